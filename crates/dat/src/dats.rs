@@ -17,7 +17,6 @@ pub struct Dats {
     pub(crate) portal: Container,
     pub(crate) cell: Container,
     pub(crate) region: Region,
-    #[expect(dead_code, reason = "for checking that the files are a pair")]
     pub(crate) region_number: u32,
     fingerprints: OnceLock<Result<Fingerprints, OpenError>>,
 }

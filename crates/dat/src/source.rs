@@ -13,7 +13,7 @@ use crate::error::Damage;
 use crate::ids::{info_of, kind_of};
 
 /// Finds and decodes a record. An id that belongs to another kind names no record of this one.
-pub(crate) fn read<T>(
+fn read<T>(
     file: &Container,
     kind: RecordKind,
     id: u32,
@@ -26,7 +26,7 @@ pub(crate) fn read<T>(
 }
 
 impl Dats {
-    fn starting_pose(&self, clip: Clip) -> Result<Option<Vec<Frame>>, Hole> {
+    pub(crate) fn starting_pose(&self, clip: Clip) -> Result<Option<Vec<Frame>>, Hole> {
         read(&self.portal, RecordKind::Animation, clip.animation, |cursor| {
             decode::motion::starting_pose(cursor, clip)
         })

@@ -69,6 +69,11 @@ impl Container {
         Ok(container)
     }
 
+    /// The file's name, as it is spelt on disk.
+    pub(crate) fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
     /// Refuses the whole file for damage to a part that nothing can do without.
     pub(crate) fn refuse(&self, why: impl ToString) -> OpenError {
         crate::Refusal::Damaged(why.to_string()).of(&self.path)
@@ -81,11 +86,16 @@ impl Container {
 
     /// The bytes of the record that `entry` lists, inflated if need be.
     pub(crate) fn contents(&self, entry: &Entry) -> Result<Vec<u8>, Damage> {
+        let stored = self.chain(entry.offset, self.size_of(entry)?)?;
+        if entry.compressed { inflate(&stored) } else { Ok(stored) }
+    }
+
+    /// The bytes that a record takes in its chain, if it could take so many.
+    pub(crate) fn size_of(&self, entry: &Entry) -> Result<usize, Damage> {
         if u64::from(entry.size) > self.length {
             return Err(damage!("its size of {} bytes is more than the file's", entry.size));
         }
-        let stored = self.chain(entry.offset, within_limit(entry.size)?)?;
-        if entry.compressed { inflate(&stored) } else { Ok(stored) }
+        within_limit(entry.size)
     }
 
     /// The first `size` bytes of the chain that starts at `link`. Every block yields some, so even

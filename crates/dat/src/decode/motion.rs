@@ -34,7 +34,8 @@ impl Clip {
     }
 }
 
-fn poses<'a>(cursor: &mut Cursor<'a>) -> Result<Vec<Pose<'a>>, Damage> {
+/// Reads an Animation's poses.
+pub(crate) fn poses<'a>(cursor: &mut Cursor<'a>) -> Result<Vec<Pose<'a>>, Damage> {
     let (flags, part_count, frame_count) = (cursor.u32()?, cursor.count()?, cursor.count()?);
     cursor.when(flags & ANIMATION_HAS_STEPS != 0, |c| c.items(frame_count, FRAME_BYTES))?;
     cursor.repeat(frame_count, 4, |cursor| Pose::read(cursor, part_count))

@@ -14,7 +14,7 @@ const REPLACE_OBJECT: usize = 5;
 
 /// The frames of a pose, left undecoded because few poses are ever used.
 #[derive(Clone, Copy)]
-pub(super) struct Pose<'a>(&'a [u8]);
+pub(crate) struct Pose<'a>(&'a [u8]);
 
 impl<'a> Pose<'a> {
     pub(super) fn read(cursor: &mut Cursor<'a>, part_count: usize) -> Result<Self, Damage> {
