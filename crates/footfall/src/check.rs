@@ -54,7 +54,10 @@ fn print_text(out: &mut impl Write, report: &Report) -> io::Result<()> {
     if report.end_of_retail {
         writeln!(out, "These are the end-of-retail files.\n")?;
     } else {
-        writeln!(out, "These are not the end-of-retail files, which is normal on a custom server.\n")?;
+        writeln!(
+            out,
+            "These are not the end-of-retail files, which is normal on a custom server.\n"
+        )?;
     }
     for (kind, &count) in &report.counts {
         writeln!(out, "{:>9}  {kind}", HumanCount(count).to_string())?;

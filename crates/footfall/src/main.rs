@@ -1,12 +1,34 @@
 //! The `footfall` command line. Each subcommand lives in a module of its name.
 
-use clap::Parser;
+mod check;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// The exit status for bad usage or input, as clap has it. A check that fails gives 1.
+const BAD_INPUT: u8 = 2;
 
 /// The movement-physics service for Asheron's Call servers.
 #[derive(Parser)]
 #[command(version)]
-struct Cli {}
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
 
-fn main() {
-    Cli::parse();
+#[derive(Subcommand)]
+enum Command {
+    /// Read every physics record of a DAT folder, and report counts, warnings and faults.
+    Check(check::Args),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Check(args) => check::run(args),
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::from(BAD_INPUT)
+    })
 }

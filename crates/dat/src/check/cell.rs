@@ -69,7 +69,10 @@ impl Checker<'_> {
         }
         self.check_ways_back(&landblock);
         if !landblock.listed.contains(&TERRAIN) {
-            self.missing(landblock.name(RecordKind::LandBlock, TERRAIN), Name(first_kind, first.id));
+            self.missing(
+                landblock.name(RecordKind::LandBlock, TERRAIN),
+                Name(first_kind, first.id),
+            );
         }
     }
 
@@ -155,7 +158,8 @@ impl Checker<'_> {
             }
         }
         if let Some(&unknown) = room.visible.iter().find(|&&number| !landblock.has_room(number)) {
-            let case = format_args!("{name} lists {}", landblock.name(RecordKind::EnvCell, unknown));
+            let case =
+                format_args!("{name} lists {}", landblock.name(RecordKind::EnvCell, unknown));
             self.findings.note(Problem::UnknownVisibleRoom, case);
         }
     }

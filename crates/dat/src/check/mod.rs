@@ -94,7 +94,9 @@ impl Checker<'_> {
                 census.count(&entry);
                 self.enrol(file.role, entry.id);
             }
-            Err(why) => self.findings.note(Problem::DamagedDirectory, format_args!("{name}: {why}")),
+            Err(why) => {
+                self.findings.note(Problem::DamagedDirectory, format_args!("{name}: {why}"))
+            }
         });
         if Patches::of(file).is_some_and(|patches| !patches.unbroken) {
             self.findings.note(Problem::HalfPatched, name);
@@ -109,7 +111,8 @@ impl Checker<'_> {
                 self.portal_ids.insert(Name(kind, id));
             }
         } else if id == 0 && role == Role::Cell {
-            let case = "WorldBuilder can save a new LandBlockInfo so, and its objects are then lost";
+            let case =
+                "WorldBuilder can save a new LandBlockInfo so, and its objects are then lost";
             self.findings.note(Problem::RecordZero, case);
         }
     }
