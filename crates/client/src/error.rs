@@ -1,0 +1,36 @@
+//! What can go wrong.
+
+use crate::proto;
+
+/// A call that did not get the answer it asked for.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// No connection could be made.
+    #[error("cannot reach footfall at {address}: {cause}")]
+    #[non_exhaustive]
+    Connect {
+        /// The address as it was given.
+        address: String,
+        /// Why not.
+        cause: String,
+    },
+    /// The command was refused, and changed nothing.
+    #[error("{}", .0.message)]
+    Refused(proto::Refusal),
+    /// The whole call or stream failed.
+    #[error("{} ({:?})", .0.message(), .0.code())]
+    Status(Box<tonic::Status>),
+    /// The stream has ended.
+    #[error("the stream has ended")]
+    Closed,
+    /// The server's reply does not answer what was asked.
+    #[error("the server's reply does not fit the command")]
+    UnexpectedReply,
+}
+
+impl From<tonic::Status> for Error {
+    fn from(status: tonic::Status) -> Self {
+        Self::Status(Box::new(status))
+    }
+}

@@ -1,0 +1,27 @@
+//! The Rust client of footfall.
+//!
+//! ```no_run
+//! use footfall_client::{Client, proto};
+//!
+//! # async fn example() -> Result<(), footfall_client::Error> {
+//! let client = Client::connect("127.0.0.1:7420").await?;
+//! let ground = client.call(proto::QueryGround { landblock: 0xA9B4FFFF, x: 84.0, y: 7.1 }).await?;
+//! println!("the ground is at {} m", ground.height);
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! [`Client::call`] costs a round trip for each command. For many moves, open a [`Stream`].
+
+mod call;
+mod client;
+mod error;
+mod stream;
+
+/// The API's messages.
+pub use footfall_proto::v1 as proto;
+
+pub use crate::call::Call;
+pub use crate::client::{Builder, Client};
+pub use crate::error::Error;
+pub use crate::stream::{Receiver, Sender, Stream};

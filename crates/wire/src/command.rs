@@ -1,0 +1,118 @@
+//! Commands.
+
+use footfall_physics::ObjectId;
+use footfall_world::{Command, InstanceId, Refusal, Request, Spawn};
+
+use crate::geometry::{destination, landblock, vector};
+use crate::pb::command::Action;
+use crate::queries::query;
+use crate::{ToDomain, ToProto, each, pb, required};
+
+/// The request that a command makes. It happens `now` unless it gives its own time.
+#[inline]
+pub fn request(command: &pb::Command, now: f64) -> Result<Request, Refusal> {
+    Ok(Request {
+        instance: InstanceId(command.instance),
+        time: command.time.unwrap_or(now),
+        command: command.action.as_ref().ok_or_else(unknown_action)?.to_domain()?,
+    })
+}
+
+/// A command from a later release decodes as no command at all.
+#[cold]
+pub(crate) fn unknown_action() -> Refusal {
+    Refusal::invalid("action", "is missing, or is newer than this release of footfall")
+}
+
+/// The command has id 0, and carries the request's time.
+impl ToProto for Request {
+    type Proto = pb::Command;
+
+    #[inline]
+    fn to_proto(&self) -> pb::Command {
+        let action = Some(self.command.to_proto());
+        pb::Command { id: 0, instance: self.instance.0, time: Some(self.time), action }
+    }
+}
+
+impl ToProto for Command {
+    type Proto = Action;
+
+    fn to_proto(&self) -> Action {
+        match self {
+            Self::Move { id, to, velocity } => Action::Move(pb::Move {
+                id: id.0,
+                to: Some(to.to_proto()),
+                velocity: velocity.as_ref().map(ToProto::to_proto),
+            }),
+            Self::Step { id, dt, velocity } => Action::Step(pb::Step {
+                id: id.0,
+                dt: *dt,
+                velocity: velocity.as_ref().map(ToProto::to_proto),
+            }),
+            Self::Place { id, placement } => Action::Place(Box::new(pb::Place {
+                id: id.0,
+                placement: Some(placement.to_proto()),
+            })),
+            Self::Spawn { spawn, replace } => {
+                let pb::Resident { object, at } = spawn.to_proto();
+                Action::Spawn(Box::new(pb::Spawn { object, at, replace: *replace }))
+            }
+            Self::Update(update) => Action::Update(Box::new(update.to_proto())),
+            Self::Remove(id) => Action::Remove(pb::Remove { id: id.0 }),
+            Self::Get(id) => Action::Get(Box::new(pb::Get { id: id.0 })),
+            Self::LoadLandblock { landblock, objects, replace } => {
+                Action::LoadLandblock(Box::new(pb::LoadLandblock {
+                    landblock: landblock.raw(),
+                    objects: objects.iter().map(ToProto::to_proto).collect(),
+                    replace: *replace,
+                }))
+            }
+            Self::UnloadLandblock(landblock) => {
+                Action::UnloadLandblock(Box::new(pb::UnloadLandblock {
+                    landblock: landblock.raw(),
+                }))
+            }
+            Self::Query(query) => query.to_proto(),
+        }
+    }
+}
+
+impl ToDomain for Action {
+    type Domain = Command;
+
+    #[inline]
+    fn to_domain(&self) -> Result<Command, Refusal> {
+        Ok(match self {
+            Self::Move(pb::Move { id, to, velocity }) => Command::Move {
+                id: ObjectId(*id),
+                to: destination(to)?,
+                velocity: velocity.map(vector),
+            },
+            &Self::Step(pb::Step { id, dt, velocity }) => {
+                Command::Step { id: ObjectId(id), dt, velocity: velocity.map(vector) }
+            }
+            Self::Place(place) => Command::Place {
+                id: ObjectId(place.id),
+                placement: Box::new(required("placement", &place.placement)?),
+            },
+            Self::Spawn(spawn) => Command::Spawn {
+                spawn: Box::new(Spawn {
+                    object: required("object", &spawn.object)?,
+                    at: required("at", &spawn.at)?,
+                }),
+                replace: spawn.replace,
+            },
+            Self::Update(update) => update.to_domain()?.into(),
+            Self::Remove(remove) => Command::Remove(ObjectId(remove.id)),
+            Self::Get(get) => Command::Get(ObjectId(get.id)),
+            Self::LoadLandblock(load) => Command::LoadLandblock {
+                landblock: landblock(load.landblock)?,
+                objects: each("objects", &load.objects)?,
+                replace: load.replace,
+            },
+            Self::UnloadLandblock(unload) => Command::UnloadLandblock(landblock(unload.landblock)?),
+            other => query(other)?.into(),
+        })
+    }
+}
