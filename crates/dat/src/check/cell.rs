@@ -108,8 +108,9 @@ impl Checker<'_> {
     }
 
     fn check_info_flag(&mut self, has_info: bool, name: Name, landblock: &Landblock) {
+        let info = landblock.name(RecordKind::LandBlockInfo, INFO);
         let case = match (has_info, landblock.listed.contains(&INFO)) {
-            (true, false) => "asks for a LandBlockInfo, but has none",
+            (true, false) if !self.is_hidden(info) => "asks for a LandBlockInfo, but has none",
             (false, true) => "has a LandBlockInfo, but does not ask for it",
             _ => return,
         };
@@ -157,10 +158,11 @@ impl Checker<'_> {
                 self.missing(landblock.name(RecordKind::EnvCell, beyond), name);
             }
         }
-        if let Some(&unknown) = room.visible.iter().find(|&&number| !landblock.has_room(number)) {
-            let case =
-                format_args!("{name} lists {}", landblock.name(RecordKind::EnvCell, unknown));
-            self.findings.note(Problem::UnknownVisibleRoom, case);
+        let unlisted = room.visible.iter().find(|&&number| !landblock.has_room(number));
+        if let Some(unknown) = unlisted.map(|&number| landblock.name(RecordKind::EnvCell, number))
+            && !self.is_hidden(unknown)
+        {
+            self.findings.note(Problem::UnknownVisibleRoom, format_args!("{name} lists {unknown}"));
         }
     }
 

@@ -155,10 +155,17 @@ impl Checker<'_> {
 
     /// Reports a missing record once, however many others need it.
     fn missing(&mut self, record: Name, needed_by: Name) {
-        if self.reported_missing.insert(record) {
+        if self.reported_missing.insert(record) && !self.is_hidden(record) {
             let case = format_args!("{record} is missing; {needed_by} is the first to need it");
             self.findings.note(Problem::MissingRecord, case);
         }
+    }
+
+    /// Whether a record would be listed under a damaged directory node, which alone is blamed.
+    fn is_hidden(&self, Name(kind, id): Name) -> bool {
+        let in_cell_file = kind_of(Role::Cell, id) == Some(kind);
+        let file = if in_cell_file { &self.dats.cell } else { &self.dats.portal };
+        self.findings.has(Problem::DamagedDirectory) && file.find(id).is_err()
     }
 
     /// Follows a reference into the portal file.

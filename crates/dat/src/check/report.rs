@@ -126,6 +126,10 @@ impl Findings {
         }
     }
 
+    pub(super) fn has(&self, problem: Problem) -> bool {
+        self.found.contains_key(&problem)
+    }
+
     /// The faults, then the warnings.
     pub(super) fn split(self) -> (Vec<Finding>, Vec<Finding>) {
         self.found.into_values().partition(|finding| finding.problem.is_fault())
