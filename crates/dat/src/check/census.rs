@@ -80,6 +80,18 @@ impl Census {
     }
 }
 
+impl crate::Dats {
+    /// A file's length in bytes.
+    pub fn size(&self, role: Role) -> u64 {
+        self.file(role).length
+    }
+
+    /// How many patches a file has had, which is what the game compares; `None` if it does not say.
+    pub fn iteration(&self, role: Role) -> Option<u32> {
+        Patches::of(self.file(role))?.total.try_into().ok()
+    }
+}
+
 /// The set of patches applied to a file.
 pub(super) struct Patches {
     total: u64,
