@@ -1,0 +1,100 @@
+//! An ordered set of cells, with the order that ACE's has after removals.
+
+use crate::ids::CellId;
+
+/// The cells to test, in order.
+///
+/// A removal leaves its slot vacant, and a new entry takes the slot most recently vacated. The order
+/// decides which of two objecting cells is heard, so that is kept.
+#[derive(Debug, Default)]
+pub(crate) struct CellList {
+    slots: Vec<Slot>,
+    vacant: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Slot {
+    Cell(CellId),
+    /// Holds a place for the room of this number, which is out of sight. It is never tested.
+    Unknown(u16),
+    Vacant,
+}
+
+impl Slot {
+    #[inline]
+    pub(crate) fn cell(self) -> Option<CellId> {
+        if let Self::Cell(cell) = self { Some(cell) } else { None }
+    }
+}
+
+impl CellList {
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.slots.clear();
+        self.vacant.clear();
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, cell: CellId) -> bool {
+        self.slots.contains(&Slot::Cell(cell))
+    }
+
+    #[inline]
+    pub(crate) fn add(&mut self, cell: CellId) {
+        if !self.contains(cell) {
+            self.insert(Slot::Cell(cell));
+        }
+    }
+
+    pub(crate) fn add_unknown(&mut self, number: u16) {
+        if !self.slots.contains(&Slot::Unknown(number)) {
+            self.insert(Slot::Unknown(number));
+        }
+    }
+
+    #[inline]
+    fn insert(&mut self, slot: Slot) {
+        match self.vacant.pop() {
+            Some(index) => self.slots[index] = slot,
+            None => self.slots.push(slot),
+        }
+    }
+
+    /// The `n`th occupied slot. Walks count through these, since the list may change under them.
+    #[inline]
+    pub(crate) fn nth(&self, n: usize) -> Option<Slot> {
+        if self.vacant.is_empty() {
+            return self.slots.get(n).copied();
+        }
+        self.slots.iter().copied().filter(|&slot| slot != Slot::Vacant).nth(n)
+    }
+
+    #[inline]
+    pub(crate) fn cells(&self) -> impl Iterator<Item = CellId> {
+        self.slots.iter().filter_map(|slot| slot.cell())
+    }
+
+    pub(crate) fn retain(&mut self, keep: impl Fn(CellId) -> bool) {
+        for (index, slot) in self.slots.iter_mut().enumerate() {
+            if slot.cell().is_some_and(|cell| !keep(cell)) {
+                *slot = Slot::Vacant;
+                self.vacant.push(index);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_cell_takes_the_slot_most_recently_vacated() {
+        let mut list = CellList::default();
+        let add = |list: &mut CellList, n| list.add(CellId::new(n).unwrap());
+        (1..=5).for_each(|n| add(&mut list, n));
+        list.retain(|cell| cell.raw() % 2 == 1);
+        (5..=8).for_each(|n| add(&mut list, n));
+        assert_eq!(list.cells().map(CellId::raw).collect::<Vec<_>>(), [1, 7, 3, 6, 5, 8]);
+    }
+}

@@ -1,0 +1,69 @@
+//! Which cells a body touches.
+
+mod boxes;
+mod list;
+mod spheres;
+
+use smallvec::SmallVec;
+
+pub(crate) use list::CellList;
+pub(crate) use spheres::Reach;
+
+use crate::ids::LandblockId;
+use crate::landblock::Layout;
+use crate::math::Sphere;
+use crate::obstacle::{Obstacle, Shape};
+use crate::resolution::Unresolved;
+use crate::rules::Rules;
+
+/// Finds the layouts that a list of cells spreads into.
+pub(crate) trait Layouts<'a> {
+    fn layout(&mut self, id: LandblockId) -> Result<&'a Layout, Unresolved>;
+}
+
+/// The game finds an object's cells from no more than this many of its cylinders.
+const CYLINDERS_USED: usize = 10;
+
+/// Lists the cells of a static object, whose parts' origins are scaled by `spread`.
+///
+/// Here and in [`of_dynamic`] the game does not scale the shapes themselves, so an enlarged object
+/// can stick out into cells from which it cannot be hit.
+pub(crate) fn of_static<'a>(
+    list: &mut CellList,
+    layouts: &mut impl Layouts<'a>,
+    obstacle: &Obstacle,
+    spread: f32,
+    rules: &Rules,
+) -> Result<(), Unresolved> {
+    list.clear();
+    if obstacle.shape() != Shape::Cylinders {
+        return boxes::add(list, layouts, obstacle, spread, rules);
+    }
+    let reach = Reach { home: obstacle.position().cell, spheres: &round_shapes(obstacle) };
+    reach.expand(list, layouts)?;
+    reach.prune(list, layouts)
+}
+
+/// Lists the cells of an object that has been put somewhere without a move or a placement.
+pub(crate) fn of_dynamic<'a>(
+    list: &mut CellList,
+    layouts: &mut impl Layouts<'a>,
+    obstacle: &Obstacle,
+    rules: &Rules,
+) -> Result<(), Unresolved> {
+    list.clear();
+    if obstacle.shape() == Shape::Parts {
+        return boxes::add(list, layouts, obstacle, obstacle.profile().scale, rules);
+    }
+    let reach = Reach { home: obstacle.position().cell, spheres: &round_shapes(obstacle) };
+    reach.expand(list, layouts).map(drop)
+}
+
+/// A sphere at the base of each cylinder, or else the sorting sphere.
+fn round_shapes(obstacle: &Obstacle) -> SmallVec<[Sphere; CYLINDERS_USED]> {
+    let (model, frame) = (obstacle.model(), obstacle.position().frame());
+    let bases = model.cylinders.iter().take(CYLINDERS_USED).map(|c| (c.base, c.radius));
+    let sorting = (model.sorting_sphere.centre, model.sorting_sphere.radius);
+    let shapes = bases.chain(model.cylinders.is_empty().then_some(sorting));
+    shapes.map(|(centre, radius)| Sphere { centre: frame.map_out(centre), radius }).collect()
+}

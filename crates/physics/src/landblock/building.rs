@@ -1,0 +1,50 @@
+//! A building: a shell that stands on one land cell, with entrances to rooms.
+
+use std::sync::Arc;
+
+use crate::ids::CellId;
+use crate::model::Model;
+use crate::position::Position;
+use crate::records::Entrance;
+use crate::resolution::Surface;
+use crate::shape::{Pose, Tree};
+
+/// It is tested, and its rooms are found, only through the land cell under its origin.
+#[derive(Debug)]
+pub struct Building {
+    position: Position,
+    model: Arc<Model>,
+    pose: Pose,
+    /// Each room behind an enabled entrance, and the index of the matching portal in it.
+    pub(crate) entrances: Box<[(CellId, usize)]>,
+}
+
+impl Building {
+    pub(crate) fn new(position: Position, model: Arc<Model>, entrances: &[Entrance]) -> Self {
+        let landblock = position.cell.landblock();
+        let scale = model.parts.first().map_or(1.0, |part| part.scale);
+        let entrances = entrances.iter().filter_map(|entrance| {
+            let room = landblock.cell(entrance.room).filter(|cell| cell.is_room())?;
+            Some((room, usize::from(entrance.portal?)))
+        });
+        let pose = Pose::new(landblock, position.frame(), scale);
+        Self { position, model, pose, entrances: entrances.collect() }
+    }
+
+    /// The shell. Only the model's first part collides, at the building's own frame.
+    #[inline]
+    pub fn tree(&self) -> Option<&Tree> {
+        self.model.parts.first()?.mesh.tree.as_ref()
+    }
+
+    /// Where the shell stands.
+    #[inline]
+    pub fn pose(&self) -> &Pose {
+        &self.pose
+    }
+
+    /// How a result names it.
+    pub fn surface(&self) -> Surface {
+        Surface::Building { cell: self.position.cell, model: self.model.id }
+    }
+}

@@ -1,0 +1,105 @@
+//! A landblock's fixed geometry. It is immutable, and shared by every world and instance.
+
+mod building;
+mod layout;
+mod room;
+mod scenery;
+mod terrain;
+
+use std::sync::Arc;
+
+pub use building::Building;
+pub use layout::Layout;
+pub(crate) use layout::{Fixture, LandCell};
+pub use room::Room;
+pub(crate) use room::{Beyond, RoomShape};
+pub use terrain::Square;
+
+use crate::atlas::Atlas;
+use crate::cells::{self, CellList};
+use crate::ids::{CELL_SIDE, CellId, LANDBLOCK_SIDE, LandblockId};
+use crate::obstacle::Obstacle;
+use crate::resolution::Unresolved;
+use crate::rules::Rules;
+use crate::shadow::ShadowList;
+
+/// A layout, with the shadows of the data's own objects in each of its cells.
+///
+/// Those follow from the data alone, neighbours' overhangs included, so what was loaded when never
+/// changes an answer.
+#[derive(Debug)]
+pub struct Landblock {
+    layout: Arc<Layout>,
+    /// By [`CellId::slot`].
+    shadows: Vec<ShadowList<Arc<Obstacle>>>,
+}
+
+impl Landblock {
+    pub(crate) fn new(atlas: &Atlas, id: LandblockId, rules: &Rules) -> Self {
+        let around = Surroundings { atlas, centre: id, layouts: Default::default() };
+        let mut shadows = Vec::<ShadowList<_>>::new();
+        let mut list = CellList::default();
+        let layouts = [id].into_iter().chain(id.neighbours()).filter_map(|id| around.get(id));
+        for fixture in layouts.flat_map(Layout::fixtures).filter(|f| f.may_reach(id)) {
+            // An object that reaches beyond the surroundings keeps the cells found within them.
+            let _ = cells::of_static(&mut list, &mut &around, &fixture.obstacle, 1.0, rules);
+            let footprint = fixture.obstacle.footprint(id);
+            for cell in list.cells().filter(|cell| cell.landblock() == id) {
+                shadows.resize_with(shadows.len().max(cell.slot() + 1), ShadowList::default);
+                shadows[cell.slot()].push(Arc::clone(&fixture.obstacle), footprint);
+            }
+        }
+        shadows.iter_mut().for_each(ShadowList::shrink_to_fit);
+        shadows.shrink_to_fit();
+        Self { layout: atlas.layout(id), shadows }
+    }
+
+    /// Its terrain, buildings and rooms.
+    #[inline]
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The data's own objects that can be hit from a cell, oldest first.
+    pub fn shadows(&self, cell: CellId) -> impl Iterator<Item = &Obstacle> {
+        self.list(cell).into_iter().flat_map(ShadowList::entries).map(Arc::as_ref)
+    }
+
+    #[inline]
+    pub(crate) fn list(&self, cell: CellId) -> Option<&ShadowList<Arc<Obstacle>>> {
+        self.shadows.get(cell.slot())
+    }
+}
+
+impl Fixture {
+    /// Whether it could be shadowed in `landblock`: a generous bound that saves registering all of
+    /// eight neighbours' objects.
+    fn may_reach(&self, landblock: LandblockId) -> bool {
+        let at = self.obstacle.position();
+        let from_centre = (at.origin_in(landblock) - LANDBLOCK_SIDE / 2.0).truncate().abs();
+        // Each part repeats the whole object's rectangle of cells around its own cell.
+        let reach = 3.0 * self.radius + 2.0 * CELL_SIDE;
+        at.cell.landblock() == landblock || from_centre.max_element() < LANDBLOCK_SIDE / 2.0 + reach
+    }
+}
+
+/// The 5 × 5 layouts around a landblock, each fetched when first asked for.
+struct Surroundings<'a> {
+    atlas: &'a Atlas,
+    centre: LandblockId,
+    layouts: [[std::cell::OnceCell<Arc<Layout>>; 5]; 5],
+}
+
+impl Surroundings<'_> {
+    fn get(&self, id: LandblockId) -> Option<&Layout> {
+        let column = self.layouts.get(usize::try_from(id.x() - self.centre.x() + 2).ok()?)?;
+        let layout = column.get(usize::try_from(id.y() - self.centre.y() + 2).ok()?)?;
+        Some(layout.get_or_init(|| self.atlas.layout(id)))
+    }
+}
+
+impl<'a> cells::Layouts<'a> for &'a Surroundings<'_> {
+    fn layout(&mut self, id: LandblockId) -> Result<&'a Layout, Unresolved> {
+        self.get(id).ok_or(Unresolved::Needs(id))
+    }
+}

@@ -1,0 +1,165 @@
+//! A room: a convex volume with walls and portals.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use crate::ids::{CellId, ObjectId};
+use crate::math::{Bounds, EPSILON, Plane, Sphere};
+use crate::records::{self, Hole, RecordKind};
+use crate::shape::{Pose, Tree};
+
+/// The part of a room that many rooms share.
+#[derive(Debug)]
+pub(crate) struct RoomShape {
+    pub(crate) id: u32,
+    /// They face inwards.
+    bounding_planes: Box<[Plane]>,
+    tree: Tree,
+    /// The planes of the drawing polygons, by id.
+    drawn: Box<[(u16, Plane)]>,
+    portal_polygons: Box<[u16]>,
+}
+
+impl RoomShape {
+    pub(crate) fn new(record: records::RoomShape) -> Result<Self, &'static str> {
+        Ok(Self {
+            id: record.id,
+            tree: Tree::new(&record.tree)?,
+            bounding_planes: record.bounding_planes.into(),
+            drawn: record.drawn.iter().map(|(id, loop_)| (*id, Plane::of_polygon(loop_))).collect(),
+            portal_polygons: record.portal_polygons.into(),
+        })
+    }
+
+    fn drawn_plane(&self, id: u16) -> Option<Plane> {
+        self.drawn.iter().find(|(own, _)| *own == id).map(|&(_, plane)| plane)
+    }
+}
+
+/// An indoor cell.
+#[derive(Debug)]
+pub struct Room {
+    pub(crate) id: CellId,
+    pub(crate) pose: Pose,
+    shape: Arc<RoomShape>,
+    pub(crate) portals: Box<[Portal]>,
+    /// Room numbers.
+    pub(crate) visible: Box<[u16]>,
+    pub(crate) sees_outdoors: bool,
+    pub(crate) restriction: Option<ObjectId>,
+    /// Furniture that could not be read, and so might be anywhere in it.
+    pub(crate) hole: Option<Box<Hole>>,
+}
+
+/// An opening. Only its plane is ever used, never its outline.
+#[derive(Debug)]
+pub(crate) struct Portal {
+    pub(crate) plane: Plane,
+    /// 1 or -1: turns a distance from the plane into one that is positive beyond the portal.
+    pub(crate) outward: f32,
+    pub(crate) beyond: Beyond,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Beyond {
+    Outdoors,
+    /// A room in this one's visible list.
+    Known(CellId),
+    /// The number of a room that is not, and so cannot be reached from here.
+    Unknown(u16),
+}
+
+impl Room {
+    pub(crate) fn new(
+        id: CellId,
+        record: &records::Room,
+        shape: Arc<RoomShape>,
+    ) -> Result<Self, Hole> {
+        let portal = |portal: &records::Portal| {
+            let plane = shape.drawn_plane(portal.polygon).ok_or_else(|| {
+                let why =
+                    format!("a portal names polygon {}, which its shape lacks", portal.polygon);
+                Hole::damaged(RecordKind::EnvCell, id.raw(), why)
+            })?;
+            let beyond = portal.beyond.map_or(Beyond::Outdoors, |number| {
+                let known =
+                    id.landblock().cell(number).filter(|_| record.visible.contains(&number));
+                known.filter(|cell| cell.is_room()).map_or(Beyond::Unknown(number), Beyond::Known)
+            });
+            Ok(Portal { plane, outward: if portal.faces_room { -1.0 } else { 1.0 }, beyond })
+        };
+        Ok(Self {
+            id,
+            pose: Pose::new(id.landblock(), record.frame, 1.0),
+            portals: record.portals.iter().map(portal).collect::<Result<_, Hole>>()?,
+            shape,
+            visible: record.visible.as_slice().into(),
+            sees_outdoors: record.sees_outdoors,
+            restriction: record.restriction,
+            hole: None,
+        })
+    }
+
+    /// Its cell id.
+    pub fn id(&self) -> CellId {
+        self.id
+    }
+
+    /// Its floor, walls and ceiling.
+    #[inline]
+    pub fn tree(&self) -> &Tree {
+        &self.shape.tree
+    }
+
+    /// Where its tree stands.
+    pub fn pose(&self) -> &Pose {
+        &self.pose
+    }
+
+    /// The house that decides who may enter it.
+    pub fn restriction(&self) -> Option<ObjectId> {
+        self.restriction
+    }
+
+    /// The rooms that its portals lead to.
+    pub fn neighbours(&self) -> impl Iterator<Item = CellId> {
+        self.portals.iter().filter_map(|portal| match portal.beyond {
+            Beyond::Known(cell) => Some(cell),
+            Beyond::Outdoors | Beyond::Unknown(_) => None,
+        })
+    }
+
+    /// Whether one of its portals leads outdoors.
+    pub fn has_exit(&self) -> bool {
+        self.portals.iter().any(|portal| matches!(portal.beyond, Beyond::Outdoors))
+    }
+
+    /// Whether it holds a point, given in its landblock's coordinates.
+    #[inline]
+    pub fn contains(&self, point: Vec3) -> bool {
+        let local = self.pose.map_in(point);
+        !self.shape.bounding_planes.iter().any(|plane| plane.distance(local) < -EPSILON)
+    }
+
+    /// Whether a sphere may reach into it. Generous near its edges and corners.
+    #[inline]
+    pub(crate) fn reached_by(&self, sphere: &Sphere) -> bool {
+        /// Metres added to the radius.
+        const MARGIN: f32 = 0.01;
+        let (local, reach) = (self.pose.map_in(sphere.centre), -(sphere.radius + MARGIN));
+        !self.shape.bounding_planes.iter().any(|plane| plane.distance(local) <= reach)
+    }
+
+    /// Whether a box, given in its own space, may reach into it.
+    pub(crate) fn reached_by_box(&self, local: &Bounds) -> bool {
+        let corners = local.corners();
+        let excludes = |plane: &Plane| corners.iter().all(|&c| plane.distance(c) < -EPSILON);
+        !self.shape.bounding_planes.iter().any(excludes)
+    }
+
+    /// The plane of the `index`th opening of its shape, which need not be its `index`th portal.
+    pub(crate) fn opening(&self, index: usize) -> Option<Plane> {
+        self.shape.drawn_plane(*self.shape.portal_polygons.get(index)?)
+    }
+}

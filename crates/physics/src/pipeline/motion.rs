@@ -1,0 +1,115 @@
+//! One quantum of time: friction, gravity and spin, and then the move that they ask for.
+
+use glam::Vec3;
+
+use super::{Actor, MOST_SUB_STEPS, Pipeline};
+use crate::body::Body;
+use crate::math::{EPSILON, Rotation, unit};
+use crate::position::Position;
+use crate::profile::{Profile, State};
+use crate::resolution::{Outcome, Resolution, Unresolved};
+use crate::transition::Mover;
+
+/// The downward acceleration, in m/s².
+pub const GRAVITY: f32 = 9.8;
+/// The greatest speed of a free body, in m/s.
+pub const MAX_SPEED: f32 = 50.0;
+/// The longest quantum, in seconds.
+pub const MAX_QUANTUM: f32 = 0.1;
+/// A body slower than this, in m/s, is stopped, in the air too.
+const SMALL_SPEED: f32 = 0.25;
+
+impl Pipeline<'_> {
+    /// Advances a free body by `dt` seconds.
+    pub fn step(&mut self, actor: Actor, from: &Body, dt: f32) -> Result<Resolution, Unresolved> {
+        self.drive(actor, from, Vec3::ZERO, dt)
+    }
+
+    /// Advances a body that also walks by `stride`, in the landblock's axes. The stride counts only
+    /// on walkable ground: there is no steering in the air.
+    pub fn drive(
+        &mut self,
+        actor: Actor,
+        from: &Body,
+        stride: Vec3,
+        dt: f32,
+    ) -> Result<Resolution, Unresolved> {
+        let (mut body, state) = (*from, actor.profile.state);
+        let mut wanted = from.position;
+        if !state.contains(State::HIDDEN) {
+            if from.on_walkable() {
+                wanted.origin += stride;
+            }
+            integrate(&mut body, &mut wanted, actor.profile, dt);
+        }
+        if actor.model.spheres.is_empty() {
+            body.position.rotation = wanted.rotation;
+            return Ok(Resolution::untouched(Outcome::Still, body));
+        }
+        if wanted.origin.abs_diff_eq(from.position.origin, EPSILON) {
+            return Ok(Resolution::untouched(Outcome::Still, Body { position: wanted, ..body }));
+        }
+        let facing = if state.contains(State::ALIGN_PATH) {
+            unit(wanted.origin - from.position.origin)
+        } else {
+            unit(body.velocity).filter(|_| state.contains(State::SLEDDING))
+        };
+        wanted.rotation = facing.map_or(wanted.rotation, Rotation::facing);
+
+        let mover = Mover::travelling(actor.profile, actor.model);
+        let mut resolution = self.travel(&mover, &body, &wanted, MOST_SUB_STEPS)?;
+        if resolution.outcome != Outcome::Ok {
+            resolution.body.position.rotation = wanted.rotation;
+        }
+        Ok(resolution)
+    }
+}
+
+/// Changes the body's velocity, and moves `wanted` to where that would take it.
+fn integrate(body: &mut Body, wanted: &mut Position, profile: &Profile, dt: f32) {
+    let falls = profile.state.contains(State::GRAVITY) && !body.on_walkable();
+    let acceleration = if falls { Vec3::new(0.0, 0.0, -GRAVITY) } else { Vec3::ZERO };
+    let mut speed_squared = body.velocity.length_squared();
+    // A fall from rest moves nothing in its first quantum.
+    if speed_squared > 0.0 {
+        if speed_squared > MAX_SPEED * MAX_SPEED {
+            body.velocity = (body.velocity / speed_squared.sqrt()) * MAX_SPEED;
+            speed_squared = MAX_SPEED * MAX_SPEED;
+        }
+        apply_friction(body, profile, speed_squared, dt);
+        if speed_squared - SMALL_SPEED * SMALL_SPEED < EPSILON {
+            body.velocity = Vec3::ZERO;
+        }
+        wanted.origin += ((acceleration * 0.5) * dt) * dt + body.velocity * dt;
+    }
+    body.velocity += acceleration * dt;
+
+    if body.omega != Vec3::ZERO {
+        // As in ACE, the x of the spin turns about the body's y axis, and its y about x.
+        let turn = body.omega * dt;
+        for (axis, angle) in [(Vec3::Y, turn.x), (Vec3::X, turn.y), (Vec3::Z, turn.z)] {
+            wanted.rotation = wanted.rotation.times(Rotation::about(axis, angle));
+        }
+    }
+    wanted.rotation = wanted.rotation.normalized();
+}
+
+fn apply_friction(body: &mut Body, profile: &Profile, speed_squared: f32, dt: f32) {
+    /// A sled under 1.25 m/s stops, and one over 2.5 m/s glides on ground that is all but level.
+    const SLED_STOPS: f32 = 1.5625;
+    const SLED_GLIDES: f32 = 6.25;
+    const LEVEL_Z: f32 = 0.999_995_36;
+    let Some(ground) = body.contact.filter(|contact| contact.walkable) else { return };
+    let normal = ground.plane.normal;
+    let rising = body.velocity.dot(normal);
+    if rising >= SMALL_SPEED {
+        return;
+    }
+    let friction = match profile.state.contains(State::SLEDDING) {
+        true if speed_squared < SLED_STOPS => 1.0,
+        true if speed_squared >= SLED_GLIDES && normal.z > LEVEL_Z => 0.2,
+        _ => profile.friction,
+    };
+    let kept = libm::pow(f64::from(1.0 - friction), f64::from(dt)) as f32;
+    body.velocity = (body.velocity - normal * rising) * kept;
+}

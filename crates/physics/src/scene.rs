@@ -1,0 +1,117 @@
+//! What a transition borrows: landblocks, and the objects spawned in them.
+
+use std::sync::Arc;
+
+use crate::atlas::Atlas;
+use crate::cells::Layouts;
+use crate::ids::{CellId, LandblockId, ObjectId};
+use crate::landblock::{Landblock, Layout};
+use crate::obstacle::Obstacle;
+use crate::resolution::Unresolved;
+use crate::rules::Rules;
+use crate::shadow::Registry;
+
+/// Some part of a world, which does not change while it is borrowed.
+pub trait Scene {
+    /// A landblock, if the scene holds it. Otherwise the transition answers [`Unresolved::Needs`].
+    fn block(&self, id: LandblockId) -> Option<Block<'_>>;
+
+    /// Whether a house lets a player through its barrier.
+    fn admission(&self, house: ObjectId, player: ObjectId) -> Admission;
+}
+
+/// A landblock's geometry, and the objects spawned in it.
+#[derive(Clone, Copy)]
+pub struct Block<'a> {
+    /// What the data puts there.
+    pub landblock: &'a Landblock,
+    /// What the game server has put there.
+    pub registry: &'a Registry,
+}
+
+/// A house's answer to a player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Admission {
+    /// The player may enter.
+    Admitted,
+    /// The player may not.
+    Refused,
+    /// The house has not been spawned, so nobody may.
+    NoSuchHouse,
+}
+
+/// A scene that owns its landblocks, for work that holds no lock: searches, tools and tests.
+#[derive(Clone, Default)]
+pub struct Snapshot {
+    blocks: Vec<(Arc<Landblock>, Registry)>,
+    admissions: Vec<(ObjectId, Admission)>,
+}
+
+impl Snapshot {
+    /// Adds a landblock with these objects, in place of any that it has of that id.
+    pub fn insert(&mut self, landblock: Arc<Landblock>, registry: Registry) {
+        self.blocks.retain(|(own, _)| own.layout().id() != landblock.layout().id());
+        self.blocks.push((landblock, registry));
+    }
+
+    /// Adds a landblock with no objects, unless it is there already.
+    pub fn load(&mut self, atlas: &Atlas, id: LandblockId, rules: &Rules) {
+        if self.block(id).is_none() {
+            self.insert(atlas.landblock(id, rules), Registry::new(id));
+        }
+    }
+
+    /// Shadows an object in those of `cells` whose landblocks it holds, and in no others.
+    pub fn register(&mut self, obstacle: &Obstacle, cells: &[CellId], rules: &Rules) {
+        for (_, registry) in &mut self.blocks {
+            registry.register(obstacle, cells, rules);
+        }
+    }
+
+    /// Sets a house's answer, which is the same to every player.
+    pub fn set_admission(&mut self, house: ObjectId, admission: Admission) {
+        self.admissions.retain(|&(own, _)| own != house);
+        self.admissions.push((house, admission));
+    }
+}
+
+impl Scene for Snapshot {
+    fn block(&self, id: LandblockId) -> Option<Block<'_>> {
+        let (landblock, registry) = self.blocks.iter().find(|(own, _)| own.layout().id() == id)?;
+        Some(Block { landblock, registry })
+    }
+
+    fn admission(&self, house: ObjectId, _: ObjectId) -> Admission {
+        let known = self.admissions.iter().find(|&&(own, _)| own == house);
+        known.map_or(Admission::NoSuchHouse, |&(_, admission)| admission)
+    }
+}
+
+/// A scene that remembers the landblock last asked for, which is nearly always the next one too.
+pub(crate) struct Cursor<'a> {
+    pub(crate) scene: &'a dyn Scene,
+    id: LandblockId,
+    block: Block<'a>,
+}
+
+impl<'a> Cursor<'a> {
+    #[inline]
+    pub(crate) fn new(scene: &'a dyn Scene, id: LandblockId) -> Result<Self, Unresolved> {
+        Ok(Self { scene, id, block: scene.block(id).ok_or(Unresolved::Needs(id))? })
+    }
+
+    #[inline]
+    pub(crate) fn block(&mut self, id: LandblockId) -> Result<Block<'a>, Unresolved> {
+        if id != self.id {
+            *self = Self::new(self.scene, id)?;
+        }
+        Ok(self.block)
+    }
+}
+
+impl<'a> Layouts<'a> for Cursor<'a> {
+    #[inline]
+    fn layout(&mut self, id: LandblockId) -> Result<&'a Layout, Unresolved> {
+        Ok(self.block(id)?.landblock.layout())
+    }
+}

@@ -1,0 +1,141 @@
+//! A body as a transition sees it: one or two spheres, and a few traits.
+
+use glam::Vec3;
+
+use crate::ids::ObjectId;
+use crate::math::{Rotation, Sphere};
+use crate::model::{Model, STAND_IN_SPHERE};
+use crate::profile::{Profile, State};
+use crate::request::SweepMode;
+
+/// What stays fixed about a mover for a whole transition.
+#[derive(Clone, Copy)]
+pub(crate) struct Mover {
+    pub(crate) profile: Profile,
+    /// Scaled, in its own axes. "Lower" means first, wherever it lies.
+    spheres: [Sphere; 2],
+    pub(super) sphere_count: usize,
+    pub(super) step_up: f32,
+    pub(super) step_down: f32,
+    pub(crate) mode: SweepMode,
+    /// Whether it refuses to walk off edges.
+    pub(crate) edge_slide: bool,
+}
+
+/// The mover's spheres and low point as offsets from its origin, for one rotation.
+#[derive(Clone, Copy)]
+pub(super) struct Arms {
+    pub(super) rotation: Rotation,
+    pub(super) centres: [Vec3; 2],
+    pub(super) low_point: Vec3,
+    /// Bounds the spheres horizontally, about the origin.
+    pub(super) reach: f32,
+}
+
+impl Mover {
+    /// A body, as a placement takes it.
+    #[inline]
+    pub(crate) fn of(profile: &Profile, model: &Model) -> Self {
+        let scale = profile.scale;
+        let scaled = |s: &Sphere| Sphere { centre: s.centre * scale, radius: s.radius * scale };
+        let lower = model.spheres.first().map_or(STAND_IN_SPHERE, scaled);
+        Self {
+            profile: *profile,
+            spheres: [lower, model.spheres.get(1).map_or(lower, scaled)],
+            sphere_count: model.spheres.len().clamp(1, 2),
+            step_up: model.step_up * scale,
+            step_down: model.step_down * scale,
+            mode: SweepMode::empty(),
+            edge_slide: false,
+        }
+    }
+
+    /// A body, as a sweep takes it.
+    #[inline]
+    pub(crate) fn travelling(profile: &Profile, model: &Model) -> Self {
+        let mut mover = Self::of(profile, model);
+        mover.edge_slide = profile.state.contains(State::EDGE_SLIDE);
+        mover.mode.set(SweepMode::PATH_CLIPPED, mover.is_missile());
+        mover.mode.set(SweepMode::FREE_ROTATE, model.free_heading);
+        mover
+    }
+
+    /// One sphere with no body, which ignores the object `id`.
+    pub(crate) fn sphere(id: ObjectId, radius: f32, mode: SweepMode) -> Self {
+        Self {
+            profile: Profile::new(id, crate::Kind::Object, State::empty()),
+            spheres: [Sphere { centre: Vec3::ZERO, radius }; 2],
+            sphere_count: 1,
+            step_up: 0.0,
+            step_down: 0.0,
+            mode,
+            edge_slide: false,
+        }
+    }
+
+    /// The lower sphere's radius.
+    #[inline]
+    pub(crate) fn radius(&self) -> f32 {
+        self.spheres[0].radius
+    }
+
+    /// The lower sphere's centre, in the mover's own axes.
+    pub(crate) fn lower_centre(&self) -> Vec3 {
+        self.spheres[0].centre
+    }
+
+    #[inline]
+    pub(super) fn radius_of(&self, sphere: usize) -> f32 {
+        self.spheres[sphere].radius
+    }
+
+    #[inline]
+    pub(super) fn has_upper(&self) -> bool {
+        self.sphere_count == 2
+    }
+
+    #[inline]
+    pub(super) fn is_missile(&self) -> bool {
+        self.profile.state.contains(State::MISSILE)
+    }
+
+    #[inline]
+    pub(super) fn is_viewer(&self) -> bool {
+        self.mode.contains(SweepMode::VIEWER)
+    }
+
+    #[inline]
+    pub(super) fn is_path_clipped(&self) -> bool {
+        self.mode.contains(SweepMode::PATH_CLIPPED)
+    }
+
+    #[inline]
+    pub(super) fn is_perfect_clip(&self) -> bool {
+        self.mode.contains(SweepMode::PERFECT_CLIP)
+    }
+
+    #[inline]
+    pub(super) fn arms(&self, rotation: Rotation) -> Arms {
+        let [lower, upper] = self.spheres;
+        let centres = [rotation.rotate(lower.centre), rotation.rotate(upper.centre)];
+        let low_point = rotation.rotate(lower.centre.with_z(lower.centre.z - lower.radius));
+        let reach = |arm: Vec3, radius: f32| arm.x.abs() + arm.y.abs() + radius;
+        // Round obstacles use the lower radius for both spheres.
+        let radius = if upper.radius > lower.radius { upper.radius } else { lower.radius };
+        let (a, b) = (reach(centres[0], radius), reach(centres[1], radius));
+        Arms { rotation, centres, low_point, reach: if a > b { a } else { b } }
+    }
+
+    /// How far each downward probe goes, and how many there are, to cover `height`. One longer than
+    /// the sphere's diameter could pass through a floor.
+    #[inline]
+    pub(super) fn probe_plan(&self, height: f32) -> (f32, usize) {
+        if height <= self.radius() * 2.0 {
+            (height, 1)
+        } else if self.has_upper() {
+            (height * 0.5, 2)
+        } else {
+            (self.radius() * 0.5, 1)
+        }
+    }
+}

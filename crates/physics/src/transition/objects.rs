@@ -1,0 +1,156 @@
+//! The objects shadowed in a cell: their order, who is exempt from whom, and what is recorded.
+
+use super::{Insert, Transition};
+use crate::ids::{CellId, ObjectId};
+use crate::obstacle::{Obstacle, Shape};
+use crate::profile::{Kind, Pk, Profile, State};
+use crate::scene::Block;
+use crate::shadow::{Footprint, Probe, ShadowList};
+use crate::trace::{Answer, Event, Skip};
+
+impl<'a, const TRACED: bool> Transition<'a, TRACED> {
+    /// The data's own objects are older than any that were spawned.
+    #[inline]
+    pub(super) fn test_objects(&mut self, cell: CellId, block: Block<'a>) -> Answer {
+        let fixed = |t: &mut Self| t.test_list(cell, block.landblock.list(cell), |fixed| fixed);
+        let spawned = |t: &mut Self| {
+            t.test_list(cell, block.registry.list(cell), |&slot| block.registry.obstacle(slot))
+        };
+        let oldest_first = self.rules.oldest_obstacle_first;
+        match if oldest_first { fixed(self) } else { spawned(self) } {
+            Answer::Clear if oldest_first => spawned(self),
+            Answer::Clear => fixed(self),
+            answer => answer,
+        }
+    }
+
+    #[inline]
+    fn test_list<T>(
+        &mut self,
+        cell: CellId,
+        list: Option<&'a ShadowList<T>>,
+        obstacle_of: impl Fn(&'a T) -> &'a Obstacle,
+    ) -> Answer {
+        let Some(list) = list.filter(|list| !list.entries().is_empty()) else {
+            return Answer::Clear;
+        };
+        let mut rest = 0..list.entries().len();
+        if TRACED {
+            let near = self.footprint(cell);
+            for obstacle in list.entries().iter().map(&obstacle_of) {
+                if !near.overlaps(obstacle.footprint(cell.landblock())) {
+                    self.trace(|_| Event::Skipped(obstacle.surface(), Skip::OutOfReach));
+                }
+            }
+        }
+        // A step up moves the mover, so its footprint is taken afresh after each test.
+        let oldest_first = self.rules.oldest_obstacle_first;
+        while let Some(entry) = list.next_near(&mut rest, self.footprint(cell), oldest_first) {
+            let answer = self.test_object(obstacle_of(entry));
+            if answer != Answer::Clear {
+                return answer;
+            }
+        }
+        Answer::Clear
+    }
+
+    /// The ground within which an object can answer anything but `Clear`.
+    #[inline]
+    fn footprint(&self, cell: CellId) -> Probe {
+        if self.work.landing.is_some() && self.lands_on_distant_spheres() {
+            return Footprint::EVERYWHERE.probe();
+        }
+        let origin = self.check.spot.position.origin_in(cell.landblock());
+        Footprint::around(origin, self.check.reach).probe()
+    }
+
+    fn test_object(&mut self, obstacle: &'a Obstacle) -> Answer {
+        let other = obstacle.profile();
+        let is_static = other.state.contains(State::STATIC);
+        let is_ethereal = other.state.contains(State::ETHEREAL);
+        // The two may pass through each other, so shapes are asked only whether they overlap.
+        let ghostly =
+            is_ethereal || self.mover.profile.state.contains(State::ETHEREAL) && !is_static;
+        if let Some(why) = self.exemption(other, ghostly) {
+            self.trace(|_| Event::Skipped(obstacle.surface(), why));
+            return Answer::Clear;
+        }
+        let answer = match obstacle.shape() {
+            Shape::Parts => self.test_parts(obstacle, ghostly),
+            Shape::Cylinders => self.test_cylinders(obstacle, ghostly),
+            Shape::Spheres => self.test_spheres(obstacle, ghostly),
+        };
+        if answer != Answer::Clear && !self.work.probing {
+            self.record_hit(other, ghostly);
+            let disregarded = is_ethereal
+                && self.work.insert == Insert::Placement
+                && !self.rules.ethereal_statics_block_placement;
+            if ghostly && !is_static || disregarded {
+                self.trace(|_| Event::Skipped(obstacle.surface(), Skip::Ethereal));
+                return Answer::Clear;
+            }
+            self.blame(obstacle.surface());
+        }
+        self.trace(|t| Event::Tested(obstacle.surface(), t.mode(), answer));
+        answer
+    }
+
+    /// Whether the mover, where it stands, overlaps this one object.
+    pub(crate) fn overlaps(&mut self, obstacle: &'a Obstacle) -> bool {
+        self.work.insert = Insert::Placement;
+        self.test_object(obstacle) != Answer::Clear
+    }
+
+    #[inline]
+    fn exemption(&self, other: &Profile, ghostly: bool) -> Option<Skip> {
+        let own = &self.mover.profile;
+        let is_missile = other.state.contains(State::MISSILE);
+        if other.id == own.id && !(own.id == ObjectId::SCENERY && self.rules.scenery_blocks_sight) {
+            Some(Skip::Itself)
+        } else if other.state.contains(State::ETHEREAL | State::IGNORE_COLLISIONS) {
+            Some(Skip::Intangible)
+        } else if self.mover.is_viewer() && other.kind.is_creature() {
+            Some(Skip::CreatureToCamera)
+        } else if ghostly && self.work.probing {
+            Some(Skip::Ethereal)
+        } else if own.kind == Kind::Player
+            && other.kind == Kind::Player
+            && !collide(own.pk, other.pk)
+        {
+            Some(Skip::PlayersPass)
+        } else if is_missile {
+            let meets = own.kind == Kind::Player && other.target.is_none_or(|aim| aim == own.id);
+            (self.rules.missiles_never_obstruct || !meets).then_some(Skip::Missile)
+        } else if self.mover.is_missile() && other.id != own.target.unwrap_or(ObjectId::SCENERY) {
+            let bystander = other.kind.is_creature() && own.target.is_some();
+            (bystander || other.state.contains(State::ETHEREAL)).then_some(Skip::NotTheTarget)
+        } else {
+            None
+        }
+    }
+
+    fn record_hit(&mut self, other: &Profile, ghostly: bool) {
+        if other.state.contains(State::STATIC) {
+            self.found.hit_environment |= !self.found.grounded;
+            return;
+        }
+        if !self.scratch.touched.iter().any(|&(id, _)| id == other.id) {
+            self.scratch.touched.push((other.id, other.state));
+        }
+        // As in the game, this forgets the normal whatever set it.
+        if ghostly {
+            self.found.collision_normal = None;
+        }
+    }
+}
+
+/// Whether two players with these statuses are solid to each other.
+fn collide(a: Pk, b: Pk) -> bool {
+    a == Pk::Free || b == Pk::Free || a == b && a != Pk::Npk
+}
+
+/// The first answer other than `Clear`.
+#[inline]
+pub(super) fn first_objection(mut answers: impl Iterator<Item = Answer>) -> Answer {
+    answers.find(|&answer| answer != Answer::Clear).unwrap_or(Answer::Clear)
+}

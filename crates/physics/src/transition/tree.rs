@@ -1,0 +1,265 @@
+//! How a physics tree responds: one of six paths, or the push-out of a placement.
+
+use glam::Vec3;
+
+use super::objects::first_objection;
+use super::{Graze, Insert, Transition, Walkable};
+use crate::landblock::Room;
+use crate::math::{EPSILON, Sphere};
+use crate::obstacle::Obstacle;
+use crate::resolution::Surface;
+use crate::shape::{Polygon, Pose, PushOut, Rest, Strike, Tree};
+use crate::trace::{Answer, ContactSource, Event, Feature};
+
+/// A tree under test, with the mover's spheres in its space.
+struct Meeting<'a> {
+    tree: &'a Tree,
+    pose: &'a Pose,
+    surface: Surface,
+    part: usize,
+    lower: Sphere,
+    upper: Option<Sphere>,
+}
+
+impl<'a, const TRACED: bool> Transition<'a, TRACED> {
+    #[inline]
+    pub(super) fn test_walls(&mut self, room: &'a Room) -> Answer {
+        let meeting = self.meeting(room.tree(), &room.pose, Surface::Room(room.id), 0);
+        self.test_tree(&meeting, false)
+    }
+
+    pub(super) fn test_parts(&mut self, obstacle: &'a Obstacle, ghostly: bool) -> Answer {
+        let (surface, trees) = (obstacle.surface(), obstacle.trees());
+        first_objection(
+            trees.map(|(part, tree, pose)| self.test_part(tree, pose, surface, part, ghostly)),
+        )
+    }
+
+    /// A part's tree is consulted only if a sphere comes near its root.
+    #[inline]
+    pub(super) fn test_part(
+        &mut self,
+        tree: &'a Tree,
+        pose: &'a Pose,
+        surface: Surface,
+        part: usize,
+        ghostly: bool,
+    ) -> Answer {
+        let (meeting, root) = (self.meeting(tree, pose, surface, part), tree.bounds());
+        let is_near = |sphere: Sphere| {
+            let reach = root.radius + sphere.radius;
+            (root.centre - sphere.centre).length_squared() - reach * reach < EPSILON
+        };
+        if is_near(meeting.lower) || meeting.upper.is_some_and(is_near) {
+            self.test_tree(&meeting, ghostly)
+        } else {
+            Answer::Clear
+        }
+    }
+
+    #[inline]
+    fn meeting(
+        &self,
+        tree: &'a Tree,
+        pose: &'a Pose,
+        surface: Surface,
+        part: usize,
+    ) -> Meeting<'a> {
+        let upper = self.mover.has_upper().then(|| self.local_sphere(pose, 1));
+        Meeting { tree, pose, surface, part, lower: self.local_sphere(pose, 0), upper }
+    }
+
+    #[inline]
+    pub(super) fn local_sphere(&self, pose: &Pose, sphere: usize) -> Sphere {
+        let centre = self.check.spot.position.origin + self.check.arms.centres[sphere];
+        Sphere {
+            centre: pose.to_local(self.landblock(), centre),
+            radius: self.mover.radius_of(sphere) * pose.inverse_scale,
+        }
+    }
+
+    /// Where the lower centre was before this sub-step, in the tree's space.
+    #[inline]
+    fn local_start(&self, pose: &Pose) -> Vec3 {
+        pose.to_local(self.current.spot.position.cell.landblock(), self.current.lower_for_trees)
+    }
+
+    fn test_tree(&mut self, meeting: &Meeting<'a>, ghostly: bool) -> Answer {
+        // A building's shell is solid throughout, and a mover in its rooms is not buried in it.
+        let centre_test = !(self.work.testing_building && self.work.touches_interior);
+        let blocked_if = |blocked| if blocked { Answer::Blocked } else { Answer::Clear };
+        let Meeting { tree, pose, lower, upper, .. } = *meeting;
+        let movement = |t: &Self| lower.centre - t.local_start(pose);
+        if self.work.insert == Insert::InitialPlacement {
+            self.push_out(meeting, centre_test)
+        } else if self.work.insert == Insert::Placement || ghostly {
+            let overlaps = |sphere: Sphere| tree.overlaps(&sphere, centre_test);
+            blocked_if(overlaps(lower) || upper.is_some_and(overlaps))
+        } else if self.work.seeking_support {
+            let by_corners = self.rules.corners_give_support;
+            blocked_if(tree.footing(lower, pose.axes.up(), self.work.allowance, by_corners))
+        } else if self.work.probing {
+            let depth = self.work.probe_height * self.work.interpolation;
+            self.rest_on(meeting, (pose.axes.up() * -depth) * pose.inverse_scale)
+        } else if self.work.landing.is_some() {
+            self.rest_on(meeting, movement(self))
+        } else if self.found.grounded {
+            self.walk_into(meeting, movement(self))
+        } else {
+            self.fly_into(meeting, movement(self))
+        }
+    }
+
+    /// The polygon's normal in the landblock's axes.
+    #[inline]
+    fn touch(&mut self, meeting: &Meeting, polygon: &Polygon) -> Vec3 {
+        let normal = meeting.pose.direction(polygon.plane.normal);
+        self.trace(|_| {
+            let polygon = meeting.tree.index_of(polygon).unwrap_or_default();
+            let feature = Feature::Polygon { part: meeting.part, polygon };
+            Event::Touched { surface: meeting.surface, feature, normal }
+        });
+        normal
+    }
+
+    /// Moves the mover so that its lower centre is at a point of the tree's space.
+    #[inline]
+    fn shift_to(&mut self, meeting: &Meeting, centre: Vec3) {
+        self.shift(meeting.pose.direction(centre - meeting.lower.centre) * meeting.pose.scale);
+    }
+
+    /// Backs the lower sphere up along `movement` onto walkable polygons. The upper sphere and steep
+    /// polygons are left to a later overlap test.
+    #[inline]
+    fn rest_on(&mut self, meeting: &Meeting<'a>, movement: Vec3) -> Answer {
+        let pose = meeting.pose;
+        let mut rest = Rest {
+            sphere: meeting.lower,
+            movement,
+            up: pose.axes.up(),
+            allowance: self.work.allowance,
+            interpolation: self.work.interpolation,
+        };
+        let Some(polygon) = meeting.tree.rest(&mut rest) else { return Answer::Clear };
+        self.work.interpolation = rest.interpolation;
+        self.shift_to(meeting, rest.sphere.centre);
+        if TRACED {
+            self.touch(meeting, polygon);
+        }
+        let plane = pose.plane(self.landblock(), &polygon.plane);
+        self.take_contact(
+            plane,
+            Some(self.check_cell()),
+            false,
+            ContactSource::Surface(meeting.surface),
+        );
+        self.work.walkable = Some(Walkable { polygon, pose, sphere: rest.sphere });
+        Answer::Adjusted
+    }
+
+    #[inline]
+    fn walk_into(&mut self, meeting: &Meeting<'a>, movement: Vec3) -> Answer {
+        let lower = meeting.tree.strike(meeting.lower, movement);
+        if let Some(Strike::Struck(polygon)) = lower {
+            let normal = self.touch(meeting, polygon);
+            return self.step_up(normal);
+        }
+        // A mover with one sphere never records a graze.
+        let Some(upper) = meeting.upper else { return Answer::Clear };
+        let upper = meeting.tree.strike(upper, movement);
+        let Some(strike) = upper.or(lower) else { return Answer::Clear };
+        let normal = self.touch(meeting, strike.polygon());
+        if let Strike::Struck(_) = strike {
+            return self.slide(normal, 0);
+        }
+        let by_upper = upper.is_some();
+        self.work.graze = Some(Graze { normal: -normal, by_upper, surface: meeting.surface });
+        Answer::Clear
+    }
+
+    /// In the air a graze counts the same as a strike.
+    fn fly_into(&mut self, meeting: &Meeting<'a>, movement: Vec3) -> Answer {
+        let lower = meeting.tree.strike(meeting.lower, movement);
+        let Some(strike) = lower.or_else(|| meeting.tree.strike(meeting.upper?, movement)) else {
+            return Answer::Clear;
+        };
+        let normal = self.touch(meeting, strike.polygon());
+        if lower.is_some() && !self.mover.is_path_clipped() {
+            self.arm_landing(normal);
+            Answer::Adjusted
+        } else if lower.is_some() && self.mover.is_perfect_clip() {
+            self.stop_at_impact(meeting, strike.polygon(), normal)
+        } else {
+            self.deflect(normal);
+            Answer::Blocked
+        }
+    }
+
+    /// Searches the sub-step for the last moment at which the lower sphere is clear. ACE's search
+    /// fails for every input, and leaves no normal.
+    fn stop_at_impact(
+        &mut self,
+        meeting: &Meeting<'a>,
+        first: &'a Polygon,
+        normal: Vec3,
+    ) -> Answer {
+        /// Tries for both phases of the search together.
+        const TRIES: usize = 15;
+        /// The share of the sub-step to which the impact is found.
+        const PRECISION: f32 = 0.02;
+        if !self.rules.exact_polygon_impact {
+            return Answer::Blocked;
+        }
+        let start = Sphere { centre: self.local_start(meeting.pose), ..meeting.lower };
+        let movement = meeting.lower.centre - start.centre;
+        let at = |time: f32| Sphere { centre: start.centre + movement * time, ..start };
+        let (mut clear, mut blocked, mut tries, mut polygon) = (0.0, 1.0, TRIES, first);
+
+        // First jump to the plane of whatever is struck, until that is clear.
+        loop {
+            let time = polygon.time_to_reach(&start, movement);
+            if time == 1.0 {
+                break;
+            }
+            let Some(Strike::Struck(next)) = meeting.tree.strike(at(time), movement) else {
+                clear = time;
+                break;
+            };
+            (polygon, blocked, tries) = (next, time, tries - 1);
+            if tries == 0 {
+                return Answer::Blocked;
+            }
+        }
+        // Then close the gap by halves.
+        for _ in 0..tries {
+            let time = (clear + blocked) * 0.5;
+            match meeting.tree.strike(at(time), movement) {
+                Some(Strike::Struck(_)) => blocked = time,
+                _ => clear = time,
+            }
+            if blocked - clear < PRECISION {
+                break;
+            }
+        }
+        self.deflect(normal);
+        self.shift_to(meeting, at(clear).centre);
+        Answer::Adjusted
+    }
+
+    fn push_out(&mut self, meeting: &Meeting, centre_test: bool) -> Answer {
+        let mut spheres = [meeting.lower, meeting.upper.unwrap_or(meeting.lower)];
+        match meeting.tree.push_out(
+            &mut spheres[..self.mover.sphere_count],
+            centre_test,
+            self.rules,
+        ) {
+            PushOut::Clear => Answer::Clear,
+            PushOut::Stuck => Answer::Blocked,
+            PushOut::To(centre) => {
+                // The game leaves the tree's scale out of this one shift.
+                self.shift(meeting.pose.direction(centre - meeting.lower.centre));
+                Answer::Adjusted
+            }
+        }
+    }
+}
