@@ -87,6 +87,9 @@ impl LandblockId {
 pub struct CellId(NonZeroU32);
 
 impl CellId {
+    /// The land cell in the south-west corner of the map.
+    pub const FIRST: Self = Self(NonZeroU32::MIN);
+
     /// The cell with this id, if its landblock is on the map and its number is one that a cell can
     /// have. Whether a room of that number exists is for the data to say.
     pub const fn new(raw: u32) -> Option<Self> {

@@ -3,9 +3,23 @@
 //! Internal to footfall; its API may change in any release. gRPC, replay and the demo all come
 //! through here, so there is one behaviour.
 
+mod area;
+mod check;
 mod command;
+mod commit;
+mod instance;
 mod limits;
+mod models;
+mod movers;
+mod objects;
+mod queries;
 mod refusal;
+mod resident;
+mod session;
+mod universe;
+mod visit;
+mod world;
+mod zone;
 
 pub use crate::command::{
     Command, HouseAccess, InstanceId, Object, Query, Registered, Reply, Request, Sight, Spawn,
@@ -13,3 +27,6 @@ pub use crate::command::{
 };
 pub use crate::limits::Limits;
 pub use crate::refusal::Refusal;
+pub use crate::session::Session;
+pub use crate::universe::{Stats, Universe};
+pub use crate::world::World;

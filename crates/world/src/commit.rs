@@ -1,0 +1,94 @@
+//! The few steps that change a world. None can fail, and every zone that one touches is locked.
+
+use footfall_physics::{Body, CellId, LandblockId, ObjectId, Profile, Rules};
+
+use crate::HouseAccess;
+use crate::area::Zones;
+use crate::instance::Listing;
+use crate::resident::{Blocker, Resident};
+
+/// What becomes of an object's shadow when the object changes.
+pub(crate) enum Shadow<I> {
+    /// It stays in the same cells, in the same place on their lists.
+    Stays,
+    /// It leaves its cells, and becomes the newest entry in each of these.
+    MovesTo(I),
+}
+
+impl Zones<'_> {
+    /// Registers an object whose id is not in use.
+    pub(crate) fn admit(&mut self, resident: Resident, access: Option<HouseAccess>, rules: &Rules) {
+        let (id, home) = (resident.id(), resident.body.position.cell.landblock());
+        self.instance.directory.insert(id, Listing { home, access: access.map(Box::new) });
+        for zone in &mut self.locked {
+            zone.registry.register(&resident.obstacle, &resident.cells, rules);
+        }
+        self.house(home, Box::new(resident));
+    }
+
+    /// Removes an object and its shadows.
+    pub(crate) fn evict(&mut self, id: ObjectId, rules: &Rules) {
+        self.instance.directory.remove(&id);
+        for zone in &mut self.locked {
+            zone.residents.remove(&id);
+            zone.registry.remove(id, rules);
+        }
+    }
+
+    /// Gives an object a new body and profile.
+    #[inline]
+    pub(crate) fn relocate(
+        &mut self,
+        profile: Profile,
+        body: &Body,
+        sliding_on: Option<Blocker>,
+        shadow: Shadow<impl Iterator<Item = CellId>>,
+        rules: &Rules,
+    ) {
+        self.change(profile.id, shadow, rules, |resident| {
+            resident.obstacle.set(profile, body.position);
+            (resident.body, resident.sliding_on) = (*body, sliding_on);
+        });
+    }
+
+    /// Changes an object, and then its copies, its cells and its home to match.
+    #[inline]
+    pub(crate) fn change(
+        &mut self,
+        id: ObjectId,
+        shadow: Shadow<impl Iterator<Item = CellId>>,
+        rules: &Rules,
+        edit: impl FnOnce(&mut Resident),
+    ) {
+        let last = self.locked.len().saturating_sub(1);
+        let index = self.locked[..last].iter().position(|zone| zone.residents.contains_key(&id));
+        let (before, rest) = self.locked.split_at_mut(index.unwrap_or(last));
+        let Some((own, after)) = rest.split_first_mut() else { return };
+        let own = &mut **own;
+        let Some(resident) = own.residents.get_mut(&id) else { return };
+        edit(resident);
+
+        let others = before.iter_mut().chain(after).map(|zone| &mut zone.registry);
+        let registries = std::iter::once(&mut own.registry).chain(others);
+        match shadow {
+            Shadow::Stays => registries.for_each(|registry| registry.update(&resident.obstacle)),
+            Shadow::MovesTo(cells) => {
+                resident.cells.clear();
+                cells.for_each(|cell| resident.cells.push(cell));
+                registries.for_each(|r| r.register(&resident.obstacle, &resident.cells, rules));
+            }
+        }
+
+        let home = resident.body.position.cell.landblock();
+        if let Some(leaving) = (home != own.id).then(|| own.residents.remove(&id)).flatten() {
+            self.instance.directory.alter(&id, |_, listing| Listing { home, ..listing });
+            self.house(home, leaving);
+        }
+    }
+
+    fn house(&mut self, home: LandblockId, resident: Box<Resident>) {
+        let zone = self.locked.iter_mut().find(|zone| zone.id == home);
+        let zone = zone.expect("a command locks the landblock that it puts an object in");
+        zone.residents.insert(resident.id(), resident);
+    }
+}
