@@ -12,6 +12,7 @@ mod body;
 mod cells;
 mod ids;
 mod landblock;
+mod loc;
 mod math;
 mod model;
 mod obstacle;
@@ -35,6 +36,7 @@ pub use crate::atlas::Atlas;
 pub use crate::body::{Body, Contact, Footing, Stationary, WALKABLE_Z};
 pub use crate::ids::{CELL_SIDE, CellId, LANDBLOCK_SIDE, LandblockId, ModelId, ObjectId};
 pub use crate::landblock::{Building, Landblock, Layout, Room, Square};
+pub use crate::loc::{Loc, NotALoc};
 pub use crate::math::{
     Axes, Bounds, Cylinder, EPSILON, Frame, Plane, Rotation, Sphere, heading_of, unit,
 };
