@@ -16,7 +16,7 @@ const COAST: f32 = 288.0;
 const BLEND: f32 = 72.0;
 /// The south-west corner of the crag's level top, which is one land cell.
 pub(super) const CRAG: [f32; 2] = [240.0, 144.0];
-/// How far the crag rises within one cell, in metres: 59°, where 48.4° is the most that is walked.
+/// How far the crag rises within one cell, in metres: 59°, and a walker climbs 48.4°.
 const CRAG_RISE: f32 = 40.0;
 
 /// Each hill's x, y, radius and height above the plateau. The last is a hollow.

@@ -77,7 +77,8 @@ impl Sites {
         let inn = |local| world.stand(PLOTS[0].frame().origin + local);
         let by_wall = WALL_Y - WALL_THICKNESS / 2.0 - 1.0;
         Self {
-            crossroads: outdoors(CENTRE, CENTRE),
+            // Exactly on a cell's border, a placement that may not slide can be refused.
+            crossroads: outdoors(CENTRE + 1.0, CENTRE + 1.0),
             outside_door: inn([0.0, -3.0, 0.0].into()),
             inside_door: inn(House::STAIRS_FOOT.with_x(0.0)),
             hall: inn([0.0, 7.0, 0.0].into()),

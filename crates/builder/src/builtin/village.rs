@@ -74,7 +74,7 @@ fn paddock(land: Landscape) -> Landscape {
     fenced.object(models::ROCK, frame(on_ground([149.0, 62.0]), 0.0))
 }
 
-/// South of the crossroads: a well and stalls to the west, a stage with steps and a ramp to the east.
+/// South of the crossroads: a well and stalls to the west, and to the east a stage.
 fn market(mut land: Landscape) -> Landscape {
     let level = Frame::at(on_ground([0.0, 0.0]));
     let stage = [

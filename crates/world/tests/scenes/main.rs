@@ -1,0 +1,13 @@
+//! The game's rules as scenes, on geometry that each test builds for itself.
+
+mod borders;
+mod camera;
+mod doors;
+mod holtburg;
+mod instances;
+mod island;
+mod obstacles;
+mod properties;
+mod rooms;
+mod stage;
+mod switches;
