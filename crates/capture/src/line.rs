@@ -15,7 +15,7 @@ pub const FORMAT_VERSION: u32 = 1;
 pub enum Line {
     /// The start of a capture. Where captures are joined end to end, the world starts afresh.
     Header(Header),
-    /// Commands were lost here. The world starts afresh, and the lines that follow restore it.
+    /// Commands were lost here. The lines that follow restore what they changed.
     Gap {
         /// How many.
         lost: u64,

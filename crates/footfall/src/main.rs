@@ -1,6 +1,7 @@
 //! The `footfall` command line. Each subcommand lives in a module of its name.
 
 mod check;
+mod replay;
 
 use std::process::ExitCode;
 
@@ -21,11 +22,14 @@ struct Cli {
 enum Command {
     /// Read every physics record of a DAT folder, and report counts, warnings and faults.
     Check(check::Args),
+    /// Run a capture from a fresh world, and compare the answers with its recorded results.
+    Replay(replay::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(args) => check::run(args),
+        Command::Replay(args) => replay::run(args),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
