@@ -61,6 +61,8 @@ pub enum Event {
     },
     /// The bent offset is next to nothing, so the sweep ends here.
     Stalled,
+    /// A stage of a placement begins. It ends as a sub-step does.
+    Placing(Stage),
     /// The sub-step was accepted, or undone.
     SubStepEnded {
         /// Whether it was accepted.
@@ -95,6 +97,17 @@ pub enum Event {
     Edge(Answer),
     /// The mover took a contact plane.
     Contact(Contact, ContactSource),
+}
+
+/// A stage of a placement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// Walls push the mover out, and terrain lifts it.
+    LeaveWalls,
+    /// One spot is tested for room.
+    TrySpot,
+    /// The mover is dropped onto the ground.
+    Settle,
 }
 
 /// One shape of a surface.

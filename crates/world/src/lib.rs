@@ -9,6 +9,7 @@ mod command;
 mod commit;
 mod instance;
 mod limits;
+mod look;
 mod models;
 mod movers;
 mod objects;

@@ -6,7 +6,7 @@ use super::sweep::ROUNDS;
 use super::{Findings, Insert, LANDING_Z, Transition};
 use crate::math::{EPSILON, Rotation};
 use crate::resolution::Unresolved;
-use crate::trace::Answer;
+use crate::trace::{Answer, Event, Stage};
 
 impl<const TRACED: bool> Transition<'_, TRACED> {
     /// Returns whether the mover was placed. One that `may_slide` searches around for a free spot.
@@ -18,6 +18,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
 
     /// Rooms and buildings push the mover out, and terrain lifts it.
     fn leave_the_walls(&mut self) -> bool {
+        self.trace(|_| Event::Placing(Stage::LeaveWalls));
         self.work.insert = Insert::InitialPlacement;
         let pass = |t: &mut Self| match t.test_home_cell(ROUNDS) {
             Answer::Clear => t.test_other_cells(),
@@ -35,6 +36,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
         if good {
             self.accept();
         }
+        self.trace(|_| Event::SubStepEnded { accepted: good });
         good
     }
 
@@ -59,6 +61,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
     }
 
     fn try_spot(&mut self, may_slide: bool) -> bool {
+        self.trace(|_| Event::Placing(Stage::TrySpot));
         self.found.sliding_normal = None;
         self.drop_contact();
         let answer = self.insert(ROUNDS);
@@ -78,11 +81,13 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
     /// Drops the mover onto ground within its step-down height. Finding none is no failure.
     fn settle(&mut self) -> bool {
         if !self.mover.is_missile() {
+            self.trace(|_| Event::Placing(Stage::Settle));
             self.work.insert = Insert::Transition;
             if !self.step_down(self.mover.step_down, LANDING_Z) {
                 self.back_out();
             }
             self.accept();
+            self.trace(|_| Event::SubStepEnded { accepted: true });
         }
         self.check.spot.in_cell
     }

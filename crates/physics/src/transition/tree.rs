@@ -90,6 +90,9 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         let blocked_if = |blocked| if blocked { Answer::Blocked } else { Answer::Clear };
         let Meeting { tree, pose, lower, upper, .. } = *meeting;
         let movement = |t: &Self| lower.centre - t.local_start(pose);
+        if TRACED && (self.work.insert != Insert::Transition || ghostly) {
+            self.trace_overlap(meeting);
+        }
         if self.work.insert == Insert::InitialPlacement {
             self.push_out(meeting, centre_test)
         } else if self.work.insert == Insert::Placement || ghostly {
@@ -107,6 +110,14 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
             self.walk_into(meeting, movement(self))
         } else {
             self.fly_into(meeting, movement(self))
+        }
+    }
+
+    /// An overlap test answers only yes or no, so the polygon is looked up for the trace alone.
+    fn trace_overlap(&mut self, meeting: &Meeting) {
+        let touched = |sphere| meeting.tree.strike(sphere, Vec3::ZERO);
+        if let Some(strike) = touched(meeting.lower).or_else(|| touched(meeting.upper?)) {
+            self.touch(meeting, strike.polygon());
         }
     }
 
