@@ -7,6 +7,7 @@ use crate::cells::Layouts;
 use crate::ids::{CellId, LandblockId, ObjectId};
 use crate::landblock::{Landblock, Layout};
 use crate::obstacle::Obstacle;
+use crate::profile::Profile;
 use crate::resolution::Unresolved;
 use crate::rules::Rules;
 use crate::shadow::Registry;
@@ -18,6 +19,28 @@ pub trait Scene {
 
     /// Whether a house lets a player through its barrier.
     fn admission(&self, house: ObjectId, player: ObjectId) -> Admission;
+
+    /// Whether movers pass through this object as if it were not there.
+    fn overlooks(&self, _: &Profile) -> bool {
+        false
+    }
+}
+
+/// A scene without some of its objects.
+pub(crate) struct Without<'a, F>(pub(crate) &'a dyn Scene, pub(crate) F);
+
+impl<F: Fn(&Profile) -> bool> Scene for Without<'_, F> {
+    fn block(&self, id: LandblockId) -> Option<Block<'_>> {
+        self.0.block(id)
+    }
+
+    fn admission(&self, house: ObjectId, player: ObjectId) -> Admission {
+        self.0.admission(house, player)
+    }
+
+    fn overlooks(&self, object: &Profile) -> bool {
+        self.1(object) || self.0.overlooks(object)
+    }
 }
 
 /// A landblock's geometry, and the objects spawned in it.

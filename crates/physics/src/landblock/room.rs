@@ -19,12 +19,17 @@ pub(crate) struct RoomShape {
     /// The planes of the drawing polygons, by id.
     drawn: Box<[(u16, Plane)]>,
     portal_polygons: Box<[u16]>,
+    /// The middle of each of those polygons, by id.
+    portal_middles: Box<[(u16, Vec3)]>,
 }
 
 impl RoomShape {
     pub(crate) fn new(record: records::RoomShape) -> Result<Self, &'static str> {
+        let openings = record.drawn.iter().filter(|(id, _)| record.portal_polygons.contains(id));
+        let middle = |corners: &[Vec3]| corners.iter().sum::<Vec3>() / corners.len().max(1) as f32;
         Ok(Self {
             id: record.id,
+            portal_middles: openings.map(|(id, corners)| (*id, middle(corners))).collect(),
             tree: Tree::new(&record.tree)?,
             bounding_planes: record.bounding_planes.into(),
             drawn: record.drawn.iter().map(|(id, loop_)| (*id, Plane::of_polygon(loop_))).collect(),
@@ -59,6 +64,7 @@ pub(crate) struct Portal {
     /// 1 or -1: turns a distance from the plane into one that is positive beyond the portal.
     pub(crate) outward: f32,
     pub(crate) beyond: Beyond,
+    polygon: u16,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -87,7 +93,8 @@ impl Room {
                     id.landblock().cell(number).filter(|_| record.visible.contains(&number));
                 known.filter(|cell| cell.is_room()).map_or(Beyond::Unknown(number), Beyond::Known)
             });
-            Ok(Portal { plane, outward: if portal.faces_room { -1.0 } else { 1.0 }, beyond })
+            let outward = if portal.faces_room { -1.0 } else { 1.0 };
+            Ok(Portal { plane, outward, beyond, polygon: portal.polygon })
         };
         Ok(Self {
             id,
@@ -127,6 +134,21 @@ impl Room {
         self.portals.iter().filter_map(|portal| match portal.beyond {
             Beyond::Known(cell) => Some(cell),
             Beyond::Outdoors | Beyond::Unknown(_) => None,
+        })
+    }
+
+    /// The middle of each portal in its landblock's coordinates, and the room beyond, or `None` for
+    /// the outdoors.
+    pub fn doorways(&self) -> impl Iterator<Item = (Vec3, Option<CellId>)> {
+        self.portals.iter().filter_map(|portal| {
+            let middles = &self.shape.portal_middles;
+            let (_, middle) = middles.iter().find(|(id, _)| *id == portal.polygon)?;
+            let middle = self.pose.to_world(self.id.landblock(), *middle);
+            match portal.beyond {
+                Beyond::Outdoors => Some((middle, None)),
+                Beyond::Known(cell) => Some((middle, Some(cell))),
+                Beyond::Unknown(_) => None,
+            }
         })
     }
 

@@ -17,9 +17,9 @@ use crate::obstacle::Obstacle;
 use crate::position::{Position, land_cell_under};
 use crate::profile::{Profile, State};
 use crate::request::SweepMode;
-use crate::resolution::{Outcome, Resolution, Unresolved};
+use crate::resolution::{Outcome, Resolution, Surface, Unresolved};
 use crate::rules::Rules;
-use crate::scene::{Cursor, Scene};
+use crate::scene::{Block, Cursor, Scene, Without};
 use crate::survey::Ground;
 use crate::trace::Observer;
 use crate::transition::{Mover, Scratch, Transition};
@@ -154,6 +154,30 @@ impl<'a> Pipeline<'a> {
     ) -> Result<bool, Unresolved> {
         let mover = Mover::travelling(actor.profile, actor.model);
         Ok(with_transition!(self, &mover, *at, |transition| transition.overlaps(obstacle)))
+    }
+
+    /// The solid that a body at `at` is inside, if any.
+    pub fn obstruction(
+        &mut self,
+        actor: Actor,
+        at: &Position,
+    ) -> Result<Option<Surface>, Unresolved> {
+        let mover = Mover::of(actor.profile, actor.model);
+        with_transition!(self, &mover, *at, |transition| transition.obstruction())
+    }
+
+    /// Asks questions, unobserved, of the scene without the spawned objects that `gone` picks.
+    pub fn without<T>(
+        &mut self,
+        gone: impl Fn(&Profile) -> bool,
+        ask: impl FnOnce(&mut Pipeline) -> T,
+    ) -> T {
+        ask(&mut Pipeline::new(&Without(self.scene, gone), self.rules, self.scratch))
+    }
+
+    /// One landblock of its scene.
+    pub fn block(&self, id: LandblockId) -> Result<Block<'a>, Unresolved> {
+        self.scene.block(id).ok_or(Unresolved::Needs(id))
     }
 
     /// The cell list of the last question asked.

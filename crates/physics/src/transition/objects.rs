@@ -107,7 +107,9 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         let is_missile = other.state.contains(State::MISSILE);
         if other.id == own.id && !(own.id == ObjectId::SCENERY && self.rules.scenery_blocks_sight) {
             Some(Skip::Itself)
-        } else if other.state.contains(State::ETHEREAL | State::IGNORE_COLLISIONS) {
+        } else if other.state.contains(State::ETHEREAL | State::IGNORE_COLLISIONS)
+            || other.id != ObjectId::SCENERY && self.scene.scene.overlooks(other)
+        {
             Some(Skip::Intangible)
         } else if self.mover.is_viewer() && other.kind.is_creature() {
             Some(Skip::CreatureToCamera)

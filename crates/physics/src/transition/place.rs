@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::sweep::ROUNDS;
 use super::{Findings, Insert, LANDING_Z, Transition};
 use crate::math::{EPSILON, Rotation};
-use crate::resolution::Unresolved;
+use crate::resolution::{Surface, Unresolved};
 use crate::trace::{Answer, Event, Stage};
 
 impl<const TRACED: bool> Transition<'_, TRACED> {
@@ -14,6 +14,13 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
         let placed = self.leave_the_walls() && self.find_free_spot(may_slide) && self.settle();
         self.found.hit = self.work.objector;
         self.faults().map(|()| placed)
+    }
+
+    /// What the mover is inside, where it stands.
+    pub(crate) fn obstruction(&mut self) -> Result<Option<Surface>, Unresolved> {
+        self.work.insert = Insert::Placement;
+        let blocked = self.insert(ROUNDS) != Answer::Clear;
+        self.faults().map(|()| self.work.objector.filter(|_| blocked))
     }
 
     /// Rooms and buildings push the mover out, and terrain lifts it.
