@@ -1,6 +1,7 @@
 //! The game's rules as scenes, on geometry that each test builds for itself.
 
 mod borders;
+mod bounded;
 mod camera;
 mod doors;
 mod holtburg;

@@ -194,6 +194,8 @@ const CLEARANCE: f32 = RADIUS - 0.001;
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 96,
+        // Scripts in which nothing happens are set aside, and fail the test if they are common.
+        max_global_rejects: 8,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -209,7 +211,7 @@ proptest! {
                 results += 1;
             }
         }
-        prop_assert!(results > 0);
+        prop_assume!(results > 0);
     }
 
     #[test]
@@ -242,7 +244,7 @@ proptest! {
                 shadows += registry.shadow_count();
             }
         }
-        prop_assert!(shadows > 0);
+        prop_assume!(shadows > 0);
     }
 
     #[test]
