@@ -1,7 +1,10 @@
 //! The `footfall` command line. Each subcommand lives in a module of its name.
 
 mod check;
+mod demo;
 mod replay;
+mod serve;
+mod signal;
 
 use std::process::ExitCode;
 
@@ -20,6 +23,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Start the service on the built-in world, drive movers through it, and show what happened.
+    Demo(demo::Args),
+    /// Run the service.
+    Serve(serve::Args),
     /// Read every physics record of a DAT folder, and report counts, warnings and faults.
     Check(check::Args),
     /// Run a capture from a fresh world, and compare the answers with its recorded results.
@@ -28,6 +35,8 @@ enum Command {
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::Demo(args) => demo::run(args),
+        Command::Serve(args) => serve::run(args),
         Command::Check(args) => check::run(args),
         Command::Replay(args) => replay::run(args),
     };

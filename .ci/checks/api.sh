@@ -1,0 +1,61 @@
+#!/usr/bin/env bash
+# Lints the API, and runs its examples against a real server.
+set -euo pipefail
+
+buf lint
+buf format --diff --exit-code
+
+work=$(mktemp -d)
+server=
+trap '[ -z "$server" ] || kill "$server"; rm -rf "$work"' EXIT
+
+# Starts a server with these flags, and sets $server, $grpc and $http.
+start() {
+    : >"$work/log"
+    "$FOOTFALL" serve --listen 127.0.0.1:0 --http 127.0.0.1:0 "$@" 2>>"$work/log" &
+    server=$!
+    for _ in $(seq 300); do
+        grpc=$(sed -n 's/.* grpc=\([^ ]*\).*/\1/p' "$work/log")
+        http=$(sed -n 's/.* http=\([^ ]*\).*/\1/p' "$work/log")
+        [ -z "$http" ] || return 0
+        sleep 0.1
+    done
+    cat "$work/log" >&2
+    return 1
+}
+
+stop() {
+    kill "$server"
+    wait "$server"
+    server=
+}
+
+# Runs a command, whose output must match a pattern.
+expect() {
+    local pattern=$1
+    shift
+    "$@" >"$work/out"
+    if ! grep -Eq "$pattern" "$work/out"; then
+        echo "$* did not print $pattern:" >&2
+        cat "$work/out" >&2
+        return 1
+    fi
+}
+
+# The wall's face is at y = 155.4, and a human is 0.48 m in radius.
+start --config config/footfall.toml
+expect '"y": 154\.[4-9]' examples/grpcurl.sh "$grpc"
+expect 'y = 154\.[4-9].*against' python3 examples/walk.py "$grpc"
+expect 'y = 154\.[4-9].*against' cargo run --quiet -p footfall-client --example walk "$grpc"
+expect 'SERVING' grpcurl -plaintext "$grpc" grpc.health.v1.Health/Check
+expect 'Carries batches' grpcurl -plaintext "$grpc" describe footfall.v1.FootfallService.Stream
+curl -fsS "http://$http/metrics" | promtool check metrics
+stop
+
+world=$SHARED/worlds/proving-ground
+start --dat "$world"
+for file in client_portal.dat client_cell_1.dat; do
+    expect "$(sha256sum "$world/$file" | cut -d' ' -f1)" \
+        grpcurl -plaintext "$grpc" footfall.v1.FootfallService/Describe
+done
+stop

@@ -1,0 +1,91 @@
+//! A registered human, driven a tick at a time over a stream, as a game server would drive it.
+
+use anyhow::{anyhow, bail, ensure};
+use footfall_builder::models;
+use footfall_client::{Client, Stream, proto};
+use footfall_physics::{
+    Body, Kind, ObjectId, Outcome, Placement, Position, Profile, Resolution, State, Surface, Vec3,
+};
+use footfall_wire::{ToProto, reply_to_domain};
+use footfall_world::{Command, Object, Reply, Spawn};
+
+/// Seconds in a tick of the game.
+pub(super) const TICK: f32 = 1.0 / 30.0;
+/// Metres in a tick, at a run of 6 m/s.
+const STRIDE: f32 = 6.0 * TICK;
+
+pub(super) struct Mover {
+    pub(super) id: ObjectId,
+    pub(super) body: Body,
+    stream: Stream,
+}
+
+/// What came of a run.
+pub(super) struct Run {
+    pub(super) moves: u32,
+    /// From where it began to where it ended.
+    pub(super) covered: Vec3,
+    /// The last thing that stopped or turned it, and that thing's normal.
+    pub(super) hit: Option<(Surface, Vec3)>,
+    /// Whether every move ended on walkable ground.
+    pub(super) grounded: bool,
+}
+
+impl Mover {
+    pub(super) async fn spawn(
+        client: &Client,
+        id: ObjectId,
+        kind: Kind,
+        at: Position,
+    ) -> anyhow::Result<Self> {
+        let mut mover = Self { id, body: Body::at(at), stream: client.stream().await? };
+        let object = Object::new(Profile::new(id, kind, State::WALKER), models::HUMAN);
+        mover.send(Spawn { object, at: mover.body }.into()).await?;
+        mover.teleport(at).await?;
+        Ok(mover)
+    }
+
+    pub(super) async fn teleport(&mut self, to: Position) -> anyhow::Result<()> {
+        let placement = Box::new(Placement::near(to));
+        let outcome = self.resolve(Command::Place { id: self.id, placement }).await?.outcome;
+        ensure!(outcome == Outcome::Ok, "{} cannot be placed in {}", self.id, to.cell);
+        Ok(())
+    }
+
+    /// Pushes in one direction for as many ticks as it would take to cover `way` unhindered.
+    pub(super) async fn run(&mut self, way: Vec3) -> anyhow::Result<Run> {
+        let (start, way) = (self.body.position, way.with_z(0.0));
+        let moves = (way.length() / STRIDE).round() as u32;
+        let (mut hit, mut grounded) = (None, true);
+        for _ in 0..moves {
+            let to = self.body.position.offset(way / moves as f32);
+            let moved = self.resolve(Command::Move { id: self.id, to, velocity: None }).await?;
+            hit = moved.hit.zip(moved.collision_normal).or(hit);
+            grounded &= moved.body.on_walkable();
+        }
+        Ok(Run { moves, covered: start.displacement_to(&self.body.position), hit, grounded })
+    }
+
+    pub(super) async fn run_to(&mut self, goal: Position) -> anyhow::Result<Run> {
+        self.run(self.body.position.displacement_to(&goal)).await
+    }
+
+    /// Lets a tick pass, after taking on `velocity` if there is one.
+    pub(super) async fn step(&mut self, velocity: Option<Vec3>) -> anyhow::Result<()> {
+        self.resolve(Command::Step { id: self.id, dt: TICK, velocity }).await.map(drop)
+    }
+
+    async fn resolve(&mut self, command: Command) -> anyhow::Result<Resolution> {
+        let Reply::Resolved(resolution) = self.send(command).await? else {
+            bail!("the reply is not a resolution");
+        };
+        self.body = resolution.body;
+        Ok(resolution)
+    }
+
+    async fn send(&mut self, command: Command) -> anyhow::Result<Reply> {
+        let command = proto::Command { action: Some(command.to_proto()), ..Default::default() };
+        let replies = self.stream.exchange(vec![command]).await?;
+        reply_to_domain(&replies[0]).map_err(|refusal| anyhow!(refusal.message))
+    }
+}

@@ -1,0 +1,100 @@
+//! `footfall serve`: the service, until it is told to stop.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, ensure};
+use footfall_physics::RuleSet;
+use footfall_server::config::{self, Log, LogFormat};
+use footfall_server::{Config, Server};
+use tracing_subscriber::EnvFilter;
+use tracing_subscriber::filter::LevelFilter;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The folder of client_portal.dat and client_cell_1.dat [default: the built-in world]
+    #[arg(long, value_name = "DIR")]
+    dat: Option<PathBuf>,
+    /// A TOML file of settings. FOOTFALL_* variables override it, and flags override both
+    #[arg(long, value_name = "FILE", env = CONFIG_VARIABLE)]
+    config: Option<PathBuf>,
+    /// Whose physics the default world follows [default: retail]
+    #[arg(long, value_name = "retail|ace")]
+    rules: Option<RuleSet>,
+    /// Where to serve gRPC; port 0 picks a free one [default: 127.0.0.1:7420]
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<String>,
+    /// Where to serve /metrics, /healthz and /readyz [default: 127.0.0.1:7421]
+    #[arg(long, value_name = "ADDR")]
+    http: Option<String>,
+}
+
+const CONFIG_VARIABLE: &str = "FOOTFALL_CONFIG";
+
+impl Args {
+    fn into_config(self) -> anyhow::Result<Config> {
+        let base = Config::load(self.config.as_deref())?;
+        Ok(Config {
+            dat: self.dat.or(base.dat),
+            rules: self.rules.unwrap_or(base.rules),
+            listen: self.listen.unwrap_or(base.listen),
+            http: self.http.unwrap_or(base.http),
+            ..base
+        })
+    }
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let config = args.into_config()?;
+    start_log(&config.log)?;
+    for variable in config::ignored_variables().iter().filter(|&name| name != CONFIG_VARIABLE) {
+        tracing::warn!(variable, "ignored, since it names no setting");
+    }
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
+    if config.threads > 0 {
+        runtime.worker_threads(config.threads.into());
+    }
+    let runtime = runtime.enable_all().build()?;
+    let served = runtime.block_on(serve(&config));
+    // A call that still waits for the files' hashes must not hold up the exit.
+    runtime.shutdown_background();
+    served.map(|()| ExitCode::SUCCESS)
+}
+
+async fn serve(config: &Config) -> anyhow::Result<()> {
+    let stop = crate::signal::stop_requested()?;
+    let server = Server::start(config).await?;
+    tracing::info!(
+        grpc = %server.grpc_address(),
+        http = %server.http_address(),
+        data = config.dat.as_ref().map_or("built-in".into(), |dir| dir.display().to_string()),
+        rules = %config.rules,
+        version = env!("CARGO_PKG_VERSION"),
+        "serving",
+    );
+    stop.await;
+    tracing::info!("stopping");
+    server.stop().await;
+    tracing::info!("stopped");
+    Ok(())
+}
+
+fn start_log(log: &Log) -> anyhow::Result<()> {
+    // To a filter any bare word is a module's name, so a misspelt level would silence the log.
+    let is_known = |part: &str| part.contains('=') || part.trim().parse::<LevelFilter>().is_ok();
+    ensure!(
+        log.level.split(',').all(is_known),
+        "log.level: {:?} is not error, warn, info, debug or trace",
+        log.level
+    );
+    let subscriber = tracing_subscriber::fmt()
+        .with_env_filter(EnvFilter::try_new(&log.level).context("log.level")?)
+        .with_target(false)
+        .with_writer(io::stderr);
+    match log.format {
+        LogFormat::Text => subscriber.with_ansi(io::stderr().is_terminal()).init(),
+        LogFormat::Json => subscriber.json().flatten_event(true).init(),
+    }
+    Ok(())
+}

@@ -1,0 +1,36 @@
+//! The ways in which a system asks a process to stop.
+
+use std::io;
+
+/// Listens from now on for Ctrl-C and SIGTERM. The future ends at the first.
+#[cfg(unix)]
+pub(crate) fn stop_requested() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+/// Listens from now on for Ctrl-C, Ctrl-Break, the console closing and the system shutting down.
+/// The future ends at the first.
+#[cfg(windows)]
+pub(crate) fn stop_requested() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close, ctrl_shutdown};
+
+    let (mut interrupt, mut broken) = (ctrl_c()?, ctrl_break()?);
+    let (mut closed, mut shutdown) = (ctrl_close()?, ctrl_shutdown()?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = broken.recv() => {}
+            _ = closed.recv() => {}
+            _ = shutdown.recv() => {}
+        }
+    })
+}

@@ -1,0 +1,121 @@
+//! The settings. `config/footfall.toml` explains each one to its users.
+
+mod load;
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+
+use footfall_physics::RuleSet;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+pub use self::load::{ConfigError, ignored_variables};
+
+/// Everything that an operator can set.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// The folder of the DAT files, or `None` for the built-in world.
+    pub dat: Option<PathBuf>,
+    /// The rules of the default world, and of any that does not choose.
+    #[serde(deserialize_with = "rules_from_name", serialize_with = "name_of_rules")]
+    pub rules: RuleSet,
+    /// The `host:port` of gRPC.
+    pub listen: String,
+    /// The `host:port` of the HTTP pages.
+    pub http: String,
+    /// Worker threads, or 0 for one on each core.
+    pub threads: u16,
+    /// The time between sweeps for unused geometry.
+    pub geometry_idle_seconds: NonZeroU32,
+    /// What is logged, and how.
+    pub log: Log,
+    /// Bounds on what callers may ask.
+    pub limits: Limits,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            dat: None,
+            rules: RuleSet::default(),
+            listen: "127.0.0.1:7420".into(),
+            http: "127.0.0.1:7421".into(),
+            threads: 0,
+            geometry_idle_seconds: const { NonZeroU32::new(60).expect("it is not 0") },
+            log: Log::default(),
+            limits: Limits::default(),
+        }
+    }
+}
+
+impl Config {
+    /// The defaults, on loopback ports that the system picks.
+    pub fn on_free_ports() -> Self {
+        Self { listen: "127.0.0.1:0".into(), http: "127.0.0.1:0".into(), ..Self::default() }
+    }
+}
+
+/// The `[log]` section.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Log {
+    /// A level, or a filter in `tracing`'s syntax.
+    pub level: String,
+    /// How each event is written.
+    pub format: LogFormat,
+}
+
+impl Default for Log {
+    fn default() -> Self {
+        Self { level: "info".into(), format: LogFormat::Text }
+    }
+}
+
+/// How each event of the log is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LogFormat {
+    /// A line for people.
+    #[serde(alias = "Text", alias = "TEXT")]
+    Text,
+    /// A JSON object on a line.
+    #[serde(alias = "Json", alias = "JSON")]
+    Json,
+}
+
+/// The `[limits]` section.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    /// The longest move or sweep, in metres.
+    pub move_length: f32,
+    /// Worlds in this process.
+    pub worlds: usize,
+    /// Instances in one world.
+    pub instances: usize,
+    /// Objects in one world.
+    pub objects: usize,
+    /// The largest request or batch. The default holds 200,000 spawns.
+    pub message_bytes: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        let footfall_world::Limits { move_length, worlds, instances, objects } = Default::default();
+        Self { move_length, worlds, instances, objects, message_bytes: 16 << 20 }
+    }
+}
+
+impl From<Limits> for footfall_world::Limits {
+    fn from(Limits { move_length, worlds, instances, objects, .. }: Limits) -> Self {
+        Self { move_length, worlds, instances, objects }
+    }
+}
+
+fn rules_from_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<RuleSet, D::Error> {
+    String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+}
+
+fn name_of_rules<S: Serializer>(rules: &RuleSet, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(rules)
+}

@@ -1,0 +1,87 @@
+//! Turns commands into replies. Every command of every call and stream passes through here.
+//!
+//! A move costs about as much as a few clock reads and atomic counts would, so those are done once
+//! for a batch.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Instant;
+
+use footfall_wire::pb;
+use footfall_wire::pb::reply::Answer;
+use footfall_world::{Session, World};
+
+use crate::metrics::Tally;
+use crate::state::State;
+
+/// The most commands that run before their replies leave and other work gets a turn: about a
+/// millisecond of moves, and far less than the 4 MB that gRPC clients accept by default.
+pub(crate) const SLICE: usize = 1024;
+/// One command in this many is timed. It is prime, so as not to fall in step with a batch size.
+const TIMED_ONE_IN: u32 = 61;
+
+/// The scratch space for one caller's commands in one world.
+pub(crate) struct Executor {
+    session: Session,
+    until_timed: u32,
+}
+
+impl Executor {
+    pub(crate) fn new(world: Arc<World>) -> Self {
+        Self { session: Session::new(world), until_timed: 0 }
+    }
+
+    /// Carries out commands that `arrived` together, in order, and appends a reply for each.
+    pub(crate) fn run(
+        &mut self,
+        state: &State,
+        commands: &[pb::Command],
+        arrived: Instant,
+        replies: &mut Vec<pb::Reply>,
+    ) {
+        let now = state.clock(arrived);
+        let mut tally = Tally::default();
+        replies.reserve(commands.len());
+        for command in commands {
+            let began = self.is_timed().then(Instant::now);
+            let reply = self.answer(command, now);
+            if let Some(began) = began {
+                state.metrics.resolve.record(began.elapsed());
+            }
+            tally.count(command, &reply);
+            replies.push(reply);
+        }
+        state.metrics.add(&tally);
+    }
+
+    fn is_timed(&mut self) -> bool {
+        let timed = self.until_timed == 0;
+        self.until_timed = if timed { TIMED_ONE_IN } else { self.until_timed } - 1;
+        timed
+    }
+
+    #[inline]
+    fn answer(&mut self, command: &pb::Command, now: f64) -> pb::Reply {
+        let execute = AssertUnwindSafe(|| {
+            let result = match footfall_wire::request(command, now) {
+                Ok(request) => self.session.execute(&request),
+                Err(refusal) => Err(refusal),
+            };
+            footfall_wire::reply(command.id, &result)
+        });
+        catch_unwind(execute).unwrap_or_else(|_| self.recover(command))
+    }
+
+    /// Answers a command that panicked, and replaces the scratch space that it left behind.
+    #[cold]
+    fn recover(&mut self, command: &pb::Command) -> pb::Reply {
+        tracing::error!(?command, "a command panicked");
+        self.session = Session::new(self.session.world().clone());
+        let refusal = pb::Refusal {
+            reason: pb::Reason::Internal.into(),
+            field: String::new(),
+            message: "footfall failed on this command; its log has the details".into(),
+        };
+        pb::Reply { id: command.id, answer: Some(Answer::Refusal(Box::new(refusal))) }
+    }
+}

@@ -1,0 +1,84 @@
+//! The table of the service's methods.
+
+use std::borrow::Borrow;
+
+use footfall_wire::pb;
+use footfall_wire::pb::command::Action;
+use footfall_wire::pb::footfall_service_server::FootfallService;
+use footfall_wire::pb::reply::Answer;
+use tonic::{Request, Response, Status, Streaming};
+
+use super::{Service, stream};
+
+/// Implements the service. Each of the `calls` has a handler of its own. Each of the `commands`
+/// wraps one action, and puts the answer named in braces, if any, in its response.
+macro_rules! methods {
+    (
+        calls { $($call:ident($asked:ident) -> $told:ident = $handler:ident;)* }
+        commands { $($method:ident($request:ident: $action:ident) -> $response:ident $({ $answer:ident })?;)* }
+    ) => {
+        #[tonic::async_trait]
+        impl FootfallService for Service {
+            type StreamStream = stream::Responses;
+
+            async fn stream(
+                &self,
+                request: Request<Streaming<pb::StreamRequest>>,
+            ) -> Result<Response<stream::Responses>, Status> {
+                Ok(Response::new(stream::serve(self.clone(), self.admit(request)?)))
+            }
+
+            $(async fn $call(&self, request: Request<pb::$asked>) -> Result<Response<pb::$told>, Status> {
+                self.$handler(self.admit(request)?).await.map(Response::new)
+            })*
+
+            $(async fn $method(&self, request: Request<pb::$request>) -> Result<Response<pb::$response>, Status> {
+                let pb::$request { scope, command } = self.admit(request)?;
+                let action = command.map(|command| Action::$action(command.into()));
+                let _answer = self.run_one(scope, action).await?;
+                Ok(Response::new(pb::$response {
+                    $(result: match &_answer {
+                        Some(Answer::$answer(answer)) => Some(pb::$answer::clone(answer.borrow())),
+                        _ => return Err(Status::internal("the answer does not fit the command")),
+                    })?
+                }))
+            })*
+        }
+    };
+}
+
+methods! {
+    calls {
+        execute(ExecuteRequest) -> ExecuteResponse = run_batch;
+        describe(DescribeRequest) -> DescribeResponse = description;
+        create_world(CreateWorldRequest) -> CreateWorldResponse = create;
+        drop_world(DropWorldRequest) -> DropWorldResponse = discard;
+        list_worlds(ListWorldsRequest) -> ListWorldsResponse = list;
+    }
+    commands {
+        r#move(MoveRequest: Move) -> MoveResponse { Resolution };
+        step(StepRequest: Step) -> StepResponse { Resolution };
+        place(PlaceRequest: Place) -> PlaceResponse { Resolution };
+        spawn(SpawnRequest: Spawn) -> SpawnResponse;
+        update(UpdateRequest: Update) -> UpdateResponse;
+        remove(RemoveRequest: Remove) -> RemoveResponse;
+        get(GetRequest: Get) -> GetResponse { Registered };
+        load_landblock(LoadLandblockRequest: LoadLandblock) -> LoadLandblockResponse;
+        unload_landblock(UnloadLandblockRequest: UnloadLandblock) -> UnloadLandblockResponse;
+        query_move(QueryMoveRequest: QueryMove) -> QueryMoveResponse { Resolution };
+        query_step(QueryStepRequest: QueryStep) -> QueryStepResponse { Resolution };
+        query_place(QueryPlaceRequest: QueryPlace) -> QueryPlaceResponse { Resolution };
+        query_sweep(QuerySweepRequest: QuerySweep) -> QuerySweepResponse { Resolution };
+        query_camera(QueryCameraRequest: QueryCamera) -> QueryCameraResponse { Resolution };
+        query_sight(QuerySightRequest: QuerySight) -> QuerySightResponse { Sight };
+        query_cells(QueryCellsRequest: QueryCells) -> QueryCellsResponse { Cells };
+        query_ground(QueryGroundRequest: QueryGround) -> QueryGroundResponse { Ground };
+        query_statics(QueryStaticsRequest: QueryStatics) -> QueryStaticsResponse { Statics };
+        report(ReportRequest: Report) -> ReportResponse { Judgement };
+        teleport(TeleportRequest: Teleport) -> TeleportResponse;
+        set_limits(SetLimitsRequest: SetLimits) -> SetLimitsResponse;
+        set_mirror(SetMirrorRequest: SetMirror) -> SetMirrorResponse;
+        set_policy(SetPolicyRequest: SetPolicy) -> SetPolicyResponse;
+        get_policy(GetPolicyRequest: GetPolicy) -> GetPolicyResponse { Policy };
+    }
+}

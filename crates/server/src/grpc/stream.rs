@@ -1,0 +1,121 @@
+//! The two-way stream of batches.
+//!
+//! Commands run when the connection asks for the next response, on its task. So there is no hop
+//! between threads, and a caller that stops reading stops being served.
+
+use std::future::poll_fn;
+use std::pin::Pin;
+use std::sync::Arc;
+
+use footfall_wire::pb;
+use footfall_world::Refusal;
+use futures_util::Stream;
+use futures_util::TryStreamExt;
+use futures_util::stream::{once, try_unfold};
+use tokio_util::sync::WaitForCancellationFutureOwned;
+use tonic::{Status, Streaming};
+
+use super::arrivals::{Arrivals, Batch};
+use super::{Service, status};
+use crate::executor::{Executor, SLICE};
+use crate::worlds::Tenant;
+
+pub(crate) type Responses = Pin<Box<dyn Stream<Item = Result<pb::StreamResponse, Status>> + Send>>;
+
+/// The responses to a stream of requests.
+pub(super) fn serve(service: Service, requests: Streaming<pb::StreamRequest>) -> Responses {
+    let responses = async move {
+        let conversation = Conversation::open(service, Arrivals::new(requests)).await?;
+        Ok::<_, Status>(try_unfold(conversation, |conversation| async move {
+            let Some(mut conversation) = conversation else { return Ok(None) };
+            let response = conversation.respond().await?;
+            Ok(response.map(|response| (response, Some(conversation))))
+        }))
+    };
+    Box::pin(once(responses).try_flatten())
+}
+
+/// A stream that has named its world.
+struct Conversation {
+    service: Service,
+    tenant: Arc<Tenant>,
+    closed: Pin<Box<WaitForCancellationFutureOwned>>,
+    arrivals: Arrivals,
+    executor: Executor,
+    /// A batch that is not yet answered, and how many of its commands are.
+    unfinished: Option<(Batch, usize)>,
+    /// The epoch until it has been sent, and then 0.
+    epoch: u64,
+}
+
+impl Conversation {
+    /// Waits for the first batch. `None` if the caller ends without one.
+    async fn open(service: Service, mut arrivals: Arrivals) -> Result<Option<Box<Self>>, Status> {
+        let first = poll_fn(|task| arrivals.poll(task));
+        let first = service.state.stopping.run_until_cancelled(first).await;
+        let Some(first) = first.ok_or_else(status::stopping)?? else { return Ok(None) };
+        let tenant = service.tenant(&first.world)?;
+        service.state.metrics.open_streams.increment(1);
+        tracing::debug!(world = tenant.name, "stream opened");
+        Ok(Some(Box::new(Self {
+            closed: Box::pin(tenant.closed.clone().cancelled_owned()),
+            executor: Executor::new(tenant.world.clone()),
+            unfinished: Some((first, 0)),
+            epoch: tenant.epoch,
+            service,
+            tenant,
+            arrivals,
+        })))
+    }
+
+    /// The next response, or `None` when every batch is answered and no more will come.
+    async fn respond(&mut self) -> Result<Option<pb::StreamResponse>, Status> {
+        let (batch, done) = match self.unfinished.take() {
+            Some(unfinished) => unfinished,
+            None => match self.next_batch().await? {
+                Some(batch) => (batch, 0),
+                None => return Ok(None),
+            },
+        };
+        let state = &self.service.state;
+        if done == 0 && !batch.commands.is_empty() {
+            state.metrics.queue_wait.record(batch.arrived.elapsed());
+            state.metrics.batch_size.record(batch.commands.len() as f64);
+        }
+        let end = batch.commands.len().min(done + SLICE);
+        let mut replies = Vec::new();
+        self.executor.run(state, &batch.commands[done..end], batch.arrived, &mut replies);
+        self.unfinished = (end < batch.commands.len()).then_some((batch, end));
+        Ok(Some(pb::StreamResponse { epoch: std::mem::take(&mut self.epoch), replies }))
+    }
+
+    async fn next_batch(&mut self) -> Result<Option<Batch>, Status> {
+        let batch = tokio::select! {
+            biased;
+            () = &mut self.closed => return Err(self.why_closed()),
+            batch = poll_fn(|task| self.arrivals.poll(task)) => batch?,
+        };
+        match batch {
+            Some(Batch { world, .. }) if !world.is_empty() && world != self.tenant.name => {
+                let why = format!("this stream serves {:?}; open another", self.tenant.name);
+                Err(self.service.refuse(Refusal::invalid("world", why)))
+            }
+            batch => Ok(batch),
+        }
+    }
+
+    fn why_closed(&self) -> Status {
+        if self.service.state.stopping.is_cancelled() {
+            status::stopping()
+        } else {
+            self.service.refuse(Refusal::UnknownWorld(self.tenant.name.clone()))
+        }
+    }
+}
+
+impl Drop for Conversation {
+    fn drop(&mut self) {
+        self.service.state.metrics.open_streams.decrement(1);
+        tracing::debug!(world = self.tenant.name, "stream closed");
+    }
+}

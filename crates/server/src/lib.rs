@@ -1,0 +1,31 @@
+//! The service: gRPC in front of the worlds, with its configuration, metrics and HTTP pages.
+//!
+//! Internal to footfall; its API may change in any release.
+//!
+//! ```
+//! use footfall_server::{Config, Server};
+//!
+//! # #[tokio::main] async fn main() -> Result<(), footfall_server::StartError> {
+//! let server = Server::start(&Config::on_free_ports()).await?;
+//! println!("the built-in world is served at {}", server.grpc_address());
+//! server.stop().await;
+//! # Ok(())
+//! # }
+//! ```
+
+pub mod config;
+mod data;
+mod executor;
+mod grpc;
+mod http;
+mod metrics;
+mod server;
+mod state;
+mod worlds;
+
+pub use crate::config::Config;
+pub use crate::data::Data;
+pub use crate::server::{Server, StartError};
+
+/// This release of footfall.
+const VERSION: &str = env!("CARGO_PKG_VERSION");

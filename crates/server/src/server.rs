@@ -1,0 +1,186 @@
+//! Starting and stopping.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+use std::{io, thread};
+
+use footfall_wire::pb::footfall_service_server::{FootfallServiceServer, SERVICE_NAME};
+use tokio::net::TcpListener;
+use tokio::task::{JoinHandle, JoinSet};
+use tokio::time::{Instant, interval, interval_at, timeout};
+use tonic::service::Routes;
+use tonic::transport::server::TcpIncoming;
+use tonic_health::ServingStatus;
+use tonic_health::server::HealthReporter;
+
+use crate::grpc::Service;
+use crate::state::{State, off_the_reactor};
+use crate::{Config, Data, http};
+
+/// HTTP/2's flow-control window for a stream, in bytes: a tick's moves for 20,000 movers. It also
+/// bounds what a caller can queue here.
+const WINDOW_BYTES: u32 = 1 << 20;
+/// How often a silent connection is pinged, so that a vanished caller's streams end.
+const KEEPALIVE: Duration = Duration::from_secs(30);
+/// How long calls in progress get to finish at a stop: within the 10 s that Docker allows.
+const DRAIN: Duration = Duration::from_secs(3);
+/// How often histogram samples are folded into buckets, which bounds their memory.
+const METRICS_UPKEEP: Duration = Duration::from_secs(1);
+
+/// Why a server could not start.
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    /// The DAT files cannot be used.
+    #[error(transparent)]
+    Data(#[from] footfall_dat::OpenError),
+    /// An address cannot be listened on.
+    #[error("{key}: cannot listen on {address}: {cause}")]
+    Listen {
+        /// The setting that gave it.
+        key: &'static str,
+        /// Its value.
+        address: String,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The limits do not allow the default world.
+    #[error("cannot create the default world: {0}")]
+    DefaultWorld(footfall_world::Refusal),
+    /// The built-in description of the API is damaged.
+    #[error(transparent)]
+    Reflection(#[from] tonic_reflection::server::Error),
+}
+
+/// A running service. Dropping it stops it without waiting.
+pub struct Server {
+    grpc_address: SocketAddr,
+    http_address: SocketAddr,
+    state: Arc<State>,
+    health: HealthReporter,
+    grpc: JoinHandle<()>,
+    /// The pages and the housekeeping, which end when this is dropped.
+    _background: JoinSet<()>,
+}
+
+impl Server {
+    /// Opens the configured data, and serves it on the current runtime.
+    pub async fn start(config: &Config) -> Result<Self, StartError> {
+        Self::start_with(config, Data::open(config.dat.as_deref())?).await
+    }
+
+    /// Serves `data`, whatever the configuration says about files.
+    pub async fn start_with(config: &Config, data: Data) -> Result<Self, StartError> {
+        let (grpc, grpc_address) = bind("listen", &config.listen).await?;
+        let (pages, http_address) = bind("http", &config.http).await?;
+        let state = State::new(config, data).map_err(StartError::DefaultWorld)?;
+        let (routes, health) = routes(&state).await?;
+        let grpc = tokio::spawn(serve_grpc(grpc, routes, state.clone()));
+        let mut background = JoinSet::new();
+        background.spawn(serve_pages(pages, state.clone()));
+        background.spawn(keep_house(state.clone()));
+        hash_in_background(state.data.clone());
+        Ok(Self { grpc_address, http_address, state, health, grpc, _background: background })
+    }
+
+    /// Where gRPC is served.
+    pub fn grpc_address(&self) -> SocketAddr {
+        self.grpc_address
+    }
+
+    /// Where the HTTP pages are served.
+    pub fn http_address(&self) -> SocketAddr {
+        self.http_address
+    }
+
+    /// Fails readiness, ends each stream after its current batch, and waits for calls to finish.
+    pub async fn stop(mut self) {
+        for service in ["", SERVICE_NAME] {
+            self.health.set_service_status(service, ServingStatus::NotServing).await;
+            // Clearing a service ends the streams that watch it.
+            self.health.clear_service_status(service).await;
+        }
+        self.state.stopping.cancel();
+        if timeout(DRAIN, &mut self.grpc).await.is_err() {
+            tracing::warn!("some connections were still open after {DRAIN:?}");
+        }
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.state.stopping.cancel();
+    }
+}
+
+async fn bind(key: &'static str, address: &str) -> Result<(TcpListener, SocketAddr), StartError> {
+    let failed = |cause| StartError::Listen { key, address: address.into(), cause };
+    let listener = TcpListener::bind(address).await.map_err(failed)?;
+    let bound = listener.local_addr().map_err(failed)?;
+    Ok((listener, bound))
+}
+
+/// The service itself, with gRPC's standard health and reflection services.
+async fn routes(state: &Arc<State>) -> Result<(Routes, HealthReporter), StartError> {
+    let service = FootfallServiceServer::new(Service { state: state.clone() })
+        .max_decoding_message_size(state.config.limits.message_bytes);
+    let (reporter, health) = tonic_health::server::health_reporter();
+    reporter.set_service_status(SERVICE_NAME, ServingStatus::Serving).await;
+    let reflection = || {
+        tonic_reflection::server::Builder::configure()
+            .register_encoded_file_descriptor_set(footfall_proto::FILE_DESCRIPTOR_SET)
+            .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+            .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET)
+    };
+    let routes = Routes::new(service)
+        .add_service(health)
+        .add_service(reflection().build_v1()?)
+        .add_service(reflection().build_v1alpha()?);
+    Ok((routes, reporter))
+}
+
+async fn serve_grpc(listener: TcpListener, routes: Routes, state: Arc<State>) {
+    // The builder's own setting does not reach a listener that is handed to it.
+    let connections = TcpIncoming::from(listener).with_nodelay(Some(true));
+    let served = tonic::transport::Server::builder()
+        .initial_stream_window_size(WINDOW_BYTES)
+        .initial_connection_window_size(16 * WINDOW_BYTES)
+        .http2_keepalive_interval(Some(KEEPALIVE))
+        .add_routes(routes)
+        .serve_with_incoming_shutdown(connections, state.stopping.cancelled());
+    if let Err(error) = served.await {
+        tracing::error!(%error, "gRPC has stopped");
+        state.stopping.cancel();
+    }
+}
+
+async fn serve_pages(listener: TcpListener, state: Arc<State>) {
+    if let Err(error) = axum::serve(listener, http::router(state)).await {
+        tracing::error!(%error, "HTTP has stopped");
+    }
+}
+
+async fn keep_house(state: Arc<State>) {
+    let idle = Duration::from_secs(state.config.geometry_idle_seconds.get().into());
+    let mut evictions = interval_at(Instant::now() + idle, idle);
+    evictions.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+    let mut upkeep = interval(METRICS_UPKEEP);
+    loop {
+        tokio::select! {
+            _ = evictions.tick() => off_the_reactor(|| state.worlds.evict_idle()),
+            _ = upkeep.tick() => state.metrics.upkeep(),
+        }
+    }
+}
+
+/// Hashes the files before anyone asks, on a thread that delays neither the start nor a stop.
+fn hash_in_background(data: Data) {
+    thread::spawn(move || match data.files() {
+        Ok(files) => {
+            for file in files {
+                tracing::info!(file.name, file.size, file.iteration, file.sha256, "data file");
+            }
+        }
+        Err(error) => tracing::warn!(%error, "cannot fingerprint the data files"),
+    });
+}

@@ -1,0 +1,52 @@
+//! What every call and page of one server shares.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use footfall_world::{Refusal, Universe};
+use tokio::runtime::{Handle, RuntimeFlavor};
+use tokio_util::sync::CancellationToken;
+
+use crate::metrics::Metrics;
+use crate::worlds::Worlds;
+use crate::{Config, Data};
+
+pub(crate) struct State {
+    pub(crate) config: Config,
+    pub(crate) data: Data,
+    pub(crate) worlds: Worlds,
+    pub(crate) metrics: Metrics,
+    /// Cancelled when the server begins to stop.
+    pub(crate) stopping: CancellationToken,
+    started: Instant,
+}
+
+impl State {
+    pub(crate) fn new(config: &Config, data: Data) -> Result<Arc<Self>, Refusal> {
+        let metrics = Metrics::new(config.rules);
+        let load_time = metrics.landblock_load.clone();
+        let universe =
+            Universe::new(data.source.clone(), config.limits.into()).with_loader(move |load| {
+                let began = Instant::now();
+                off_the_reactor(load);
+                load_time.record(began.elapsed());
+            });
+        let stopping = CancellationToken::new();
+        let worlds = Worlds::new(universe, config.rules, stopping.clone())?;
+        let config = config.clone();
+        Ok(Arc::new(Self { config, data, worlds, metrics, stopping, started: Instant::now() }))
+    }
+
+    /// The server's own clock at `moment`, in seconds.
+    pub(crate) fn clock(&self, moment: Instant) -> f64 {
+        moment.duration_since(self.started).as_secs_f64()
+    }
+}
+
+/// Does slow work on this thread, after handing the thread's other tasks to another.
+pub(crate) fn off_the_reactor<T>(work: impl FnOnce() -> T) -> T {
+    match Handle::try_current().map(|runtime| runtime.runtime_flavor()) {
+        Ok(RuntimeFlavor::MultiThread) => tokio::task::block_in_place(work),
+        _ => work(),
+    }
+}

@@ -1,0 +1,10 @@
+//! Tests that start the real binary, and talk gRPC and HTTP to it.
+
+mod command_line;
+mod harness;
+mod movers;
+mod operation;
+mod refusals;
+mod streams;
+mod unary;
+mod worlds;

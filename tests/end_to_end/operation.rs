@@ -1,0 +1,94 @@
+use footfall_client::{Call, proto};
+use tonic_health::pb::HealthCheckRequest;
+use tonic_health::pb::health_check_response::ServingStatus;
+use tonic_health::pb::health_client::HealthClient;
+
+use crate::harness::*;
+
+#[tokio::test]
+async fn it_says_that_it_is_healthy_over_both_protocols() {
+    let service = Service::start().await;
+    assert_eq!(service.get("/healthz").await.0, 200);
+    assert_eq!(service.get("/readyz").await.0, 200);
+    let mut health = HealthClient::new(service.channel().await);
+    for name in ["", "footfall.v1.FootfallService"] {
+        let answer = health.check(HealthCheckRequest { service: name.into() }).await.unwrap();
+        assert_eq!(answer.into_inner().status(), ServingStatus::Serving);
+    }
+}
+
+#[tokio::test]
+async fn the_metrics_count_exactly_the_moves_and_steps_that_were_sent() {
+    let service = Service::start().await;
+    enter(&service.client, PLAYER, road(1.0)).await;
+    let mut batch: Vec<_> =
+        (2..9).map(|y| move_to(PLAYER, road(y as f32)).into_command()).collect();
+    batch.push(proto::Step { id: PLAYER, dt: 0.03, velocity: None }.into_command());
+    batch.push(move_to(99, road(1.0)).into_command());
+    service.client.stream().await.unwrap().exchange(batch).await.unwrap();
+
+    for (series, value) in [
+        (r#"footfall_moves_total{outcome="ok"}"#, 7.0),
+        (r#"footfall_moves_total{outcome="still"}"#, 1.0),
+        (r#"footfall_moves_total{outcome="refused"}"#, 1.0),
+        (r#"footfall_refusals_total{reason="unknown_object"}"#, 1.0),
+        ("footfall_commands_total", 11.0),
+        ("footfall_batch_size_commands_sum", 11.0),
+        ("footfall_queue_wait_seconds_count", 1.0),
+        ("footfall_objects", 1.0),
+    ] {
+        assert_eq!(service.metric(series).await, value, "{series}");
+    }
+    for series in [
+        "footfall_shadows",
+        "footfall_loaded_landblocks",
+        "footfall_resolve_duration_seconds_count",
+        "footfall_landblock_load_duration_seconds_count",
+        "process_resident_memory_bytes",
+    ] {
+        assert!(service.metric(series).await > 0.0, "{series}");
+    }
+}
+
+#[tokio::test]
+async fn the_manual_lists_every_metric() {
+    let (_, page) = Service::start().await.get("/metrics").await;
+    let manual = include_str!("../../docs/metrics.md");
+    let names: Vec<_> =
+        page.lines().filter_map(|line| line.strip_prefix("# TYPE ")?.split(' ').next()).collect();
+    assert!(names.len() > 10);
+    for name in names {
+        assert!(manual.contains(&format!("`{name}`")), "{name} is not in docs/metrics.md");
+    }
+}
+
+#[tokio::test]
+async fn idle_geometry_leaves_and_its_objects_stay() {
+    let mut command = serve(&[]);
+    command.env("FOOTFALL_GEOMETRY_IDLE_SECONDS", "1");
+    let service = Service::run(command).await;
+    enter(&service.client, PLAYER, road(1.0)).await;
+
+    soon(async {
+        while service.metric("footfall_loaded_landblocks").await > 0.0 {
+            tokio::time::sleep(std::time::Duration::from_millis(100)).await;
+        }
+    })
+    .await;
+    let moved = service.client.call(move_to(PLAYER, road(2.0))).await.unwrap();
+    assert!(gap(moved.body, road(2.0)) < 0.01);
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_signal_ends_open_streams_and_then_the_process() {
+    for signal in ["TERM", "INT"] {
+        let mut service = Service::start().await;
+        let (_sender, mut receiver) = service.client.stream().await.unwrap().split();
+        let kill = format!("kill -{signal} {}", service.process.id().unwrap());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+
+        assert_eq!(code(soon(receiver.receive()).await), tonic::Code::Unavailable);
+        assert!(soon(service.process.wait()).await.unwrap().success());
+    }
+}
