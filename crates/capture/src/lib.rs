@@ -12,6 +12,7 @@ mod ops;
 mod reader;
 mod results;
 mod score;
+mod state;
 mod text;
 mod values;
 
@@ -23,3 +24,4 @@ pub use crate::line::{
 pub use crate::reader::{MAX_LINE_BYTES, ReadError, Reader};
 pub use crate::results::{refusal_json, result_json};
 pub use crate::score::{Score, Tally};
+pub use crate::state::{parse_restore, restore_json};

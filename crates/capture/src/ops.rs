@@ -35,6 +35,7 @@ pub(crate) fn read_command(op: &str, line: &Fields) -> Result<Command, Fault> {
             dt: line.required("dt")?,
             velocity: line.optional("velocity")?,
         },
+        "restore" => Command::Restore(Box::new(Record::read(line)?)),
         _ => read_query(op, line)?.into(),
     })
 }
@@ -67,6 +68,7 @@ pub(crate) fn write_command(command: &Command, out: &mut Out) {
         Command::Step { id, dt, velocity } => {
             out.put("op", "step_object").put("id", id).put("dt", dt).optional("velocity", velocity)
         }
+        Command::Restore(restore) => out.put("op", "restore").flatten(&**restore),
         Command::Query(query) => write_query(query, out),
     };
 }

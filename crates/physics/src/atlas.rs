@@ -86,7 +86,7 @@ impl Atlas {
         }
         let meshes =
             setup.parts.iter().map(|&(mesh, _)| self.mesh(mesh)).collect::<Result<_, _>>()?;
-        Ok(Model::from_setup(id, setup, meshes))
+        Ok(Model { motion_table, ..Model::from_setup(id, setup, meshes) })
     }
 
     fn mesh(&self, id: ModelId) -> Result<Arc<Mesh>, Hole> {

@@ -13,6 +13,8 @@ use crate::shape::{Pose, Tree};
 pub struct Model {
     /// The id that it was asked for by.
     pub id: ModelId,
+    /// The MotionTable that it was asked for with.
+    pub motion_table: Option<u32>,
     /// Its meshes. A model with none enters no cell and obstructs nothing.
     pub parts: Vec<Part>,
     /// Upright cylinders.
@@ -77,6 +79,7 @@ impl Model {
         });
         Self {
             id,
+            motion_table: None,
             parts: parts.collect(),
             cylinders: setup.cylinders,
             spheres: setup.spheres,

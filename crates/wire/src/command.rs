@@ -1,5 +1,6 @@
 //! Commands.
 
+use footfall_capture::{parse_restore, restore_json};
 use footfall_physics::ObjectId;
 use footfall_world::{Command, InstanceId, Refusal, Request, Spawn};
 
@@ -73,6 +74,9 @@ impl ToProto for Command {
                     landblock: landblock.raw(),
                 }))
             }
+            Self::Restore(restore) => {
+                Action::Restore(Box::new(pb::Restore { json: restore_json(restore) }))
+            }
             Self::Query(query) => query.to_proto(),
         }
     }
@@ -112,6 +116,9 @@ impl ToDomain for Action {
                 replace: load.replace,
             },
             Self::UnloadLandblock(unload) => Command::UnloadLandblock(landblock(unload.landblock)?),
+            Self::Restore(restore) => Command::Restore(Box::new(
+                parse_restore(&restore.json).map_err(|fault| Refusal::invalid("json", fault))?,
+            )),
             other => query(other)?.into(),
         })
     }

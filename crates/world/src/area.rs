@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 
 use crate::instance::Instance;
 use crate::models::Models;
+use crate::recording::Tap;
 use crate::resident::Resident;
 use crate::zone::Zone;
 use crate::{Refusal, World};
@@ -67,6 +68,8 @@ pub(crate) struct Tools {
 pub(crate) struct Zones<'a> {
     pub(crate) instance: &'a Instance,
     pub(crate) locked: SmallVec<[MutexGuard<'a, Zone>; 4]>,
+    /// Present while the world is being recorded.
+    pub(crate) tap: Option<Box<Tap>>,
 }
 
 impl<'a> Area<'a, '_> {

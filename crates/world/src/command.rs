@@ -80,6 +80,8 @@ pub enum Command {
         /// A velocity to take first; one that leaves the ground is a jump.
         velocity: Option<Vec3>,
     },
+    /// Puts a landblock's objects back as a recording saved them. Answers `Done`.
+    Restore(Box<crate::Restore>),
     /// Asks a question, and changes nothing.
     Query(Box<Query>),
 }

@@ -19,6 +19,7 @@ impl Zones<'_> {
     /// Registers an object whose id is not in use.
     pub(crate) fn admit(&mut self, resident: Resident, access: Option<HouseAccess>, rules: &Rules) {
         let (id, home) = (resident.id(), resident.body.position.cell.landblock());
+        self.touch(id);
         self.instance.directory.insert(id, Listing { home, access: access.map(Box::new) });
         for zone in &mut self.locked {
             zone.registry.register(&resident.obstacle, &resident.cells, rules);
@@ -28,6 +29,7 @@ impl Zones<'_> {
 
     /// Removes an object and its shadows.
     pub(crate) fn evict(&mut self, id: ObjectId, rules: &Rules) {
+        self.touch(id);
         self.instance.directory.remove(&id);
         for zone in &mut self.locked {
             zone.residents.remove(&id);
@@ -60,6 +62,7 @@ impl Zones<'_> {
         rules: &Rules,
         edit: impl FnOnce(&mut Resident),
     ) {
+        self.touch(id);
         let last = self.locked.len().saturating_sub(1);
         let index = self.locked[..last].iter().position(|zone| zone.residents.contains_key(&id));
         let (before, rest) = self.locked.split_at_mut(index.unwrap_or(last));
@@ -86,7 +89,7 @@ impl Zones<'_> {
         }
     }
 
-    fn house(&mut self, home: LandblockId, resident: Box<Resident>) {
+    pub(crate) fn house(&mut self, home: LandblockId, resident: Box<Resident>) {
         let zone = self.locked.iter_mut().find(|zone| zone.id == home);
         let zone = zone.expect("a command locks the landblock that it puts an object in");
         zone.residents.insert(resident.id(), resident);

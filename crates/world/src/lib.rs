@@ -14,6 +14,7 @@ mod models;
 mod movers;
 mod objects;
 mod queries;
+mod recording;
 mod refusal;
 mod resident;
 mod session;
@@ -27,7 +28,9 @@ pub use crate::command::{
     Update,
 };
 pub use crate::limits::Limits;
+pub use crate::recording::{Recorder, Recording, Restore, Saved, Scope, Shadows};
 pub use crate::refusal::Refusal;
+pub use crate::resident::Blocker;
 pub use crate::session::Session;
 pub use crate::universe::{Stats, Universe};
 pub use crate::world::World;

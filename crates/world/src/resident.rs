@@ -24,7 +24,8 @@ pub(crate) struct Resident {
 /// The pipeline remembers a slide and will not push that way again, even once the door has opened.
 /// So a mover's slide is forgotten when its blocker is no longer as it was.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Blocker {
+#[expect(missing_docs, reason = "the fields are those of the object or the house")]
+pub enum Blocker {
     Object { id: ObjectId, position: Position, state: State, setup: ModelId, scale: f32, pk: Pk },
     Barrier { house: ObjectId, admission: Admission },
 }

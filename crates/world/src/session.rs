@@ -76,8 +76,9 @@ impl Session {
     ) -> Result<Reply, Refusal> {
         check::time(request.time)?;
         let (gate, start) = approach(&request.command);
-        self.visit(request.instance, observer)?
-            .within(gate, start, |area| area.carry_out(&request.command))
+        self.visit(request.instance, observer)?.within(gate, start, |area| {
+            area.recorded(request, |area| area.carry_out(&request.command))
+        })
     }
 
     #[inline]
@@ -99,7 +100,7 @@ impl Session {
 
 /// How a command passes the gate, and where it probably works.
 #[inline]
-fn approach(command: &Command) -> (Gate, Start) {
+pub(crate) fn approach(command: &Command) -> (Gate, Start) {
     match command {
         Command::Move { id, .. }
         | Command::Step { id, .. }
@@ -114,6 +115,7 @@ fn approach(command: &Command) -> (Gate, Start) {
         Command::Spawn { spawn, .. } => {
             (Gate::Alone, Start::Landblock(spawn.at.position.cell.landblock()))
         }
+        Command::Restore(restore) => (Gate::Alone, Start::Landblock(restore.landblock)),
         Command::LoadLandblock { landblock, .. } | Command::UnloadLandblock(landblock) => {
             (Gate::Alone, Start::Landblock(*landblock))
         }
@@ -141,6 +143,7 @@ impl Area<'_, '_> {
                 self.load_landblock(*landblock, objects, *replace).map(done)
             }
             Command::UnloadLandblock(landblock) => self.unload_landblock(*landblock).map(done),
+            Command::Restore(restore) => self.restore(restore).map(done),
         }
     }
 }

@@ -76,7 +76,7 @@ impl Foothold {
     /// Locks the zones, or names one that must first be looked up.
     #[inline]
     fn lock(&self, wanted: &[LandblockId]) -> Result<Zones<'_>, LandblockId> {
-        let mut zones = Zones { instance: &self.instance, locked: SmallVec::new() };
+        let mut zones = Zones { instance: &self.instance, locked: SmallVec::new(), tap: None };
         for &id in wanted {
             let mut zone = self.zones.get(&id).ok_or(id)?.lock();
             if zone.retired {
@@ -139,13 +139,16 @@ impl Visit<'_, '_> {
         if instance.is_retired() {
             return Attempt::StaleInstance;
         }
-        let zones = match self.foothold.lock(wanted) {
+        let mut zones = match self.foothold.lock(wanted) {
             Ok(zones) => zones,
             Err(id) => return Attempt::StaleZone(id),
         };
+        zones.tap = self.world.recorders.tap();
         let observer = self.observer.as_deref_mut();
         let mut area = Area { world: self.world, zones, tools: self.tools, observer };
-        command(&mut area).map_or_else(Attempt::Stopped, Attempt::Done)
+        let done = command(&mut area);
+        area.zones.settle();
+        done.map_or_else(Attempt::Stopped, Attempt::Done)
     }
 
     /// Adds a landblock to those to lock. If it was among them already, it lacked its geometry.

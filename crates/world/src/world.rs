@@ -8,6 +8,7 @@ use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
 
 use crate::instance::Instance;
+use crate::recording::Recorders;
 use crate::universe::Shared;
 use crate::{InstanceId, Refusal, check};
 
@@ -16,6 +17,7 @@ pub struct World {
     name: String,
     pub(crate) rules: Rules,
     pub(crate) shared: Shared,
+    pub(crate) recorders: Recorders,
     instances: RwLock<FxHashMap<InstanceId, Arc<Instance>>>,
     objects: AtomicUsize,
     closed: AtomicBool,
@@ -23,8 +25,8 @@ pub struct World {
 
 impl World {
     pub(crate) fn new(name: &str, rules: Rules, shared: Shared) -> Self {
-        let (instances, objects, closed) = Default::default();
-        Self { name: name.to_owned(), rules, shared, instances, objects, closed }
+        let (recorders, instances, objects, closed) = Default::default();
+        Self { name: name.to_owned(), rules, shared, recorders, instances, objects, closed }
     }
 
     /// Its name.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use footfall_physics::{Landblock, LandblockId, ObjectId, Registry};
 use rustc_hash::FxHashMap;
 
+use crate::recording::Backlog;
 use crate::resident::Resident;
 
 pub(crate) struct Zone {
@@ -15,6 +16,8 @@ pub(crate) struct Zone {
     pub(crate) registry: Registry,
     /// The objects that stand here.
     pub(crate) residents: FxHashMap<ObjectId, Box<Resident>>,
+    /// What each recording that has seen it has yet to learn of it.
+    pub(crate) backlogs: Vec<Backlog>,
     /// Whether a command has locked it since the last eviction.
     pub(crate) used: bool,
     /// Set when it leaves its instance. Sessions then look it up again.
@@ -24,7 +27,15 @@ pub(crate) struct Zone {
 impl Zone {
     pub(crate) fn new(id: LandblockId) -> Self {
         let (registry, residents) = (Registry::new(id), FxHashMap::default());
-        Self { id, geometry: None, registry, residents, used: true, retired: false }
+        Self {
+            id,
+            geometry: None,
+            registry,
+            residents,
+            backlogs: Vec::new(),
+            used: true,
+            retired: false,
+        }
     }
 
     /// The ids of its residents, in ascending order.

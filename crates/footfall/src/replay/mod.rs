@@ -18,6 +18,8 @@ use self::report::Report;
 
 /// Commands sent at once: enough to make a round trip's cost vanish, and far below any limit.
 const BATCH: usize = 256;
+/// A command that carries more objects than this ends its batch.
+const FEW_OBJECTS: usize = 16;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -139,8 +141,11 @@ impl Replay {
             self.start(self.asked)?;
         }
         // Many of these in one batch could pass the limit on a message's size.
-        let is_large =
-            matches!(entry.request, Ok(Request { command: Command::LoadLandblock { .. }, .. }));
+        let is_large = match entry.request.as_ref().map(|request| &request.command) {
+            Ok(Command::LoadLandblock { objects, .. }) => objects.len() > FEW_OBJECTS,
+            Ok(Command::Restore(restore)) => restore.objects.len() > FEW_OBJECTS,
+            _ => false,
+        };
         self.batch.push(entry);
         if is_large || self.batch.len() >= BATCH { self.flush() } else { Ok(()) }
     }

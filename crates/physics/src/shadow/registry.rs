@@ -71,10 +71,23 @@ impl Registry {
         }
     }
 
-    /// Appends an object to one cell's list and leaves its other cells, which lets a saved registry
-    /// be rebuilt in its exact order.
-    pub fn append(&mut self, obstacle: &Obstacle, cell: CellId) {
-        if cell.landblock() == self.landblock {
+    /// Takes an object out of every cell here, and leaves the others in their order.
+    pub fn withdraw(&mut self, id: ObjectId) {
+        self.remove(id, &Rules { oldest_obstacle_first: false, ..Rules::RETAIL });
+    }
+
+    /// Replaces the list of a cell of this landblock, which lets a saved registry be rebuilt in its
+    /// exact order.
+    pub fn set_shadows(&mut self, cell: CellId, obstacles: &[Obstacle]) {
+        for &index in std::mem::take(self.list_mut(cell)).entries() {
+            let slot = &mut self.slots[index as usize];
+            slot.cells.retain(|own| *own != cell);
+            if slot.cells.is_empty() {
+                self.slot_of.remove(&slot.obstacle.profile().id);
+                self.free.push(index);
+            }
+        }
+        for obstacle in obstacles {
             let index = self.slot_for(obstacle);
             if !self.slots[index as usize].cells.contains(&cell) {
                 self.slots[index as usize].cells.push(cell);
