@@ -72,3 +72,14 @@ async fn a_limit_is_named_when_it_is_reached() {
     assert_eq!(refused.reason(), Reason::Limit);
     assert!(refused.message.contains("objects = 1"), "{refused:?}");
 }
+
+#[tokio::test]
+async fn a_message_past_the_limit_fails_its_call_and_no_other() {
+    let mut command = serve(&[]);
+    command.env("FOOTFALL_LIMITS__MESSAGE_BYTES", "1000");
+    let service = Service::run(command).await;
+    let batch = |count| vec![move_to(PLAYER, road(1.0)).into_command(); count];
+
+    assert_eq!(code(service.client.execute(batch(100)).await), tonic::Code::OutOfRange);
+    assert_eq!(service.client.execute(batch(10)).await.unwrap().len(), 10);
+}
