@@ -69,6 +69,20 @@ impl Session {
         })
     }
 
+    /// Lends `ask` some landblocks of an instance, locked. If it answers that it needs another, it
+    /// is run again with that one too.
+    pub fn with_scene<T>(
+        &mut self,
+        instance: InstanceId,
+        landblocks: &[LandblockId],
+        mut ask: impl FnMut(&dyn footfall_physics::Scene) -> Result<T, footfall_physics::Unresolved>,
+    ) -> Result<T, Refusal> {
+        self.visit(instance, None)?.within(Gate::Shared, Start::Nowhere, |area| {
+            landblocks.iter().try_for_each(|&id| area.zones.layout(id).map(drop))?;
+            Ok(ask(&area.zones)?)
+        })
+    }
+
     fn run(
         &mut self,
         request: &Request,

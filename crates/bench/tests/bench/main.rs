@@ -1,0 +1,6 @@
+//! What must stay true however the pipeline is tuned: its answers, and that it does not allocate.
+
+mod allocations;
+mod answers;
+#[path = "../../benches/reference/mod.rs"]
+mod reference;
