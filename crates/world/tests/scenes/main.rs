@@ -9,6 +9,7 @@ mod instances;
 mod island;
 mod obstacles;
 mod properties;
+mod recording;
 mod rooms;
 mod stage;
 mod switches;

@@ -17,7 +17,7 @@ use crate::stage::{CLOSED, OPEN, RADIUS, Stage, door, end};
 /// Few enough that commands keep meeting the same objects.
 const IDS: std::ops::Range<u64> = 0x5000_0001..0x5000_0007;
 
-static WORLD: LazyLock<Arc<Landscape>> = LazyLock::new(|| Arc::new(builtin::world()));
+pub(crate) static WORLD: LazyLock<Arc<Landscape>> = LazyLock::new(|| Arc::new(builtin::world()));
 
 /// Doorways, stairs, walls, a cliff, a dungeon, and the corner of four landblocks.
 static SPOTS: LazyLock<Vec<Position>> = LazyLock::new(|| {
@@ -27,7 +27,7 @@ static SPOTS: LazyLock<Vec<Position>> = LazyLock::new(|| {
     [&village[..], &[s.wall_start, s.crag_foot, s.dungeon_outside_door, corner, corner]].concat()
 });
 
-fn rules() -> impl Strategy<Value = Rules> {
+pub(crate) fn rules() -> impl Strategy<Value = Rules> {
     select(vec![Rules::RETAIL, Rules::ACE])
 }
 
@@ -131,7 +131,7 @@ fn query(spot: Position) -> impl Strategy<Value = Command> {
 }
 
 /// Changes and queries, all near one spot so that they bear on one another.
-fn script() -> impl Strategy<Value = Vec<Command>> {
+pub(crate) fn script() -> impl Strategy<Value = Vec<Command>> {
     select(SPOTS.clone()).prop_flat_map(|spot| {
         proptest::collection::vec(prop_oneof![2 => change(spot), 1 => query(spot)].boxed(), 60)
     })

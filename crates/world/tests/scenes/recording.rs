@@ -1,0 +1,163 @@
+//! A recording replays alone to the same bits, whatever it leaves out.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::thread;
+
+use footfall_builder::{Landscape, models, outdoors};
+use footfall_physics::{ObjectId, Rules, State, Surface};
+use footfall_world::{Command, HouseAccess, Recorder, Reply, Request, Scope, Session, Update};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::properties::{WORLD, rules, script};
+use crate::stage::{PLAYER, Stage, creature, thing};
+
+/// A recorder that keeps everything in memory, and can be made to lose commands or change reels.
+#[derive(Default)]
+struct Tape {
+    reels: Mutex<BTreeMap<u64, Vec<(Request, Reply)>>>,
+    asked: AtomicU64,
+    /// Bit n % 64 says that the nth command finds no room.
+    full: u64,
+    commands_on_a_reel: Option<u64>,
+}
+
+impl Recorder for Tape {
+    fn reel(&self) -> Option<u64> {
+        let n = self.asked.fetch_add(1, Relaxed);
+        (self.full >> (n % 64) & 1 == 0).then(|| self.commands_on_a_reel.map_or(0, |each| n / each))
+    }
+
+    fn lose(&self) {}
+
+    fn record(&self, reel: u64, request: Request, reply: Reply) {
+        self.reels.lock().unwrap().entry(reel).or_default().push((request, reply));
+    }
+}
+
+impl Tape {
+    /// Replays each reel in a fresh world, and counts the answers that it has checked.
+    fn replay(&self, original: &Stage) -> usize {
+        let mut answers = 0;
+        for reel in self.reels.lock().unwrap().values() {
+            let mut stage = Stage::under(*original.session.world().rules(), original.land.clone());
+            for (request, reply) in reel {
+                // Compared as text, which tells every two numbers apart.
+                let again = stage.session.execute(request).map(|again| format!("{again:?}"));
+                assert_eq!(again, Ok(format!("{reply:?}")), "{request:?}");
+                answers += usize::from(*reply != Reply::Done);
+            }
+        }
+        answers
+    }
+}
+
+/// A dozen creatures, packed where four landblocks meet.
+fn crowd(rules: Rules) -> Stage {
+    let mut stage = Stage::under(rules, Landscape::flat());
+    for n in 0..12_u8 {
+        let at = outdoors([f32::from(n % 4) - 1.5, f32::from(n / 4) - 1.0, 0.005]);
+        stage.spawn(creature(u64::from(n) + 1), at);
+    }
+    stage
+}
+
+/// Moves that take the creatures with these ids back and forth through the middle of the crowd.
+fn jostling(ids: &[u64]) -> impl Iterator<Item = Command> {
+    (0..100_u8).flat_map(move |round| {
+        ids.iter().map(move |&id| {
+            let (x, y) = (f32::from(round) * 2.4 + id as f32).sin_cos();
+            let to = outdoors([1.5 * x, 1.5 * y, 0.0]);
+            Command::Move { id: ObjectId(id), to, velocity: None }
+        })
+    })
+}
+
+#[test]
+fn a_crowd_moved_by_several_threads_replays_in_the_order_of_effect() {
+    for rules in [Rules::RETAIL, Rules::ACE] {
+        let stage = crowd(rules);
+        let world = stage.session.world();
+        let tape = Arc::new(Tape { commands_on_a_reel: Some(500), ..Tape::default() });
+        let _recording = world.record(Scope::default(), tape.clone());
+        thread::scope(|threads| {
+            for ids in [[1, 2, 3, 4], [5, 6, 7, 8], [9, 10, 11, 12]] {
+                threads.spawn(move || {
+                    let mut session = Session::new(world.clone());
+                    jostling(&ids).for_each(|step| drop(session.execute(&step.into()).unwrap()));
+                });
+            }
+        });
+        assert_eq!(tape.replay(&stage), 1200);
+    }
+}
+
+#[test]
+fn one_mover_in_a_crowd_replays_without_the_commands_of_the_others() {
+    for rules in [Rules::RETAIL, Rules::ACE] {
+        let (mut stage, tape) = (crowd(rules), Arc::new(Tape::default()));
+        let scope = Scope { object: Some(ObjectId(6)), ..Scope::default() };
+        let recording = stage.session.world().record(scope, tape.clone());
+        let everyone: Vec<u64> = (1..=12).collect();
+        jostling(&everyone).for_each(|step| drop(stage.run(step)));
+        drop(recording);
+        jostling(&[6]).for_each(|step| drop(stage.run(step)));
+        assert_eq!(tape.replay(&stage), 100);
+    }
+}
+
+#[test]
+fn a_barrier_replays_though_its_house_stands_in_another_landblock() {
+    let house = ObjectId(9);
+    let mut stage = Stage::new(Landscape::flat().barrier([60.0, 60.0], house));
+    stage.spawn(thing(house.0, models::CRATE, State::empty()), outdoors([300.0, 60.0, 0.0]));
+    let tape = Arc::new(Tape::default());
+    let scope = Scope { object: Some(PLAYER), ..Scope::default() };
+    let _recording = stage.session.world().record(scope, tape.clone());
+    let access = |open| Some(HouseAccess { open, guests: Vec::new() });
+    let admit =
+        |open| Command::from(Update { id: house, access: access(open), ..Update::default() });
+    let changes = [admit(false), admit(true), Command::Remove(house)];
+    for (change, is_barred) in changes.into_iter().zip([true, false, true]) {
+        stage.run(change);
+        stage.enter([46.0, 60.0, 0.0]);
+        let hit = stage.dash([4.0, 0.0, 0.0]).hit;
+        assert_eq!(matches!(hit, Some(Surface::Barrier { .. })), is_barred);
+    }
+    assert!(tape.replay(&stage) > 3);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 200,
+        max_global_rejects: 40,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_part_of_any_play_replays(
+        rules in rules(),
+        script in script(),
+        start in 0..30_usize,
+        object in proptest::option::weighted(0.3, Just(PLAYER)),
+        in_one_landblock: bool,
+        full in prop_oneof![Just(0), any::<u64>()],
+        commands_on_a_reel in proptest::option::of(1..40_u64),
+    ) {
+        let mut stage = Stage::under(rules, WORLD.clone());
+        let landblock = script.iter().filter(|_| in_one_landblock).find_map(|command| match command {
+            Command::Move { to, .. } => Some(to.cell.landblock()),
+            _ => None,
+        });
+        script[..start].iter().for_each(|command| drop(stage.attempt(command.clone())));
+        let tape = Arc::new(Tape { full, commands_on_a_reel, ..Tape::default() });
+        let scope = Scope { object, landblock, instance: None };
+        let _recording = stage.session.world().record(scope, tape.clone());
+        script.iter().cycle().take(180).for_each(|command| drop(stage.attempt(command.clone())));
+        prop_assume!(tape.replay(&stage) > 0);
+    }
+}
