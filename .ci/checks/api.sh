@@ -5,30 +5,8 @@ set -euo pipefail
 buf lint
 buf format --diff --exit-code
 
-work=$(mktemp -d)
-server=
-trap '[ -z "$server" ] || kill "$server"; rm -rf "$work"' EXIT
-
-# Starts a server with these flags, and sets $server, $grpc and $http.
-start() {
-    : >"$work/log"
-    "$FOOTFALL" serve --listen 127.0.0.1:0 --http 127.0.0.1:0 "$@" 2>>"$work/log" &
-    server=$!
-    for _ in $(seq 300); do
-        grpc=$(sed -n 's/.* grpc=\([^ ]*\).*/\1/p' "$work/log")
-        http=$(sed -n 's/.* http=\([^ ]*\).*/\1/p' "$work/log")
-        [ -z "$http" ] || return 0
-        sleep 0.1
-    done
-    cat "$work/log" >&2
-    return 1
-}
-
-stop() {
-    kill "$server"
-    wait "$server"
-    server=
-}
+# shellcheck source=.ci/server.sh
+source .ci/server.sh
 
 # Runs a command, whose output must match a pattern.
 expect() {

@@ -75,6 +75,16 @@ impl<T: Record> ToJson for T {
     }
 }
 
+impl<T: Record> Record for Box<T> {
+    fn read(fields: &Fields) -> Result<Self, Fault> {
+        T::read(fields).map(Self::new)
+    }
+
+    fn write(&self, out: &mut Out) {
+        T::write(self, out);
+    }
+}
+
 /// A JSON string, borrowed unless it has escapes.
 #[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Text<'a>(#[serde(borrow)] pub(crate) Cow<'a, str>);

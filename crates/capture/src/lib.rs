@@ -13,6 +13,7 @@ mod reader;
 mod results;
 mod score;
 mod state;
+pub mod store;
 mod text;
 mod values;
 

@@ -6,6 +6,7 @@ use footfall_world::{Reply, Request};
 use crate::json::{Fault, Fields, Out, Record, record};
 use crate::ops::{read_command, write_command};
 use crate::results::write_result;
+use crate::store::Label;
 
 /// The format that is written, and the newest that is read. New ops and fields do not change it.
 pub const FORMAT_VERSION: u32 = 1;
@@ -25,7 +26,7 @@ pub enum Line {
 }
 
 /// What a capture was recorded on.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Header {
     /// The world's name, for people.
     pub world: Option<String>,
@@ -37,9 +38,13 @@ pub struct Header {
     pub cell_sha256: Option<String>,
     /// The version of footfall that recorded it, if footfall did.
     pub footfall: Option<String>,
+    /// Whether it was recorded on the built-in world.
+    pub built_in: bool,
+    /// What it is of, if a server recorded it.
+    pub capture: Option<Box<Label>>,
 }
 
-record!(Header { world?, rules?, portal_sha256?, cell_sha256?, footfall? });
+record!(Header { world?, rules?, portal_sha256?, cell_sha256?, built_in = false, footfall?, capture? });
 
 impl Header {
     /// The line, without its line break.
@@ -54,6 +59,9 @@ impl Header {
         let differs = |recorded: &Option<String>, actual: &str| {
             recorded.as_ref().is_some_and(|recorded| !recorded.eq_ignore_ascii_case(actual))
         };
+        if self.built_in {
+            return Some("it was recorded on the built-in world, not on DAT files".to_owned());
+        }
         let portal = differs(&self.portal_sha256, portal_sha256);
         let files = match (portal, differs(&self.cell_sha256, cell_sha256)) {
             (false, false) => return None,

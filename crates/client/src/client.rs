@@ -61,8 +61,8 @@ fn root_cause(mut error: &dyn std::error::Error) -> String {
 /// A connection to footfall, aimed at one world and instance. Clones share the connection.
 #[derive(Clone, Debug)]
 pub struct Client {
-    stub: FootfallServiceClient<Channel>,
-    world: String,
+    pub(crate) stub: FootfallServiceClient<Channel>,
+    pub(crate) world: String,
     instance: u64,
 }
 

@@ -14,6 +14,7 @@
 //! [`Client::call`] costs a round trip for each command. For many moves, open a [`Stream`].
 
 mod call;
+mod captures;
 mod client;
 mod error;
 mod stream;

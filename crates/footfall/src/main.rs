@@ -1,5 +1,6 @@
 //! The `footfall` command line. Each subcommand lives in a module of its name.
 
+mod capture;
 mod check;
 mod demo;
 mod replay;
@@ -31,6 +32,8 @@ enum Command {
     Check(check::Args),
     /// Run a capture from a fresh world, and compare the answers with its recorded results.
     Replay(replay::Args),
+    /// Start, stop, list and fetch the captures of a running server.
+    Capture(capture::Args),
 }
 
 fn main() -> ExitCode {
@@ -39,6 +42,7 @@ fn main() -> ExitCode {
         Command::Serve(args) => serve::run(args),
         Command::Check(args) => check::run(args),
         Command::Replay(args) => replay::run(args),
+        Command::Capture(args) => capture::run(args),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

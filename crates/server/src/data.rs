@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use footfall_capture::Header;
 use footfall_dat::{Dats, OpenError, Role};
 use footfall_physics::records::Source;
 use footfall_wire::pb;
@@ -27,6 +28,13 @@ impl Data {
     /// Geometry that comes from no files.
     pub fn built(source: Arc<dyn Source>) -> Self {
         Self { source, dats: None }
+    }
+
+    /// What a capture's header says of it. It blocks as [`Self::files`] does.
+    pub(crate) fn header(&self) -> Header {
+        let hashes = self.dats.as_ref().and_then(|dats| dats.fingerprints().ok());
+        let (portal_sha256, cell_sha256) = hashes.map(|both| (both.portal, both.cell)).unzip();
+        Header { portal_sha256, cell_sha256, built_in: self.dats.is_none(), ..Header::default() }
     }
 
     /// The files' fingerprints. The first call blocks while it reads them from end to end.

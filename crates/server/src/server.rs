@@ -104,6 +104,7 @@ impl Server {
         if timeout(DRAIN, &mut self.grpc).await.is_err() {
             tracing::warn!("some connections were still open after {DRAIN:?}");
         }
+        off_the_reactor(|| self.state.captures.stop_all());
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use footfall_capture::store::Captures;
 use footfall_world::{Refusal, Universe};
 use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio_util::sync::CancellationToken;
@@ -16,6 +17,7 @@ pub(crate) struct State {
     pub(crate) data: Data,
     pub(crate) worlds: Worlds,
     pub(crate) metrics: Metrics,
+    pub(crate) captures: Captures,
     /// Cancelled when the server begins to stop.
     pub(crate) stopping: CancellationToken,
     started: Instant,
@@ -33,8 +35,18 @@ impl State {
             });
         let stopping = CancellationToken::new();
         let worlds = Worlds::new(universe, config.rules, stopping.clone())?;
+        let described = data.clone();
+        let captures = Captures::open(config.capture.clone(), Box::new(move || described.header()));
         let config = config.clone();
-        Ok(Arc::new(Self { config, data, worlds, metrics, stopping, started: Instant::now() }))
+        Ok(Arc::new(Self {
+            config,
+            data,
+            worlds,
+            metrics,
+            captures,
+            stopping,
+            started: Instant::now(),
+        }))
     }
 
     /// The server's own clock at `moment`, in seconds.

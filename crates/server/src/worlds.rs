@@ -129,7 +129,7 @@ impl Tenant {
 }
 
 /// The name that `name` means, if a world can have it.
-fn checked<'a>(field: &str, name: &'a str) -> Result<&'a str, Refusal> {
+pub(crate) fn checked<'a>(field: &str, name: &'a str) -> Result<&'a str, Refusal> {
     let allowed = |byte: u8| byte.is_ascii_alphanumeric() || b".-_".contains(&byte);
     match name {
         "" => Ok(DEFAULT),

@@ -119,11 +119,12 @@ impl Replay {
         {
             self.report.warn(format_args!("it was recorded under the {recorded} rules"));
         }
-        if header.portal_sha256.is_none() && header.cell_sha256.is_none() {
+        if header.portal_sha256.is_none() && header.cell_sha256.is_none() && !header.built_in {
             return Ok(());
         }
         let warning = match self.engine.digests()? {
             Some([portal, cell]) => header.other_data(&portal, &cell),
+            None if header.built_in => None,
             None => Some("it was recorded on DAT files, not on the built-in world".to_owned()),
         };
         warning.into_iter().for_each(|warning| self.report.warn(warning));

@@ -51,10 +51,13 @@ impl Config {
 
     /// Refuses what the types let through.
     fn checked(self) -> Result<Self, String> {
-        let dat = self.dat.as_deref().map(Path::to_string_lossy).unwrap_or_default();
-        if dat.contains(char::is_control) {
-            return Err(format!("dat: {dat:?} holds a control character; {BACKSLASH_HINT}"));
+        for (key, path) in [("dat", self.dat.as_ref()), ("capture.dir", Some(&self.capture.dir))] {
+            let path = path.map(|path| path.to_string_lossy()).unwrap_or_default();
+            if path.contains(char::is_control) {
+                return Err(format!("{key}: {path:?} holds a control character; {BACKSLASH_HINT}"));
+            }
         }
+        self.capture.check()?;
         if !(self.limits.move_length > 0.0 && self.limits.move_length.is_finite()) {
             return Err("limits.move_length: must be a length above 0".into());
         }

@@ -5,6 +5,7 @@ mod load;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
+pub use footfall_capture::store::Settings as Capture;
 use footfall_physics::RuleSet;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -31,6 +32,8 @@ pub struct Config {
     pub log: Log,
     /// Bounds on what callers may ask.
     pub limits: Limits,
+    /// Where captures go, and how many are kept.
+    pub capture: Capture,
 }
 
 impl Default for Config {
@@ -44,14 +47,21 @@ impl Default for Config {
             geometry_idle_seconds: const { NonZeroU32::new(60).expect("it is not 0") },
             log: Log::default(),
             limits: Limits::default(),
+            capture: Capture::default(),
         }
     }
 }
 
 impl Config {
-    /// The defaults, on loopback ports that the system picks.
+    /// The defaults, on loopback ports that the system picks, with captures in a temporary folder.
     pub fn on_free_ports() -> Self {
-        Self { listen: "127.0.0.1:0".into(), http: "127.0.0.1:0".into(), ..Self::default() }
+        let capture = Capture { dir: PathBuf::new(), ..Capture::default() };
+        Self {
+            listen: "127.0.0.1:0".into(),
+            http: "127.0.0.1:0".into(),
+            capture,
+            ..Self::default()
+        }
     }
 }
 

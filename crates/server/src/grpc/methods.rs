@@ -54,6 +54,10 @@ methods! {
         create_world(CreateWorldRequest) -> CreateWorldResponse = create;
         drop_world(DropWorldRequest) -> DropWorldResponse = discard;
         list_worlds(ListWorldsRequest) -> ListWorldsResponse = list;
+        start_capture(StartCaptureRequest) -> StartCaptureResponse = start_recording;
+        stop_capture(StopCaptureRequest) -> StopCaptureResponse = stop_recording;
+        list_captures(ListCapturesRequest) -> ListCapturesResponse = captures;
+        read_capture(ReadCaptureRequest) -> ReadCaptureResponse = capture_bytes;
     }
     commands {
         r#move(MoveRequest: Move) -> MoveResponse { Resolution };

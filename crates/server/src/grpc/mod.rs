@@ -1,6 +1,7 @@
 //! The gRPC service: admits each call, and hands its commands to an executor.
 
 mod arrivals;
+mod captures;
 mod methods;
 mod status;
 mod stream;

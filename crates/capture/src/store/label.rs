@@ -1,0 +1,49 @@
+//! What a capture is of. It stands in the header of each file, so the folder needs no index.
+
+use std::hash::{BuildHasher, RandomState};
+use std::time::SystemTime;
+
+use footfall_physics::Position;
+use footfall_world::Scope;
+
+use crate::json::record;
+
+/// What a capture is of.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    /// Letters, digits and dashes, so that it is safe in a file's name and in a URL.
+    pub id: String,
+    /// When it began, in seconds since 1970.
+    pub started: f64,
+    /// The commands that it holds. For a violation: the instance and the player.
+    pub scope: Scope,
+    /// The rejected report that it was saved for, if it was.
+    pub violation: Option<Violation>,
+}
+
+/// A rejected report.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Violation {
+    /// The check that rejected it.
+    pub check: String,
+    /// Why, for an admin.
+    pub reason: String,
+    /// Where the player was before.
+    pub from: Option<Position>,
+    /// Where the player claimed to be.
+    pub to: Option<Position>,
+}
+
+record!(Label { id, started, scope = Scope::default(), violation? });
+record!(Scope { instance?, landblock?, object? });
+record!(Violation { check, reason, from?, to? });
+
+impl Label {
+    pub(super) fn new(scope: Scope, violation: Option<Violation>) -> Self {
+        let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        let kind = if violation.is_some() { "violation" } else { "recording" };
+        let random = RandomState::new().hash_one(since_1970) as u32;
+        let id = format!("{kind}-{}-{random:08x}", since_1970.as_secs());
+        Self { id, started: since_1970.as_secs_f64(), scope, violation }
+    }
+}

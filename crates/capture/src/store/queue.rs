@@ -1,0 +1,136 @@
+//! The bounded queue between the threads that carry out commands and the one that writes them.
+
+use std::time::Duration;
+
+use footfall_world::{Command, Recorder, Reply, Request};
+use parking_lot::{Condvar, Mutex};
+
+use super::Settings;
+
+/// Generous sizes of the parts of a line, in bytes, for judging how full the queue and the file are
+/// without holding up a command to write it.
+const LINE_BYTES: usize = 1200;
+const OBJECT_BYTES: usize = 1000;
+const ID_BYTES: usize = 24;
+/// How often the writer collects what has come, which is also about what a crash loses.
+const COLLECTION_PERIOD: Duration = Duration::from_millis(50);
+
+/// A command that waits to be written.
+pub(super) struct Take {
+    pub(super) reel: u64,
+    pub(super) request: Request,
+    pub(super) reply: Reply,
+    /// Commands lost just before it.
+    pub(super) lost: u64,
+    /// What it counts for, in bytes.
+    pub(super) weight: u64,
+}
+
+/// All that has come since the writer last asked.
+pub(super) struct Collection {
+    pub(super) takes: Vec<Take>,
+    /// Whether nothing will follow.
+    pub(super) is_last: bool,
+}
+
+pub(super) struct Queue {
+    file_bytes: u64,
+    queue_bytes: u64,
+    state: Mutex<State>,
+    closing: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    takes: Vec<Take>,
+    /// The weight of what is queued or being written.
+    unwritten: u64,
+    reel: u64,
+    /// The length of the reel's file, with its unwritten lines by their weight.
+    reel_bytes: u64,
+    /// Commands lost since the last take.
+    lost: u64,
+    closed: bool,
+}
+
+impl Queue {
+    pub(super) fn new(settings: &Settings) -> Self {
+        Self {
+            file_bytes: settings.file_bytes,
+            queue_bytes: settings.queue_bytes,
+            state: Mutex::new(State { reel: 1, ..State::default() }),
+            closing: Condvar::new(),
+        }
+    }
+
+    pub(super) fn close(&self) {
+        self.state.lock().closed = true;
+        self.closing.notify_all();
+    }
+
+    /// Waits for the next collection. Commands never wake the writer, which would cost them a call
+    /// to the system.
+    pub(super) fn collect(&self) -> Collection {
+        let mut state = self.state.lock();
+        if !state.closed && state.unwritten <= self.queue_bytes / 4 {
+            self.closing.wait_for(&mut state, COLLECTION_PERIOD);
+        }
+        Collection { takes: std::mem::take(&mut state.takes), is_last: state.closed }
+    }
+
+    /// Frees the room of takes of this `weight`, which have added `bytes` to the file of `reel`.
+    pub(super) fn written(&self, reel: u64, weight: u64, bytes: u64) {
+        let mut state = self.state.lock();
+        state.unwritten -= weight;
+        if state.reel == reel {
+            state.reel_bytes = state.reel_bytes + bytes - weight;
+        }
+    }
+
+    /// The commands lost since the last take.
+    pub(super) fn lost_at_the_end(&self) -> u64 {
+        std::mem::take(&mut self.state.lock().lost)
+    }
+}
+
+impl Recorder for Queue {
+    fn reel(&self) -> Option<u64> {
+        let mut state = self.state.lock();
+        if state.closed || state.unwritten > self.queue_bytes {
+            return None;
+        }
+        if state.reel_bytes > 0 && state.reel_bytes + 2 * LINE_BYTES as u64 > self.file_bytes {
+            (state.reel, state.reel_bytes) = (state.reel + 1, 0);
+        }
+        Some(state.reel)
+    }
+
+    fn lose(&self) {
+        let mut state = self.state.lock();
+        state.lost += u64::from(!state.closed);
+    }
+
+    fn record(&self, reel: u64, request: Request, reply: Reply) {
+        let weight = weight(&request.command, &reply) as u64;
+        let mut state = self.state.lock();
+        state.unwritten += weight;
+        if state.reel == reel {
+            state.reel_bytes += weight;
+        }
+        let lost = std::mem::take(&mut state.lost);
+        state.takes.push(Take { reel, request, reply, lost, weight });
+    }
+}
+
+fn weight(command: &Command, reply: &Reply) -> usize {
+    let (objects, ids) = match (command, reply) {
+        (Command::Restore(restore), _) => {
+            let shadows: usize = restore.cells.iter().map(|cell| cell.ids.len() + 2).sum();
+            (restore.objects.len(), shadows + restore.gone.len() + restore.absent.len())
+        }
+        (Command::LoadLandblock { objects, .. }, _) => (objects.len(), 0),
+        (_, Reply::Statics(statics)) => (statics.len(), 0),
+        _ => (0, 0),
+    };
+    LINE_BYTES + objects * OBJECT_BYTES + ids * ID_BYTES
+}
