@@ -1,5 +1,6 @@
 //! Tests that start the real binary, and talk gRPC and HTTP to it.
 
+mod captures;
 mod command_line;
 mod harness;
 mod movers;

@@ -3,10 +3,14 @@
 mod agreement;
 mod format;
 mod reading;
+mod store;
 
 use std::io::Cursor;
+use std::sync::Arc;
 
-use footfall_capture::{Entry, Line, Reader};
+use footfall_builder::Landscape;
+use footfall_capture::{Entry, Line, Reader, Score, result_json};
+use footfall_world::{Limits, Session, Universe};
 
 fn reader(bytes: impl Into<Vec<u8>>) -> Reader {
     Reader::new("test.jsonl", Cursor::new(bytes.into())).unwrap()
@@ -17,4 +21,26 @@ fn entry(line: &str) -> Entry {
         Line::Entry(entry) => entry,
         other => panic!("not a command: {other:?}"),
     }
+}
+
+/// Replays a capture, insists on the very bits of each result, and counts the results.
+fn replay(capture: Reader, land: Landscape) -> u64 {
+    let universe = Universe::new(Arc::new(land), Limits::default());
+    let (mut session, mut score) = (None, Score::new(true));
+    for (index, line) in capture.enumerate() {
+        match line.unwrap() {
+            Line::Header(header) => {
+                let world = universe.create_world(&index.to_string(), header.rules.unwrap());
+                session = Some(Session::new(world.unwrap()));
+            }
+            Line::Gap { .. } => {}
+            Line::Entry(entry) => {
+                let request = entry.request.as_ref().unwrap();
+                let reply = session.as_mut().unwrap().execute(request).unwrap();
+                let miss = score.add(&entry, &result_json(&request.command, &reply));
+                assert_eq!(miss, None, "line {}", entry.line);
+            }
+        }
+    }
+    score.scored().total
 }
