@@ -3,6 +3,9 @@
 mod capture;
 mod check;
 mod demo;
+mod explain;
+mod inspect;
+mod offline;
 mod replay;
 mod serve;
 mod signal;
@@ -32,6 +35,10 @@ enum Command {
     Check(check::Args),
     /// Run a capture from a fresh world, and compare the answers with its recorded results.
     Replay(replay::Args),
+    /// Say why one query of a capture came out as it did, in words and as a picture.
+    Explain(explain::Args),
+    /// Show what a setup holds, or what is at a position.
+    Inspect(inspect::Args),
     /// Start, stop, list and fetch the captures of a running server.
     Capture(capture::Args),
 }
@@ -42,6 +49,8 @@ fn main() -> ExitCode {
         Command::Serve(args) => serve::run(args),
         Command::Check(args) => check::run(args),
         Command::Replay(args) => replay::run(args),
+        Command::Explain(args) => explain::run(args),
+        Command::Inspect(args) => inspect::run(args),
         Command::Capture(args) => capture::run(args),
     };
     outcome.unwrap_or_else(|error| {

@@ -1,20 +1,18 @@
 //! Replaying in this process.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use footfall_dat::Dats;
 use footfall_physics::RuleSet;
-use footfall_physics::records::Source;
 use footfall_world::{Limits, Request, Session, Universe};
 
 use super::{Answer, Engine};
+use crate::offline::Geometry;
 
 const WORLD: &str = "replay";
 
 pub(super) struct Local {
-    dats: Option<Arc<Dats>>,
+    geometry: Geometry,
     universe: Universe,
     session: Option<Session>,
 }
@@ -22,19 +20,15 @@ pub(super) struct Local {
 impl Local {
     /// On the DAT files in `folder`, or on the built-in world.
     pub(super) fn open(folder: Option<&Path>) -> Result<Self> {
-        let dats = folder.map(Dats::open).transpose()?.map(Arc::new);
-        let source: Arc<dyn Source> = match &dats {
-            Some(dats) => dats.clone(),
-            None => Arc::new(footfall_builder::builtin::world()),
-        };
-        Ok(Self { dats, universe: Universe::new(source, Limits::default()), session: None })
+        let geometry = Geometry::open(folder)?;
+        let universe = Universe::new(geometry.source.clone(), Limits::default());
+        Ok(Self { geometry, universe, session: None })
     }
 }
 
 impl Engine for Local {
     fn digests(&mut self) -> Result<Option<[String; 2]>> {
-        let fingerprints = self.dats.as_ref().map(|dats| dats.fingerprints()).transpose()?;
-        Ok(fingerprints.map(|both| [both.portal, both.cell]))
+        self.geometry.digests()
     }
 
     fn start(&mut self, rules: Option<RuleSet>) -> Result<RuleSet> {

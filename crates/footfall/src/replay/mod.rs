@@ -15,6 +15,7 @@ use footfall_world::{Command, Reply, Request};
 use self::local::Local;
 use self::remote::Remote;
 use self::report::Report;
+use crate::offline::other_data;
 
 /// Commands sent at once: enough to make a round trip's cost vanish, and far below any limit.
 const BATCH: usize = 256;
@@ -119,14 +120,7 @@ impl Replay {
         {
             self.report.warn(format_args!("it was recorded under the {recorded} rules"));
         }
-        if header.portal_sha256.is_none() && header.cell_sha256.is_none() && !header.built_in {
-            return Ok(());
-        }
-        let warning = match self.engine.digests()? {
-            Some([portal, cell]) => header.other_data(&portal, &cell),
-            None if header.built_in => None,
-            None => Some("it was recorded on DAT files, not on the built-in world".to_owned()),
-        };
+        let warning = other_data(header, || self.engine.digests())?;
         warning.into_iter().for_each(|warning| self.report.warn(warning));
         Ok(())
     }

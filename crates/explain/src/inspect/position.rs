@@ -1,0 +1,218 @@
+//! What the data files put at a position: its cell, the ground under it, and the shadows there.
+
+use std::fmt;
+
+use footfall_physics::records::{Hole, RecordKind};
+use footfall_physics::{
+    Atlas, CellId, Layout, ObjectId, Obstacle, Pipeline, Position, Room, Rules, Scratch, Shape,
+    Snapshot, Surface, Unresolved, Vec3, WALKABLE_Z,
+};
+use serde::Serialize;
+
+use crate::solid::{Face, Solid};
+use crate::words::{Text, Thing, list, vector};
+
+/// A point is taken this far above itself, in metres, so that one exactly on a floor is in its room.
+const LIFT: f32 = 0.05;
+
+/// A position in the data files. Spawned objects are the game server's, and are not here.
+#[derive(Serialize)]
+pub struct Site {
+    asked: Text<Position>,
+    /// The cell that holds the point, whichever was named. A dungeon has none between its rooms.
+    cell: Option<Text<CellId>>,
+    /// The rooms that this room's portals lead to.
+    neighbours: Vec<Text<CellId>>,
+    /// The house whose barrier guards the cell.
+    house: Option<Text<ObjectId>>,
+    /// The highest surface at or below the point.
+    ground: Option<Level>,
+    terrain: Option<Level>,
+    /// The shell that is tested from this cell.
+    building: Option<Thing>,
+    /// The objects that are tested from this cell, oldest first.
+    shadows: Vec<Shadow>,
+}
+
+#[derive(Clone, Serialize)]
+struct Level {
+    surface: Thing,
+    height: f32,
+    normal: Vec3,
+    walkable: bool,
+    /// How far below `height` a walker stands.
+    water_depth: f32,
+}
+
+#[derive(Serialize)]
+struct Shadow {
+    surface: Thing,
+    at: Text<Position>,
+    collides_by: &'static str,
+    /// From the point to about the nearest of its shapes, in metres.
+    distance: Option<f32>,
+}
+
+impl Site {
+    /// Looks at a position. It fails if the data has no such cell, or cannot read it.
+    pub fn survey(atlas: &Atlas, rules: &Rules, asked: Position) -> Result<Self, Unresolved> {
+        let named = atlas.layout(asked.cell.landblock());
+        if !named.has_cell(asked.cell) {
+            let missing = Hole::missing(RecordKind::EnvCell, asked.cell.raw());
+            return Err(named.hole_in(asked.cell).unwrap_or(missing).into());
+        }
+        let held = holder(atlas, &named, &asked);
+        let at = held.unwrap_or(asked);
+        let landblock = atlas.landblock(at.cell.landblock(), rules);
+        let layout = landblock.layout();
+        if let Some(hole) = layout.hole_in(at.cell) {
+            return Err(hole.into());
+        }
+        let room = layout.room(at.cell);
+        let outdoors = at.outdoors().filter(|_| room.is_none() || layout.buildings().count() > 0);
+        let terrain = outdoors.map(|at| terrain(atlas, rules, &at)).transpose()?.flatten();
+        let is_here = |it| matches!(it, Surface::Building { cell, .. } if cell == at.cell);
+        let building = layout.buildings().find(|it| is_here(it.surface()));
+        let shadows: Vec<_> = landblock.shadows(at.cell).collect();
+        let solids = (shadows.iter().map(|it| Solid::obstacle(it, layout.id())))
+            .chain(room.map(|room| Solid::room(room, layout.id())))
+            .chain(building.map(|building| Solid::building(building, layout.id())));
+        let levels = solids.flat_map(|solid| levels_under(&solid, at.origin));
+        let ground = (levels.chain(terrain.clone().filter(|_| room.is_none())))
+            .filter(|level| level.height - level.water_depth <= at.origin.z + LIFT)
+            .max_by(|a, b| a.height.total_cmp(&b.height));
+        Ok(Self {
+            asked: Text(asked),
+            cell: held.map(|held| Text(held.cell)),
+            neighbours: room.into_iter().flat_map(Room::neighbours).map(Text).collect(),
+            house: layout.restriction(at.cell).map(Text),
+            ground,
+            terrain,
+            building: building.map(|building| Thing::new(building.surface(), None)),
+            shadows: shadows.into_iter().map(|it| Shadow::of(it, &at)).collect(),
+        })
+    }
+}
+
+/// The position in the cell that holds it: the named room, any other, or else the land cell.
+fn holder(atlas: &Atlas, named: &Layout, asked: &Position) -> Option<Position> {
+    let room_in = |layout: &Layout, at: Position| {
+        let mut rooms = layout.room(at.cell).into_iter().chain(layout.rooms());
+        let room = rooms.find(|room| room.contains(at.origin + Vec3::Z * LIFT))?;
+        Some(Position { cell: room.id(), ..at })
+    };
+    let is_dungeon = asked.cell.is_room() && named.buildings().next().is_none();
+    room_in(named, *asked).or_else(|| {
+        let outdoors = asked.outdoors().filter(|_| !is_dungeon)?;
+        room_in(&atlas.layout(outdoors.cell.landblock()), outdoors).or(Some(outdoors))
+    })
+}
+
+fn terrain(atlas: &Atlas, rules: &Rules, at: &Position) -> Result<Option<Level>, Unresolved> {
+    let (mut scene, mut scratch) = (Snapshot::default(), Scratch::default());
+    scene.load(atlas, at.cell.landblock(), rules);
+    let pipeline = Pipeline::new(&scene, rules, &mut scratch);
+    let ground = pipeline.ground(at.cell.landblock(), at.origin.x, at.origin.y)?;
+    Ok(ground.map(|ground| Level {
+        surface: Thing::new(Surface::Terrain(ground.cell), None),
+        height: ground.height,
+        normal: ground.normal,
+        walkable: ground.normal.z >= WALKABLE_Z,
+        water_depth: ground.water_depth,
+    }))
+}
+
+/// The polygons that face up, straight above or below a point.
+fn levels_under(solid: &Solid, point: Vec3) -> Vec<Level> {
+    let spans = |face: &&Face| {
+        let mut edges = face.corners.iter().zip(face.corners.iter().cycle().skip(1));
+        face.normal.z > 0.01 && edges.all(|(&a, &b)| (b - a).cross(point - a).z >= 0.0)
+    };
+    let level = |face: &Face| Level {
+        surface: Thing::new(solid.surface, None),
+        height: point.z - face.normal.dot(point - face.corners[0]) / face.normal.z,
+        normal: face.normal,
+        walkable: face.normal.z >= WALKABLE_Z,
+        water_depth: 0.0,
+    };
+    solid.faces().filter(spans).map(level).collect()
+}
+
+impl Shadow {
+    fn of(obstacle: &Obstacle, from: &Position) -> Self {
+        let solid = Solid::obstacle(obstacle, from.cell.landblock());
+        let gaps =
+            solid.pieces.iter().map(|(_, form)| form.near(from.origin).distance(from.origin));
+        Self {
+            surface: Thing::new(obstacle.surface(), None),
+            at: Text(*obstacle.position()),
+            collides_by: match obstacle.shape() {
+                Shape::Parts => "parts",
+                Shape::Cylinders => "cylinders",
+                Shape::Spheres => "spheres",
+            },
+            distance: gaps.reduce(f32::min),
+        }
+    }
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let asked = self.asked.0;
+        match self.cell.map(|cell| cell.0) {
+            None => {
+                writeln!(f, "No cell holds {asked:#.3}. The rest is of the cell that it names.")?
+            }
+            Some(cell) => {
+                let kind = if cell.is_room() { "room" } else { "land cell" };
+                let other = if cell == asked.cell { "" } else { ", not in the cell that it names" };
+                writeln!(f, "{asked:#.3} is in {kind} {cell}{other}.")?;
+            }
+        }
+        writeln!(f)?;
+        match &self.ground {
+            Some(ground) => {
+                let below = (asked.origin.z - ground.height).max(0.0);
+                writeln!(f, "Ground      {below:.3} m below: {ground}")?;
+            }
+            None => writeln!(f, "Ground      none below it in this cell")?,
+        }
+        let is_ground =
+            |it: &&Level| self.ground.as_ref().is_some_and(|on| on.surface == it.surface);
+        if let Some(terrain) = self.terrain.as_ref().filter(|it| !is_ground(it)) {
+            writeln!(f, "Terrain     {terrain}")?;
+        }
+        if let Some(building) = &self.building {
+            writeln!(f, "Building    {}", building.name)?;
+        }
+        if !self.neighbours.is_empty() {
+            writeln!(f, "Portals to  {}", list(&self.neighbours))?;
+        }
+        if let Some(house) = self.house {
+            writeln!(f, "Barrier     of house {house}")?;
+        }
+        writeln!(f, "Shadows     {}", self.shadows.len())?;
+        for Shadow { surface, at, collides_by, distance } in &self.shadows {
+            let away = distance.map(|metres| format!(", {metres:.2} m away")).unwrap_or_default();
+            writeln!(
+                f,
+                "  {} at {}, by its {collides_by}{away}",
+                surface.name,
+                vector(at.0.origin)
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let slope = self.normal.z.min(1.0).acos().to_degrees();
+        let steep = if self.walkable { "" } else { " (too steep to walk on)" };
+        write!(f, "{} at height {:.3}, slope {slope:.1}°{steep}", self.surface.name, self.height)?;
+        if self.water_depth > 0.0 {
+            write!(f, ", water {:.2} m deep", self.water_depth)?;
+        }
+        Ok(())
+    }
+}

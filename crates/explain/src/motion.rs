@@ -1,0 +1,261 @@
+//! Explaining one transition: a move, a step, a placement, a sweep or a line of sight.
+
+use footfall_physics::{
+    Body, CAMERA_RADIUS, CellId, Outcome, Placement, Position, Resolution, Sphere, Surface, Vec3,
+};
+use footfall_world::{Command, Object, Query, Reply, Request, Session};
+
+use crate::events::{Happening, Hit, Support};
+use crate::explanation::Account;
+use crate::picture::{Neighbourhood, Picture};
+use crate::steps::{Aim, Ending, Recording, SubStep, last_of};
+use crate::{summary, words};
+
+/// What a transition was asked, taken down before it changes anything.
+pub(crate) struct Motion {
+    pub(crate) kind: Kind,
+    /// "player 0x50000001", "the camera".
+    pub(crate) mover: String,
+    /// For a placement, the wanted spot.
+    pub(crate) from: Body,
+    /// Unknown for a step or a line of sight until it has been traced.
+    to: Option<Position>,
+    object: Option<Object>,
+    spheres: Vec<Sphere>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Move,
+    Step,
+    Place,
+    Sight,
+}
+
+/// What the trace shows of a transition.
+pub(crate) struct Findings<'a> {
+    pub(crate) motion: &'a Motion,
+    pub(crate) steps: &'a [SubStep],
+    pub(crate) wanted: Position,
+    /// The name of what last stopped or turned the mover.
+    pub(crate) obstacle: Option<String>,
+    /// Whether that was met by an earlier move, whose slide the mover remembers.
+    pub(crate) remembered: bool,
+    /// The objects that it touched and was not stopped by.
+    pub(crate) passed: Vec<String>,
+}
+
+impl Motion {
+    /// `None` if the command is no transition, or is going to be refused.
+    pub(crate) fn of(session: &Session, request: &Request) -> Option<Self> {
+        let registered = |id| session.world().find(request.instance, id);
+        let body = |kind, object: &Object, from, to| Self::body(session, kind, object, from, to);
+        let launched = |mut from: Body, velocity: &Option<Vec3>| {
+            velocity.inspect(|&velocity| from.launch(velocity));
+            from
+        };
+        match &request.command {
+            Command::Move { id, to, velocity } => registered(*id).and_then(|it| {
+                body(Kind::Move, &it.object, launched(it.body, velocity), Some(*to))
+            }),
+            Command::Step { id, velocity, .. } => registered(*id)
+                .and_then(|it| body(Kind::Step, &it.object, launched(it.body, velocity), None)),
+            Command::Place { id, placement } => {
+                body(Kind::Place, &registered(*id)?.object, spot(placement)?, None)
+            }
+            Command::Query(query) => match &**query {
+                Query::Move { object, from, to } => body(Kind::Move, object, *from, Some(*to)),
+                Query::Step { object, from, .. } => body(Kind::Step, object, *from, None),
+                Query::Place { object, placement } => {
+                    body(Kind::Place, object, spot(placement)?, None)
+                }
+                Query::Sweep { from, to, radius, .. } => {
+                    Some(Self::sphere(Kind::Move, "the sphere", *from, Some(*to), *radius))
+                }
+                Query::Camera { from, to, .. } => {
+                    Some(Self::sphere(Kind::Move, "the camera", *from, Some(*to), CAMERA_RADIUS))
+                }
+                Query::LineOfSight { looker, target } => {
+                    let (looker, target) = (registered(*looker)?, registered(*target)?);
+                    let [a, b] = [&looker, &target].map(|it| words::object(&it.object.profile));
+                    let name = format!("the line of sight from {a} to {b}");
+                    Some(Self::sphere(Kind::Sight, &name, looker.body.position, None, 0.0))
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn body(
+        session: &Session,
+        kind: Kind,
+        object: &Object,
+        from: Body,
+        to: Option<Position>,
+    ) -> Option<Self> {
+        let (mover, spheres) = (words::object(&object.profile), spheres_of(session, object)?);
+        Some(Self { kind, mover, from, to, object: Some(object.clone()), spheres })
+    }
+
+    fn sphere(kind: Kind, name: &str, from: Position, to: Option<Position>, radius: f32) -> Self {
+        let spheres = vec![Sphere { centre: Vec3::ZERO, radius }];
+        Self { kind, mover: name.to_owned(), from: Body::at(from), to, object: None, spheres }
+    }
+
+    /// Puts into words and a picture what `recording` holds.
+    pub(crate) fn account(
+        mut self,
+        session: &mut Session,
+        request: &Request,
+        recording: &Recording,
+        reply: &Reply,
+    ) -> Account {
+        if let (Kind::Sight, Some((eye, _))) = (self.kind, recording.events.first()) {
+            self.from.position = *eye;
+        }
+        let passed = recording.events.iter().map(|(at, _)| at);
+        let around =
+            Neighbourhood::of(session, request, &self.from.position, passed.chain(&self.to));
+        let steps = recording.sub_steps(&|surface| around.thing(surface));
+        let resolution = if let Reply::Resolved(it) = reply { Some(it) } else { None };
+        let blamed = blamed_in(reply);
+        let recalled = blamed.is_none().then(|| self.recall(session, request, &steps, &around));
+        let (recalled_surface, recalled_steps) = recalled.flatten().unzip();
+        let surface = blamed.or(recalled_surface);
+        let blaming = recalled_steps.as_deref().unwrap_or(&steps);
+        let hit = surface.and_then(|surface| last_hit_on(surface, blaming));
+        let touched = resolution.iter().flat_map(|it| &it.collided).map(|&id| Surface::Object(id));
+        let findings = Findings {
+            motion: &self,
+            steps: &steps,
+            wanted: self.wanted(&steps),
+            obstacle: surface.map(|it| hit.map_or_else(|| around.thing(it).name, Hit::name)),
+            remembered: recalled_surface.is_some(),
+            passed: (touched.filter(|&it| around.is_ethereal(it)))
+                .map(|it| around.thing(it).name)
+                .collect(),
+        };
+        let mut picture = Picture::new(&self.from.position, &self.spheres);
+        picture.want(&findings.wanted);
+        picture.follow(self.path(&steps, resolution));
+        picture.surround(&around, self.object.as_ref().map(|object| object.profile.id));
+        picture.mark(blaming.iter().filter(|step| step.aim != Aim::Settle).flat_map(SubStep::hits));
+        picture.blame(surface.map(|surface| around.thing(surface)), hit);
+        Account {
+            summary: summary::of(&findings, reply),
+            facts: findings.facts(resolution),
+            hit: hit.cloned(),
+            picture: Some(picture),
+            sub_steps: steps,
+        }
+    }
+
+    /// A body that remembers a slide is turned before it touches anything, so its trace names no
+    /// obstacle. Asking again without that memory finds the obstacle, if it is still there.
+    fn recall(
+        &self,
+        session: &mut Session,
+        request: &Request,
+        steps: &[SubStep],
+        around: &Neighbourhood,
+    ) -> Option<(Surface, Vec<SubStep>)> {
+        self.remembered_slide(steps)?;
+        let from = Body { sliding_normal: None, ..self.from };
+        let query = Query::Move { object: self.object.clone()?, from, to: self.wanted(steps) };
+        let again = Request { command: query.into(), ..request.clone() };
+        let mut recording = Recording::default();
+        let surface = blamed_in(&session.execute_observed(&again, &mut recording).ok()?)?;
+        Some((surface, recording.sub_steps(&|surface| around.thing(surface))))
+    }
+
+    /// The normal of the slide that it came with, if that bent its first sub-step.
+    pub(crate) fn remembered_slide(&self, steps: &[SubStep]) -> Option<Vec3> {
+        let Aim::Travel { wanted, offset } = steps.first()?.aim else { return None };
+        // A world forgets the slide of a registered mover whose obstacle has changed.
+        let is_bent = |wall: &Vec3| offset.dot(*wall) > wanted.dot(*wall) / 2.0;
+        self.from.sliding_normal.filter(|wall| wanted.dot(*wall) < 0.0).filter(is_bent)
+    }
+
+    fn wanted(&self, steps: &[SubStep]) -> Position {
+        let shares = steps.iter().map(|step| match step.aim {
+            Aim::Travel { wanted, .. } => wanted,
+            _ => Vec3::ZERO,
+        });
+        self.to.unwrap_or_else(|| self.from.position.offset(shares.sum()))
+    }
+
+    fn path(&self, steps: &[SubStep], resolution: Option<&Resolution>) -> Vec<Position> {
+        if resolution.is_some_and(|it| !matches!(it.outcome, Outcome::Ok | Outcome::NoCell)) {
+            return Vec::new();
+        }
+        steps.iter().filter(|step| step.ending == Ending::Accepted).map(|step| step.at.0).collect()
+    }
+}
+
+impl Findings<'_> {
+    fn facts(&self, resolution: Option<&Resolution>) -> Vec<(&'static str, String)> {
+        let from = &self.motion.from;
+        let stance = |body: &Body| match self.motion.object {
+            Some(_) => format!("{:#}, {}", body.position, words::footing(body)),
+            None => format!("{:#}", body.position),
+        };
+        let mut facts = Vec::new();
+        if self.motion.kind != Kind::Place {
+            facts.push(("From", stance(from)));
+        }
+        facts.extend(from.sliding_normal.map(|normal| ("Sliding on", words::vector(normal))));
+        facts.push(("Wanted", format!("{:#}", self.wanted)));
+        if let Some(it) = resolution.filter(|it| it.outcome == Outcome::Ok) {
+            facts.push(("Ended", stance(&it.body)));
+            facts.extend(it.collision_normal.map(|normal| ("Normal", words::vector(normal))));
+            let support = it.body.contact.map(|_| self.support());
+            facts.extend(support.map(|support| ("Contact", support)));
+        }
+        facts
+    }
+
+    fn support(&self) -> String {
+        let pick = |event: &Happening| match event {
+            Happening::Contact(support) => Some(Support::to_string(support)),
+            _ => None,
+        };
+        let last = self.steps.iter().rev().find_map(|step| last_of(&step.events, &pick));
+        last.unwrap_or_else(|| "the plane that it came with".to_owned())
+    }
+}
+
+/// The spheres with which an object moves, scaled.
+pub(crate) fn spheres_of(session: &Session, object: &Object) -> Option<Vec<Sphere>> {
+    let model = session.world().atlas().model(object.setup, object.motion_table).ok()?;
+    let scale = object.profile.scale;
+    let scaled = |s: &Sphere| Sphere { centre: s.centre * scale, radius: s.radius * scale };
+    Some(model.spheres.iter().take(2).map(scaled).collect())
+}
+
+fn spot(placement: &Placement) -> Option<Body> {
+    Some(Body::at(Position::from_frame(CellId::new(placement.cell)?, placement.frame)))
+}
+
+fn blamed_in(reply: &Reply) -> Option<Surface> {
+    match reply {
+        Reply::Resolved(resolution) => resolution.hit,
+        Reply::Sight(sight) => sight.blocked_by,
+        _ => None,
+    }
+}
+
+/// A room is both floor and walls, so a hit in travel counts before one of a probe for the ground.
+fn last_hit_on(surface: Surface, steps: &[SubStep]) -> Option<&Hit> {
+    let steps = || steps.iter().rev().filter(|step| step.aim != Aim::Settle);
+    let is_on = |hit: &&Hit| hit.surface.surface == surface;
+    let in_a_probe = || {
+        steps().find_map(|step| {
+            last_of(&step.events, &|event| match event {
+                Happening::Hit(hit) => Some(hit).filter(is_on),
+                _ => None,
+            })
+        })
+    };
+    steps().find_map(|step| step.hits().rfind(is_on)).or_else(in_a_probe)
+}

@@ -1,0 +1,89 @@
+//! The geometry and the objects around what is being explained.
+
+use std::collections::BTreeSet;
+
+use footfall_physics::{
+    Block, Bounds, LandblockId, ObjectId, Obstacle, Position, Scene, Snapshot, State, Surface,
+    land_cell_under,
+};
+use footfall_world::{Request, Session};
+
+use crate::solid::Solid;
+use crate::words::Thing;
+
+/// How far beyond a path another landblock is still taken, in metres.
+const MARGIN: f32 = 30.0;
+/// The most landblocks taken. A warp across the map needs only those at its two ends.
+const MOST_LANDBLOCKS: usize = 36;
+
+pub(crate) struct Neighbourhood {
+    landblocks: Vec<LandblockId>,
+    snapshot: Snapshot,
+}
+
+impl Neighbourhood {
+    /// The landblocks at and near `start` and `others`, as they are now.
+    pub(crate) fn of<'a>(
+        session: &mut Session,
+        request: &Request,
+        start: &'a Position,
+        others: impl Iterator<Item = &'a Position>,
+    ) -> Self {
+        let mut wanted = BTreeSet::new();
+        for at in [start].into_iter().chain(others) {
+            let home = at.cell.landblock();
+            let around = Bounds { min: at.origin - MARGIN, max: at.origin + MARGIN }.corners();
+            let near = around.into_iter().filter_map(|corner| land_cell_under(home, corner));
+            if wanted.len() < MOST_LANDBLOCKS {
+                wanted.extend(near.map(|(cell, _)| cell.landblock()).chain([home]));
+            }
+        }
+        let landblocks: Vec<_> = wanted.into_iter().collect();
+        let snapshot = session.snapshot(request.instance, &landblocks).unwrap_or_default();
+        Self { landblocks, snapshot }
+    }
+
+    fn blocks(&self) -> impl Iterator<Item = Block<'_>> {
+        self.landblocks.iter().filter_map(|&id| self.snapshot.block(id))
+    }
+
+    fn object(&self, surface: Surface) -> Option<&Obstacle> {
+        let Surface::Object(id) = surface else { return None };
+        self.blocks().find_map(|block| block.registry.get(id))
+    }
+
+    pub(crate) fn thing(&self, surface: Surface) -> Thing {
+        Thing::new(surface, self.object(surface).map(Obstacle::profile))
+    }
+
+    pub(crate) fn is_ethereal(&self, surface: Surface) -> bool {
+        self.object(surface).is_some_and(|it| it.profile().state.contains(State::ETHEREAL))
+    }
+
+    /// Whether a position is in a room with no buildings above it, where terrain means nothing.
+    pub(super) fn is_in_dungeon(&self, at: &Position) -> bool {
+        let block = self.snapshot.block(at.cell.landblock());
+        at.cell.is_room() && block.is_some_and(|it| it.landblock.layout().buildings().count() == 0)
+    }
+
+    /// All that can be hit but `mover`, in the coordinates of `within`.
+    pub(super) fn solids(&self, within: LandblockId, mover: Option<ObjectId>) -> Vec<Solid> {
+        let mut solids = Vec::new();
+        let mut seen: BTreeSet<_> = mover.into_iter().collect();
+        for block in self.blocks() {
+            let layout = block.landblock.layout();
+            let cells = layout.id().land_cells();
+            solids.extend(cells.filter_map(|cell| Solid::terrain(layout, cell, within)));
+            solids.extend(layout.buildings().map(|building| Solid::building(building, within)));
+            solids.extend(layout.rooms().map(|room| Solid::room(room, within)));
+            let spawned = block.registry.obstacles().filter(|it| seen.insert(it.profile().id));
+            solids.extend(layout.obstacles().chain(spawned).map(|it| Solid::obstacle(it, within)));
+        }
+        solids
+    }
+}
+
+/// Whether two boxes share a point.
+pub(super) fn meet(a: &Bounds, b: &Bounds) -> bool {
+    a.min.cmple(b.max).all() && b.min.cmple(a.max).all()
+}

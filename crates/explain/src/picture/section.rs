@@ -1,0 +1,165 @@
+//! The view from the side: a slice of the world along the path, laid out straight.
+
+use footfall_physics::{Bounds, Vec3};
+use glam::Vec2;
+
+use super::canvas::Canvas;
+use super::{Picture, Role};
+use crate::solid::Form;
+
+/// Metres shown around the paths.
+const MARGIN: f32 = 2.0;
+/// A path that strays further than this from a straight line, in metres, is followed round its bend.
+const STRAIGHT: f32 = 1.0;
+/// Half the thickness of the slice, in metres. A thin one shows what the middle of the mover meets.
+const SLICE: f32 = 0.02;
+
+/// A straight stretch of the slice.
+struct Leg {
+    start: Vec3,
+    /// Level, and of unit length.
+    forward: Vec3,
+    length: f32,
+    /// The length of the legs before it.
+    offset: f32,
+    /// The distances from `start` between which it is drawn. The ends of the slice run on.
+    drawn: (f32, f32),
+}
+
+impl Leg {
+    fn project(&self, point: Vec3) -> Vec2 {
+        Vec2::new(self.offset + (point - self.start).dot(self.forward), point.z)
+    }
+
+    fn side(&self) -> Vec3 {
+        self.forward.cross(Vec3::Z)
+    }
+
+    fn distance(&self, point: Vec3) -> f32 {
+        let along = (point - self.start).dot(self.forward).clamp(0.0, self.length);
+        (self.start + self.forward * along - point).truncate().length()
+    }
+}
+
+impl Picture {
+    pub(super) fn section(&self) -> String {
+        let legs = self.legs();
+        let project = |point: Vec3| {
+            let nearest =
+                legs.iter().min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)));
+            nearest.map_or(Vec2::ZERO, |leg| leg.project(point))
+        };
+        let girth = self.girth();
+        let tall = |point: Vec3| [girth.min.z, girth.max.z].map(|up| project(point + Vec3::Z * up));
+        let mut canvas = Canvas::showing(self.story().flat_map(tall), MARGIN);
+        for leg in &legs {
+            self.draw_slice(&mut canvas, leg);
+        }
+        canvas.grid();
+        self.draw_story(&mut canvas, &project);
+        canvas.svg
+    }
+
+    /// The real path without its small bends, and then on to the wanted place.
+    fn legs(&self) -> Vec<Leg> {
+        let mut corners = vec![self.start.origin];
+        let story: Vec<_> = self.story().collect();
+        let winds = self.path.len() > 1 && self.end().distance(self.start.origin) > 4.0 * STRAIGHT;
+        add_corners(if winds { &story } else { &story[story.len() - 1..] }, &mut corners);
+        let mut legs = Vec::<Leg>::new();
+        for pair in corners.windows(2) {
+            let span = (pair[1] - pair[0]).with_z(0.0);
+            let forward = span.try_normalize().unwrap_or_else(|| self.facing());
+            let offset = legs.last().map_or(0.0, |last| last.offset + last.length);
+            let length = span.length();
+            legs.push(Leg { start: pair[0], forward, length, offset, drawn: (0.0, length) });
+        }
+        if let Some(first) = legs.first_mut() {
+            first.drawn.0 = f32::MIN;
+        }
+        if let Some(last) = legs.last_mut() {
+            last.drawn.1 = f32::MAX;
+        }
+        legs
+    }
+
+    /// The way to look when the mover wants to go nowhere: towards what it met, or else east.
+    fn facing(&self) -> Vec3 {
+        let towards = self.culprit.as_ref().map_or(self.end(), |(_, point)| *point);
+        (towards - self.start.origin).with_z(0.0).try_normalize().unwrap_or(Vec3::X)
+    }
+
+    fn draw_slice(&self, canvas: &mut Canvas, leg: &Leg) {
+        let (min, max) = canvas.view();
+        let (near, far) =
+            (leg.drawn.0.max(min.x - leg.offset), leg.drawn.1.min(max.x - leg.offset));
+        let (along, across) = (leg.start.dot(leg.forward), leg.start.dot(leg.side()));
+        let ends = Bounds::around([near, far].map(|at| leg.start + leg.forward * at));
+        let (ends, reach) = (ends.unwrap_or_default(), self.girth().max.x + STRAIGHT);
+        let view = Bounds {
+            min: (ends.min - reach).with_z(f32::MIN),
+            max: (ends.max + reach).with_z(max.y),
+        };
+        for (role, struck, form) in self.forms_in(view) {
+            // What was hit is shown even if it lies to one side of the slice.
+            let shown = struck && role != Role::Terrain || role == Role::Culprit;
+            let half = if shown { reach } else { SLICE };
+            let class = if struck && shown {
+                "struck".to_owned()
+            } else {
+                format!("{} wall", role.class())
+            };
+            let is_cut = |centre: Vec3, radius: f32| {
+                let forward = centre.dot(leg.forward) - along;
+                (centre.dot(leg.side()) - across).abs() <= radius + half
+                    && (near - radius..=far + radius).contains(&forward)
+            };
+            match form {
+                Form::Face(face) => {
+                    let cut = (face.between(leg.side(), across - half, across + half))
+                        .and_then(|cut| cut.between(leg.forward, along + near, along + far));
+                    let Some(cut) = cut else { continue };
+                    let corners: Vec<_> = cut.corners.iter().map(|&it| leg.project(it)).collect();
+                    if role == Role::Terrain {
+                        draw_earth(canvas, &corners);
+                    }
+                    canvas.polygon(&class, corners);
+                }
+                Form::Ball(ball) if is_cut(ball.centre, ball.radius) => {
+                    canvas.circle(role.class(), leg.project(ball.centre), ball.radius);
+                }
+                Form::Post(post) if is_cut(post.base, post.radius) => {
+                    let (base, r, h) = (leg.project(post.base), post.radius, post.height);
+                    let corners = [[-r, 0.0], [r, 0.0], [r, h], [-r, h]];
+                    canvas.polygon(role.class(), corners.map(|it| base + Vec2::from(it)));
+                }
+                Form::Ball(_) | Form::Post(_) => {}
+            }
+        }
+    }
+}
+
+/// Fills the panel below a stretch of terrain.
+fn draw_earth(canvas: &mut Canvas, surface: &[Vec2]) {
+    let by_x = |a: &&Vec2, b: &&Vec2| a.x.total_cmp(&b.x);
+    if let Some((&left, &right)) = surface.iter().min_by(by_x).zip(surface.iter().max_by(by_x)) {
+        let bottom = canvas.view().0.y.min(left.y).min(right.y);
+        canvas.polygon("earth", [left, right, right.with_y(bottom), left.with_y(bottom)]);
+    }
+}
+
+/// Adds the points at which a path turns, after its first, and its last (Douglas and Peucker).
+fn add_corners(path: &[Vec3], corners: &mut Vec<Vec3>) {
+    let [first, .., last] = *path else { return corners.extend(path) };
+    let span = (last - first).with_z(0.0);
+    let (forward, length) = (span.normalize_or_zero(), span.length());
+    let chord = Leg { start: first, forward, length, offset: 0.0, drawn: (0.0, length) };
+    let strays = path.iter().map(|&point| chord.distance(point)).enumerate();
+    match strays.max_by(|a, b| a.1.total_cmp(&b.1)) {
+        Some((index, stray)) if stray > STRAIGHT && (1..path.len() - 1).contains(&index) => {
+            add_corners(&path[..=index], corners);
+            add_corners(&path[index..], corners);
+        }
+        _ => corners.push(last),
+    }
+}

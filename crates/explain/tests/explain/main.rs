@@ -1,0 +1,7 @@
+//! Explanations of scenes in the built-in world, and of the reference vectors.
+
+mod captures;
+mod inspection;
+mod moves;
+mod stage;
+mod vectors;
