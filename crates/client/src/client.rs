@@ -124,6 +124,12 @@ impl Client {
         Ok(self.stub.clone().list_worlds(proto::ListWorldsRequest {}).await?.into_inner().worlds)
     }
 
+    /// Finds where a body can stand in this world. The request's own `world` is ignored.
+    pub async fn survey(&self, request: proto::SurveyRequest) -> Result<Vec<proto::Locale>, Error> {
+        let request = proto::SurveyRequest { world: self.world.clone(), ..request };
+        Ok(self.stub.clone().survey(request).await?.into_inner().locales)
+    }
+
     /// Sends one command, and returns its answer.
     pub async fn call<C: Call>(&self, command: C) -> Result<C::Output, Error> {
         let command = proto::Command { instance: self.instance, ..command.into_command() };

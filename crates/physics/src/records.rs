@@ -105,6 +105,13 @@ pub struct Terrain {
     pub heights: [u8; 81],
 }
 
+impl Terrain {
+    /// Whether the vertex with this index is of a water type.
+    pub fn is_water(&self, vertex: usize) -> bool {
+        (16..=20).contains(&(self.words[vertex] >> 2 & 0x1F))
+    }
+}
+
 /// What stands on a landblock.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Info {

@@ -1,13 +1,14 @@
 //! All the worlds of one process, and the geometry that they share.
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use footfall_physics::records::Source;
 use footfall_physics::{Atlas, Landblock, LandblockId, Rules};
 use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
 
+use crate::survey::Census;
 use crate::{Limits, Refusal, World, check};
 
 /// Wraps each load of a landblock, which blocks while it reads the data.
@@ -24,6 +25,7 @@ pub struct Universe {
 pub(crate) struct Shared {
     pub(crate) atlas: Arc<Atlas>,
     pub(crate) limits: Limits,
+    pub(crate) census: Arc<OnceLock<Census>>,
     loader: Arc<Loader>,
 }
 
@@ -49,7 +51,12 @@ impl Universe {
     pub fn new(source: Arc<dyn Source>, limits: Limits) -> Self {
         let atlas = Arc::new(Atlas::new(source));
         Self {
-            shared: Shared { atlas, limits, loader: Arc::new(|load| load()) },
+            shared: Shared {
+                atlas,
+                limits,
+                census: Arc::default(),
+                loader: Arc::new(|load| load()),
+            },
             worlds: RwLock::default(),
         }
     }

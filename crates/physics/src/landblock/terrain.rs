@@ -27,12 +27,11 @@ impl Square {
     pub(crate) fn new(cell: CellId, terrain: &Terrain, region: &Region) -> Self {
         let (column, row) = cell.column_row();
         let vertices = [0, 1, 9, 10].map(|step| 9 * column + row + step);
-        let is_water = |vertex: usize| (16..=20).contains(&(terrain.words[vertex] >> 2 & 0x1F));
         let mut square = Self {
             planes: Default::default(),
             corner: [column as f32 * CELL_SIDE, row as f32 * CELL_SIDE],
             heights: vertices.map(|vertex| region.heights[usize::from(terrain.heights[vertex])]),
-            wet: (0..4).map(|i| u8::from(is_water(vertices[i])) << i).sum(),
+            wet: (0..4).map(|i| u8::from(terrain.is_water(vertices[i])) << i).sum(),
             rising_cut: cut_hash(cell) >= 1 << 31,
         };
         square.planes = square.triangles().map(|corners| Plane::of_polygon(&corners));

@@ -54,6 +54,7 @@ methods! {
         create_world(CreateWorldRequest) -> CreateWorldResponse = create;
         drop_world(DropWorldRequest) -> DropWorldResponse = discard;
         list_worlds(ListWorldsRequest) -> ListWorldsResponse = list;
+        survey(SurveyRequest) -> SurveyResponse = find_places;
         start_capture(StartCaptureRequest) -> StartCaptureResponse = start_recording;
         stop_capture(StopCaptureRequest) -> StopCaptureResponse = stop_recording;
         list_captures(ListCapturesRequest) -> ListCapturesResponse = captures;

@@ -5,6 +5,7 @@ mod captures;
 mod methods;
 mod status;
 mod stream;
+mod survey;
 
 use std::sync::Arc;
 use std::time::Instant;
