@@ -6,6 +6,7 @@ mod demo;
 mod explain;
 mod inspect;
 mod offline;
+mod load;
 mod replay;
 mod serve;
 mod signal;
@@ -41,6 +42,8 @@ enum Command {
     Inspect(inspect::Args),
     /// Start, stop, list and fetch the captures of a running server.
     Capture(capture::Args),
+    /// Load a server with simulated movers, time its answers and check them.
+    Load(Box<load::Args>),
 }
 
 fn main() -> ExitCode {
@@ -51,6 +54,7 @@ fn main() -> ExitCode {
         Command::Replay(args) => replay::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Inspect(args) => inspect::run(args),
+        Command::Load(args) => load::run(*args),
         Command::Capture(args) => capture::run(args),
     };
     outcome.unwrap_or_else(|error| {

@@ -1,0 +1,72 @@
+//! The batch being gathered. A command's id says all that is needed when its reply comes, so
+//! nothing is kept for a command in flight.
+
+use footfall_wire::pb;
+use footfall_wire::pb::command::Action;
+
+use super::Home;
+
+/// Why a command was sent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Walk,
+    Fall,
+    Place,
+    /// Its answer matters only if it is a refusal.
+    Chore,
+}
+
+impl Purpose {
+    const ALL: [Self; 4] = [Self::Walk, Self::Fall, Self::Place, Self::Chore];
+
+    /// Whether the server counts it as a move.
+    pub(crate) fn is_move(self) -> bool {
+        matches!(self, Self::Walk | Self::Fall)
+    }
+}
+
+/// What a command's id holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Ticket {
+    /// The millisecond of the run in which it was due.
+    pub(crate) due_ms: u64,
+    /// The sender's index in its lane.
+    pub(crate) actor: usize,
+    pub(crate) purpose: Purpose,
+}
+
+const PURPOSE_BITS: u32 = 3;
+const ACTOR_BITS: u32 = 19;
+
+impl Ticket {
+    #[inline]
+    fn id(self) -> u64 {
+        (self.due_ms << ACTOR_BITS | self.actor as u64) << PURPOSE_BITS | self.purpose as u64
+    }
+
+    #[inline]
+    pub(crate) fn of(id: u64) -> Option<Self> {
+        Some(Self {
+            due_ms: id >> (ACTOR_BITS + PURPOSE_BITS),
+            actor: (id >> PURPOSE_BITS & ((1 << ACTOR_BITS) - 1)) as usize,
+            purpose: *Purpose::ALL.get((id & ((1 << PURPOSE_BITS) - 1)) as usize)?,
+        })
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Outbox {
+    pub(crate) commands: Vec<pb::Command>,
+    /// When the commands now being added are due, and whose they are.
+    pub(crate) due_ms: u64,
+    pub(crate) actor: usize,
+}
+
+impl Outbox {
+    #[inline]
+    pub(super) fn push(&mut self, home: &Home, purpose: Purpose, action: Action) {
+        let id = Ticket { due_ms: self.due_ms, actor: self.actor, purpose }.id();
+        let command = pb::Command { id, instance: home.instance, time: None, action: Some(action) };
+        self.commands.push(command);
+    }
+}

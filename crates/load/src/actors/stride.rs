@@ -1,0 +1,56 @@
+//! One move of a mover, as a command and as a query that repeats it.
+
+use footfall_physics::{Body, ObjectId, Position, Resolution, Vec3};
+use footfall_wire::ToProto;
+use footfall_wire::pb::command::Action;
+use footfall_world::{Command, Object, Query, Reply};
+
+use super::Purpose;
+
+#[derive(Clone, Copy)]
+pub(super) enum Stride {
+    /// `halt` drops the velocity that is left from a landing.
+    Walk { to: Position, halt: bool },
+    /// With `launch` it is a jump.
+    Fall { dt: f32, launch: Option<Vec3> },
+}
+
+impl Stride {
+    #[inline]
+    pub(super) fn command(self, id: ObjectId) -> (Purpose, Action) {
+        let velocity = self.velocity();
+        match self {
+            Self::Walk { to, .. } => (Purpose::Walk, Command::Move { id, to, velocity }.to_proto()),
+            Self::Fall { dt, .. } => (Purpose::Fall, Command::Step { id, dt, velocity }.to_proto()),
+        }
+    }
+
+    fn velocity(self) -> Option<Vec3> {
+        match self {
+            Self::Walk { halt, .. } => halt.then_some(Vec3::ZERO),
+            Self::Fall { launch, .. } => launch,
+        }
+    }
+}
+
+/// A stride that was taken.
+#[derive(Clone)]
+pub(crate) struct Leg {
+    pub(super) from: Body,
+    pub(super) stride: Stride,
+    pub(super) result: Resolution,
+}
+
+impl Leg {
+    pub(crate) fn as_query(&self, object: &Object) -> (Query, Reply) {
+        let (object, mut from) = (object.clone(), self.from);
+        if let Some(velocity) = self.stride.velocity() {
+            from.launch(velocity);
+        }
+        let query = match self.stride {
+            Stride::Walk { to, .. } => Query::Move { object, from, to },
+            Stride::Fall { dt, .. } => Query::Step { object, from, dt },
+        };
+        (query, Reply::Resolved(self.result.clone()))
+    }
+}

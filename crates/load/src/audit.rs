@@ -1,0 +1,163 @@
+//! Examines movers, by queries that change nothing and do not count as moves.
+
+use std::time::Duration;
+
+use anyhow::anyhow;
+use footfall_client::Stream;
+use footfall_physics::{
+    CELL_SIDE, Kind, Outcome, Placement, Position, Rotation, Vec3, land_cell_under,
+};
+use footfall_wire::{ToProto, pb, reply_to_domain};
+use footfall_world::{Query, Reply};
+
+use crate::finding::{Finding, Subject, Trouble};
+use crate::target::patiently;
+
+/// An instance in which nothing is ever spawned, so that other bodies are set aside.
+const EMPTY_INSTANCE: u64 = u64::MAX;
+/// Metres that a mover's feet may be below where they belong: the radius of a human's sphere.
+const SUNK: f32 = 0.48;
+/// A mover is free if one of `WAYS` strides of `STRIDE` metres takes it `FREE` metres.
+const WAYS: u8 = 16;
+const STRIDE: f32 = 0.2;
+pub(crate) const FREE: f32 = 0.01;
+
+/// A subject, its index in its lane, and what has been found of it.
+pub(crate) struct Patient {
+    pub(crate) index: usize,
+    pub(crate) subject: Subject,
+    pub(crate) finding: Option<Finding>,
+    /// Its position, if that is outdoors whatever its cell says.
+    outdoors: Option<Position>,
+}
+
+impl Patient {
+    pub(crate) fn new(index: usize, subject: Subject) -> Self {
+        let outdoors = Some(subject.body.position).filter(|at| !at.cell.is_room());
+        Self { index, subject, finding: None, outdoors }
+    }
+
+    fn find(&mut self, trouble: Trouble, why: impl Into<String>) {
+        self.finding = Some(self.subject.finding(trouble, why.into()));
+    }
+
+    /// A corpse is placed with no collision test, so only the cell is looked for.
+    fn room_question(&self) -> Option<Query> {
+        let at = self.subject.body.position;
+        let mut object = self.subject.object.clone();
+        object.profile.kind = Kind::Corpse;
+        at.cell.is_room().then(|| Query::Place { object, placement: Placement::exactly(at) })
+    }
+
+    fn room_answer(&mut self, reply: &Reply) {
+        let Reply::Resolved(placed) = reply else { return };
+        if placed.outcome == Outcome::NoCell {
+            self.find(Trouble::Escaped, "it is in no cell");
+        }
+        self.outdoors = Some(placed.body.position).filter(|at| !at.cell.is_room());
+    }
+
+    fn ground_question(&self) -> Option<Query> {
+        let at = self.outdoors?;
+        let (cell, point) = land_cell_under(at.cell.landblock(), at.origin)?;
+        Some(Query::Ground { landblock: cell.landblock(), point: [point.x, point.y] })
+    }
+
+    fn ground_answer(&mut self, reply: &Reply) {
+        let (Reply::Ground(Some(ground)), Some(at)) = (reply, self.outdoors) else { return };
+        let sunk = ground.height - ground.water_depth / ground.normal.z - at.origin.z;
+        if sunk > SUNK {
+            self.find(Trouble::Escaped, format!("it is {sunk:.2} m under the terrain"));
+        }
+    }
+
+    fn stride_question(&self, way: u8) -> Option<Query> {
+        let Subject { object, body, halted, .. } = &self.subject;
+        let mut object = object.clone();
+        object.profile.ignores_barriers = true;
+        // Seven has no factor of sixteen, and sends one try far from the last.
+        let heading = f32::from(way * 7 % WAYS) * 360.0 / f32::from(WAYS);
+        let to = body.position.offset(Rotation::from_heading(heading).rotate(Vec3::Y * STRIDE));
+        halted.then_some(Query::Move { object, from: *body, to })
+    }
+
+    fn stride_answer(&mut self, reply: &Reply) {
+        let Reply::Resolved(tried) = reply else { return };
+        let moved = self.subject.body.position.displacement_to(&tried.body.position);
+        self.subject.halted &= moved.length() < FREE;
+    }
+}
+
+/// Whether an outdoor position lies outside the land cell that it names. It needs no query.
+#[inline]
+pub(crate) fn is_astray(at: &Position) -> bool {
+    /// Metres: the cell is that of a sphere's centre, which need not be over the origin.
+    const SLACK: f32 = 1.0;
+    if at.cell.is_room() {
+        return !at.origin.is_finite();
+    }
+    let (column, row) = at.cell.column_row();
+    let is_near =
+        |v: f32, n: usize| (v - (n as f32 + 0.5) * CELL_SIDE).abs() < CELL_SIDE / 2.0 + SLACK;
+    !(is_near(at.origin.x, column) && is_near(at.origin.y, row) && at.origin.z.is_finite())
+}
+
+pub(crate) struct Auditor {
+    pub(crate) stream: Stream,
+    pub(crate) patience: Duration,
+    /// The refusals of its queries, for the lane to count.
+    pub(crate) refusals: Vec<pb::Refusal>,
+}
+
+impl Auditor {
+    /// Gives each patient its finding, if it has one.
+    pub(crate) async fn examine(&mut self, patients: &mut [Patient]) -> anyhow::Result<()> {
+        self.ask(patients, Patient::room_question, Patient::room_answer).await?;
+        self.ask(patients, Patient::ground_question, Patient::ground_answer).await?;
+        for way in 0..WAYS {
+            self.ask(patients, |p| p.stride_question(way), Patient::stride_answer).await?;
+        }
+        for patient in patients.iter_mut().filter(|p| p.finding.is_none() && p.subject.halted) {
+            patient.find(Trouble::Stuck, format!("none of {WAYS} strides of {STRIDE} m moves it"));
+        }
+        Ok(())
+    }
+
+    /// Asks one question about each patient that has one, and no finding yet.
+    async fn ask(
+        &mut self,
+        patients: &mut [Patient],
+        question: impl Fn(&Patient) -> Option<Query>,
+        learn: impl Fn(&mut Patient, &Reply),
+    ) -> anyhow::Result<()> {
+        let open = patients.iter_mut().filter(|patient| patient.finding.is_none());
+        let asked: Vec<_> = open.filter_map(|p| Some((question(p)?, p))).collect();
+        if asked.is_empty() {
+            return Ok(());
+        }
+        let commands = asked.iter().map(|(query, _)| pb::Command {
+            instance: EMPTY_INSTANCE,
+            action: Some(query.to_proto()),
+            ..Default::default()
+        });
+        let replies = patiently(self.patience, self.stream.exchange(commands.collect())).await;
+        let replies = replies.map_err(|error| anyhow!("checking movers: {error}"))?;
+        for ((query, patient), reply) in asked.into_iter().zip(replies) {
+            match reply_to_domain(&reply) {
+                Ok(reply) => {
+                    patient.subject.evidence.push((query, reply.clone()));
+                    learn(patient, &reply);
+                }
+                // The query's own values are sound, so it is the position that cannot be.
+                Err(refusal) if refusal.reason() == pb::Reason::Invalid => {
+                    patient.find(Trouble::Escaped, refusal.message);
+                }
+                Err(refusal) => {
+                    patient.subject.halted = false;
+                    self.refusals.push(refusal);
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,65 @@
+//! A mover that is where none should be, and the case that shows it.
+
+use footfall_capture::request_line;
+use footfall_physics::{Body, ObjectId, Position};
+use footfall_world::{Command, Object, Query, Reply};
+use serde::Serialize;
+
+use crate::actors::Leg;
+
+/// What is wrong with a mover.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Trouble {
+    /// It is free on no side, other bodies aside.
+    Stuck,
+    /// It is under the terrain, or in no cell.
+    Escaped,
+}
+
+/// One stuck or escaped mover.
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    /// What is wrong with it.
+    pub trouble: Trouble,
+    /// Unique in the run. The queries of its case are named `NAME/...`.
+    pub name: String,
+    /// How that is known.
+    pub why: String,
+    /// Where it is, as ACE's `@loc` prints it.
+    pub position: String,
+    /// Lines of a capture: the move that brought it there, and the questions asked about it.
+    pub case: Vec<String>,
+    #[serde(skip)]
+    pub(crate) at: Position,
+}
+
+/// All that is known of a mover at one moment.
+pub(crate) struct Subject {
+    pub(crate) object: Object,
+    pub(crate) body: Body,
+    /// The last move that changed its position, unless it has not left the spot where it was put.
+    pub(crate) last_leg: Option<Leg>,
+    /// Whether its last move got nowhere.
+    pub(crate) halted: bool,
+    /// What has been asked about it, and the answers.
+    pub(crate) evidence: Vec<(Query, Reply)>,
+}
+
+impl Subject {
+    pub(crate) fn id(&self) -> ObjectId {
+        self.object.profile.id
+    }
+
+    pub(crate) fn finding(&self, trouble: Trouble, why: String) -> Finding {
+        let name = format!("{trouble:?}-{:x}", self.id().0).to_lowercase();
+        let line = |label: &str, (query, reply): (Query, Reply)| {
+            request_line(&Command::from(query).into(), Some((&format!("{name}/{label}"), &reply)))
+        };
+        let arrival = self.last_leg.iter().map(|leg| line("arrival", leg.as_query(&self.object)));
+        let checks = (1..).zip(&self.evidence);
+        let checks = checks.map(|(number, asked)| line(&format!("check-{number}"), asked.clone()));
+        let (case, at) = (arrival.chain(checks).collect(), self.body.position);
+        Finding { trouble, name, why, position: at.to_string(), case, at }
+    }
+}

@@ -1,0 +1,112 @@
+//! The places in which movers live, as the server describes them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use footfall_client::Client;
+use footfall_physics::{Bounds, LANDBLOCK_SIDE, Position, Vec3};
+use footfall_wire::{Numbered, each, pb};
+use footfall_world::{Locale, Setting};
+
+use crate::Options;
+use crate::target::patiently;
+
+/// A first survey reads all of the terrain, which on a cold disk can take a minute.
+const SURVEY_PATIENCE: Duration = Duration::from_secs(300);
+
+/// One landblock's part of a setting.
+pub(crate) struct Haunt {
+    pub(crate) setting: Setting,
+    pub(crate) locale: Locale,
+    /// Where movers turn back, in the landblock's coordinates.
+    range: Bounds,
+}
+
+/// How a setting is peopled.
+struct Custom {
+    /// Standing room for each mover, in square metres, at a crowding of 1.
+    room: f64,
+    /// Another landblock is asked for with each this many movers, up to `landblocks`.
+    movers_in_one: u32,
+    landblocks: u32,
+    /// How far beyond the outermost spots movers go, in metres.
+    outskirts: f32,
+}
+
+fn custom(setting: Setting) -> Custom {
+    match setting {
+        Setting::Country => {
+            Custom { room: 150., movers_in_one: 25, landblocks: 64, outskirts: 60. }
+        }
+        Setting::Town => Custom { room: 40., movers_in_one: 500, landblocks: 16, outskirts: 6. },
+        Setting::Dungeon => Custom { room: 25., movers_in_one: 200, landblocks: 16, outskirts: 6. },
+    }
+}
+
+impl Haunt {
+    /// Asks for enough places of a setting to hold `movers`. There may be fewer, or none.
+    pub(crate) async fn survey(
+        client: &Client,
+        options: &Options,
+        setting: Setting,
+        movers: u32,
+    ) -> anyhow::Result<Vec<Arc<Self>>> {
+        let custom = custom(setting);
+        let landblocks = movers.div_ceil(custom.movers_in_one).min(custom.landblocks);
+        let request = pb::SurveyRequest {
+            setting: setting.number(),
+            setup: options.mover_setup.0,
+            landblocks,
+            spots: (16_384 / landblocks.max(1)).min(1024),
+            seed: options.seed,
+            ..Default::default()
+        };
+        let locales = patiently(SURVEY_PATIENCE.max(options.patience()), client.survey(request));
+        let locales = locales.await.context("asking where movers can stand")?;
+        let locales = each("locales", &locales)?.into_iter();
+        Ok(locales.map(|locale| Arc::new(Self::new(setting, locale))).collect())
+    }
+
+    fn new(setting: Setting, mut locale: Locale) -> Self {
+        /// Metres kept from a border beyond which there may be no data: more than a leap.
+        const BRINK: f32 = 36.0;
+        let points = locale.spots.iter().map(|spot| spot.origin_in(locale.landblock));
+        let Bounds { min, max } = Bounds::around(points).unwrap_or_default();
+        let outskirts = custom(setting).outskirts;
+        let mut range = Bounds { min: min - outskirts, max: max + outskirts };
+        if setting != Setting::Dungeon && !locale.surrounded {
+            range.min = range.min.max(Vec3::splat(BRINK));
+            range.max = range.max.min(Vec3::splat(LANDBLOCK_SIDE - BRINK));
+            let is_safe = |spot: &Position| holds(&range, spot.origin_in(locale.landblock));
+            let safe: Vec<_> = locale.spots.iter().copied().filter(is_safe).collect();
+            // With no safe spot it has no area, and so is used only if there is nowhere else.
+            locale.area *= safe.len() as f32 / locale.spots.len() as f32;
+            if !safe.is_empty() {
+                locale.spots = safe;
+            }
+        }
+        Self { setting, locale, range }
+    }
+
+    /// How many movers it holds at a crowding of 1. Never 0.
+    pub(crate) fn capacity(&self) -> f64 {
+        (f64::from(self.locale.area) / custom(self.setting).room).max(0.001)
+    }
+
+    /// A position in the coordinates of its landblock.
+    #[inline]
+    pub(crate) fn local(&self, position: &Position) -> Vec3 {
+        position.origin_in(self.locale.landblock)
+    }
+
+    #[inline]
+    pub(crate) fn is_in_range(&self, local: Vec3) -> bool {
+        holds(&self.range, local)
+    }
+}
+
+#[inline]
+fn holds(Bounds { min, max }: &Bounds, point: Vec3) -> bool {
+    (min.x..=max.x).contains(&point.x) && (min.y..=max.y).contains(&point.y)
+}

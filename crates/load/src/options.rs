@@ -1,0 +1,137 @@
+//! What a run is asked to do.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use clap::value_parser;
+use footfall_physics::{ModelId, RuleSet};
+use footfall_world::Setting;
+use serde::Serialize;
+
+use crate::threshold::Threshold;
+
+/// The most movers in a run: thirty times a full retail server.
+pub(crate) const MOST_MOVERS: u32 = 100_000;
+const DEFAULT_MOVERS: u32 = 1000;
+/// Movers on a stream unless asked otherwise. At 30 Hz they keep a server's thread a third busy.
+const MOVERS_ON_A_STREAM: u32 = 5000;
+
+/// The shape of the load, and what is required of the answers.
+#[derive(Clone, Debug, clap::Args)]
+pub struct Options {
+    /// How many movers; with --ramp, the most to try [default: 1000, or 100000 with --ramp]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_MOVERS)))]
+    pub(crate) movers: Option<u32>,
+    /// Moves a second for the average mover
+    #[arg(long, value_name = "H", default_value_t = 30.0, value_parser = within(0.01..=500.0))]
+    pub(crate) hz: f64,
+    /// How far a mover's own rate may be from --hz, as a share of it
+    #[arg(long, value_name = "SHARE", default_value_t = 0.25, value_parser = within(0.0..=0.9))]
+    pub(crate) hz_spread: f64,
+    /// How long to run; with --ramp, each step [default: 10, or 5 with --ramp]
+    #[arg(long, value_name = "S", value_parser = within(0.01..=1e7))]
+    pub(crate) seconds: Option<f64>,
+    /// Streams, each on a connection of its own [default: one for every 5000 movers]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1000))]
+    pub(crate) streams: Option<u32>,
+    /// Where the movers are
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    pub(crate) scenario: Scenario,
+    /// Multiplies how many movers share a place before another instance of it is used
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = within(0.01..=100.0))]
+    pub(crate) crowding: f64,
+    /// Chooses the places, the movers and all that they decide
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub(crate) seed: u64,
+    /// Find the most movers whose p99 stays within --budget-ms
+    #[arg(long)]
+    pub(crate) ramp: bool,
+    /// The p99 that a step of the ramp must keep to [default: one tick, 1000 / H]
+    #[arg(long, value_name = "MS", requires = "ramp", value_parser = within(0.001..=1e6))]
+    pub(crate) budget_ms: Option<f64>,
+    /// Exit with 1 unless this holds, such as 'p99_ms<33'. Takes any number of --json; repeatable
+    #[arg(long = "threshold", value_name = "RULE")]
+    pub(crate) thresholds: Vec<Threshold>,
+    /// Use this existing world [default: a new one, dropped afterwards]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) world: Option<String>,
+    /// The rules of the new world [default: the server's]
+    #[arg(long, value_name = "retail|ace", conflicts_with = "world")]
+    pub(crate) rules: Option<RuleSet>,
+    /// The movers' setup
+    #[arg(long, value_name = "ID", default_value = "0x02000001", value_parser = setup)]
+    pub(crate) mover_setup: ModelId,
+    /// The doors' setup. If the data lacks it, there are no doors
+    #[arg(long, value_name = "ID", default_value = "0x020019FF", value_parser = setup)]
+    pub(crate) door_setup: ModelId,
+    /// Give up on a server that is silent for this many seconds
+    #[arg(long, value_name = "S", default_value_t = 10.0, value_parser = within(0.1..=3600.0))]
+    pub(crate) timeout: f64,
+}
+
+impl Options {
+    pub(crate) fn movers(&self) -> u32 {
+        self.movers.unwrap_or(if self.ramp { MOST_MOVERS } else { DEFAULT_MOVERS })
+    }
+
+    pub(crate) fn seconds(&self) -> f64 {
+        self.seconds.unwrap_or(if self.ramp { 5.0 } else { 10.0 })
+    }
+
+    pub(crate) fn streams_for(&self, movers: u32) -> u32 {
+        self.streams.unwrap_or(movers.div_ceil(MOVERS_ON_A_STREAM)).min(movers)
+    }
+
+    pub(crate) fn tick_ms(&self) -> f64 {
+        1000.0 / self.hz
+    }
+
+    pub(crate) fn budget_ms(&self) -> f64 {
+        self.budget_ms.unwrap_or(self.tick_ms())
+    }
+
+    pub(crate) fn patience(&self) -> Duration {
+        Duration::from_secs_f64(self.timeout)
+    }
+}
+
+/// Where the movers are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scenario {
+    /// 60% in the country, 25% in towns and 15% in dungeons
+    #[default]
+    Mix,
+    /// Spread over open country
+    Country,
+    /// Crowded in and around buildings
+    Town,
+    /// In rooms and corridors
+    Dungeon,
+}
+
+impl Scenario {
+    /// Each setting, with its share of the movers.
+    pub(crate) fn shares(self) -> &'static [(Setting, f64)] {
+        match self {
+            Self::Mix => {
+                &[(Setting::Country, 0.6), (Setting::Town, 0.25), (Setting::Dungeon, 0.15)]
+            }
+            Self::Country => &[(Setting::Country, 1.0)],
+            Self::Town => &[(Setting::Town, 1.0)],
+            Self::Dungeon => &[(Setting::Dungeon, 1.0)],
+        }
+    }
+}
+
+fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.trim().parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("give a number from {} to {}", range.start(), range.end()))
+    }
+}
+
+fn setup(text: &str) -> Result<ModelId, &'static str> {
+    let digits = text.trim().trim_start_matches("0x").trim_start_matches("0X");
+    u32::from_str_radix(digits, 16).map(ModelId).map_err(|_| "give an id such as 0x02000001")
+}

@@ -1,0 +1,275 @@
+//! A run in numbers and in words.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::stage::Stage;
+use crate::tally::{Counts, Tally};
+use crate::threshold::{Ruling, rulings};
+use crate::{Finding, Options, Scenario};
+
+/// A generator whose thread is busy for more than this share of the time cannot keep its schedule.
+const SATURATED: f64 = 0.9;
+/// Oversleeping by less than this many milliseconds is the timer's own grain.
+const TIMER_GRAIN_MS: f64 = 5.0;
+/// The findings that are printed. The rest are in the JSON and the cases.
+const FINDINGS_PRINTED: usize = 10;
+
+/// What `--json` prints. After a ramp the counts are of all its steps, and the rest is of the
+/// largest that passed.
+#[derive(Clone, Debug, Default, Serialize)]
+#[expect(missing_docs, reason = "docs/load.md gives each key")]
+pub struct Summary {
+    pub passed: bool,
+    pub interrupted: bool,
+    pub scenario: Scenario,
+    pub seed: u64,
+    pub movers: u32,
+    pub hz: f64,
+    pub streams: u32,
+    pub seconds: f64,
+    pub landblocks: usize,
+    pub instances: u64,
+    pub doors: u64,
+    #[serde(flatten)]
+    pub counts: Counts,
+    pub moves_per_second: f64,
+    pub p50_ms: f64,
+    pub p90_ms: f64,
+    pub p99_ms: f64,
+    pub p999_ms: f64,
+    pub max_ms: f64,
+    pub generator_limited: bool,
+    pub generator_busy: f64,
+    pub generator_late_p99_ms: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub capacity: Option<u32>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) steps: Vec<Step>,
+    pub(crate) thresholds: Vec<Ruling>,
+    pub warnings: Vec<String>,
+    pub findings: Vec<Finding>,
+}
+
+/// One step of a ramp.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Step {
+    pub(crate) movers: u32,
+    pub(crate) moves_per_second: f64,
+    pub(crate) p99_ms: f64,
+    pub(crate) passed: bool,
+    pub(crate) generator_limited: bool,
+}
+
+impl Step {
+    pub(crate) fn of(stage: &Stage, options: &Options) -> Self {
+        let Tally { counts, latency, lateness, .. } = &stage.tally;
+        let p99_ms = latency.ms_at(0.99);
+        let overslept = lateness.ms_at(0.99) > TIMER_GRAIN_MS.max(p99_ms / 2.0);
+        Self {
+            movers: stage.movers,
+            moves_per_second: rounded(counts.moves as f64 / stage.seconds.max(0.001)),
+            p99_ms,
+            passed: p99_ms <= options.budget_ms() && counts.errors + counts.missed == 0,
+            generator_limited: stage.busy > SATURATED || overslept,
+        }
+    }
+}
+
+/// The stage that a run's figures describe: the largest that passed, or else the last.
+pub(crate) fn chief<'a>(stages: &'a [Stage], options: &Options) -> Option<&'a Stage> {
+    stages.iter().rfind(|stage| Step::of(stage, options).passed).or(stages.last())
+}
+
+impl Summary {
+    /// `notes` are warnings that come from outside the stages.
+    pub(crate) fn of(
+        stages: &[Stage],
+        options: &Options,
+        interrupted: bool,
+        notes: Vec<String>,
+    ) -> Self {
+        let mut total = Tally::default();
+        stages.iter().for_each(|stage| total.absorb(stage.tally.clone()));
+        let mut summary = Self {
+            interrupted,
+            scenario: options.scenario,
+            seed: options.seed,
+            hz: options.hz,
+            counts: total.counts,
+            ..chief(stages, options).map(|stage| Self::figures(stage, options)).unwrap_or_default()
+        };
+        if options.ramp {
+            summary
+                .add_steps(stages.iter().map(|stage| Step::of(stage, options)).collect(), options);
+        }
+        summary.warn(&total);
+        summary.warnings.extend(notes);
+        summary.thresholds = rulings(&options.thresholds, &summary);
+        summary.passed = !interrupted && summary.thresholds.iter().all(|ruling| ruling.passed);
+        Self { findings: total.findings, ..summary }
+    }
+
+    fn figures(stage: &Stage, options: &Options) -> Self {
+        let Step { movers, moves_per_second, generator_limited, .. } = Step::of(stage, options);
+        let [p50_ms, p90_ms, p99_ms, p999_ms, max_ms] =
+            [0.5, 0.9, 0.99, 0.999, 1.0].map(|share| stage.tally.latency.ms_at(share));
+        Self {
+            movers,
+            streams: stage.streams,
+            seconds: rounded(stage.seconds),
+            landblocks: stage.venue.haunts.len(),
+            instances: stage.venue.instances,
+            doors: stage.venue.doors,
+            moves_per_second,
+            p50_ms,
+            p90_ms,
+            p99_ms,
+            p999_ms,
+            max_ms,
+            generator_limited,
+            generator_busy: rounded(stage.busy),
+            generator_late_p99_ms: stage.tally.lateness.ms_at(0.99),
+            warnings: stage.venue.notes.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// What limits a ramp is whatever failed its smallest failing step.
+    fn add_steps(&mut self, steps: Vec<Step>, options: &Options) {
+        let passed = steps.iter().filter(|step| step.passed);
+        self.capacity = Some(passed.map(|step| step.movers).max().unwrap_or(0));
+        let limit = steps.iter().rfind(|step| !step.passed);
+        self.generator_limited = limit.is_some_and(|step| step.generator_limited);
+        if self.capacity == Some(options.movers()) {
+            self.warnings.push("the ramp reached its most movers; the server may hold more".into());
+        }
+        self.steps = steps;
+    }
+
+    fn warn(&mut self, total: &Tally) {
+        if self.generator_limited {
+            self.warnings.push(
+                "the generator is the bottleneck: it ran short of CPU, so the server may do better \
+                 than this. Run the generator on a quiet machine of its own"
+                    .into(),
+            );
+        }
+        if total.counts.missed > 0 && self.steps.is_empty() {
+            let missed = grouped(total.counts.missed);
+            self.warnings.push(format!("the run fell behind, and {missed} moves were never sent"));
+        }
+        for (kind, (times, first)) in &total.errors {
+            let kind = kind.trim_start_matches("REASON_").to_lowercase();
+            self.warnings.push(format!("{} errors ({kind}), the first: {first}", grouped(*times)));
+        }
+    }
+
+    /// A label and a sentence for each aspect of the run.
+    pub(crate) fn rows(&self) -> Vec<(&'static str, String)> {
+        let Self { hz, streams, seed, landblocks, instances, doors, seconds, counts, .. } = self;
+        let Self { p50_ms, p90_ms, p99_ms, p999_ms, max_ms, generator_late_p99_ms, .. } = self;
+        let [movers, moves, rate, errors, missed, checks] = [
+            self.movers.into(),
+            counts.moves,
+            self.moves_per_second.round() as u64,
+            counts.errors,
+            counts.missed,
+            counts.checks,
+        ]
+        .map(grouped);
+        let [spawned, turns, jumps, entries, crossings, swings] = [
+            counts.spawned,
+            counts.turns,
+            counts.jumps,
+            counts.entries,
+            counts.crossings,
+            counts.door_swings,
+        ]
+        .map(grouped);
+        let (Counts { stuck, escaped, .. }, busy) = (counts, self.generator_busy * 100.0);
+        let scenario = format!("{:?}", self.scenario).to_lowercase();
+        let mut rows = vec![
+            (
+                "load",
+                format!(
+                    "{movers} movers at {hz} Hz for {seconds:.1} s; streams {streams}, seed {seed}"
+                ),
+            ),
+            (
+                "scenario",
+                format!(
+                    "{scenario}: landblocks {landblocks}, instances {instances}, doors {doors}"
+                ),
+            ),
+            ("moves", format!("{moves}, at {rate} a second; {errors} errors, {missed} missed")),
+            (
+                "latency",
+                format!(
+                    "p50 {p50_ms:.2}, p90 {p90_ms:.2}, p99 {p99_ms:.2}, p99.9 {p999_ms:.2}, max {max_ms:.2} ms"
+                ),
+            ),
+            (
+                "answers",
+                format!(
+                    "{stuck} stuck and {escaped} escaped, of {spawned} movers in {checks} checks"
+                ),
+            ),
+            (
+                "activity",
+                format!(
+                    "{turns} turns, {jumps} jumps, {entries} buildings entered, {crossings} borders crossed, {swings} door swings"
+                ),
+            ),
+            ("generator", format!("{busy:.0}% busy; late by {generator_late_p99_ms:.2} ms at p99")),
+        ];
+        rows.extend(
+            self.capacity.map(|most| ("capacity", format!("{} movers", grouped(most.into())))),
+        );
+        rows
+    }
+
+    pub(crate) fn verdict(&self) -> &'static str {
+        match (self.interrupted, self.passed) {
+            (true, _) => "Interrupted",
+            (_, true) => "Passed",
+            (_, false) => "Failed",
+        }
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mark = |passed| if passed { "ok" } else { "FAILED" };
+        for Step { movers, p99_ms, passed, .. } in &self.steps {
+            let movers = grouped((*movers).into());
+            writeln!(f, "{:<11}{movers} movers: p99 {p99_ms:.2} ms, {}", "step", mark(*passed))?;
+        }
+        for (label, sentence) in self.rows() {
+            writeln!(f, "{label:<11}{sentence}")?;
+        }
+        for Finding { name, why, at, .. } in self.findings.iter().take(FINDINGS_PRINTED) {
+            writeln!(f, "{:<11}{name} at {at:#.3}: {why}", "found")?;
+        }
+        for warning in &self.warnings {
+            writeln!(f, "{:<11}{warning}", "warning")?;
+        }
+        for Ruling { rule, value, passed } in &self.thresholds {
+            writeln!(f, "{:<11}{rule}: {value}, {}", "threshold", mark(*passed))?;
+        }
+        write!(f, "{}", self.verdict())
+    }
+}
+
+fn rounded(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0
+}
+
+/// With commas between the thousands.
+pub(crate) fn grouped(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}

@@ -1,0 +1,42 @@
+//! The server under load. Every connection to it is made here.
+
+use std::time::Duration;
+
+use anyhow::anyhow;
+use footfall_client::Client;
+
+/// A server, and how to reach it.
+#[derive(Clone, Debug)]
+pub struct Target {
+    builder: footfall_client::Builder,
+    address: String,
+}
+
+impl Target {
+    /// The server at `host:port`.
+    pub fn new(address: impl Into<String>) -> Self {
+        let address = address.into();
+        Self { builder: Client::builder(&address), address }
+    }
+
+    pub(crate) fn address(&self) -> &str {
+        &self.address
+    }
+
+    /// A new connection, aimed at `world`.
+    pub(crate) async fn connect(&self, world: &str) -> anyhow::Result<Client> {
+        Ok(self.builder.clone().connect().await?.in_world(world))
+    }
+}
+
+/// Waits for the server, but not for ever.
+pub(crate) async fn patiently<T>(
+    patience: Duration,
+    answer: impl Future<Output = Result<T, footfall_client::Error>>,
+) -> anyhow::Result<T> {
+    Ok(tokio::time::timeout(patience, answer).await.map_err(|_| silence(patience))??)
+}
+
+pub(crate) fn silence(patience: Duration) -> anyhow::Error {
+    anyhow!("the server has been silent for {patience:?}")
+}

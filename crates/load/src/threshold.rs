@@ -1,0 +1,76 @@
+//! Rules about a summary's numbers, which set the exit status.
+
+use std::str::FromStr;
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::Summary;
+
+/// Longer signs come first, since they begin with the shorter.
+const SIGNS: [(&str, Comparison); 6] = [
+    ("<=", f64::le),
+    (">=", f64::ge),
+    ("==", f64::eq),
+    ("<", f64::lt),
+    (">", f64::gt),
+    ("=", f64::eq),
+];
+
+type Comparison = fn(&f64, &f64) -> bool;
+
+/// A rule such as `p99_ms<33`.
+#[derive(Clone, Debug)]
+pub(crate) struct Threshold {
+    key: String,
+    sign: &'static str,
+    holds: Comparison,
+    bound: f64,
+}
+
+/// How a threshold came out.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Ruling {
+    pub(crate) rule: String,
+    pub(crate) value: f64,
+    pub(crate) passed: bool,
+}
+
+impl FromStr for Threshold {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let split = |&(sign, holds)| Some((sign, holds, text.split_once(sign)?));
+        let (sign, holds, (key, bound)) =
+            SIGNS.iter().find_map(split).ok_or("give a rule such as 'p99_ms<33'")?;
+        let bound = bound.trim().parse().ok().filter(|bound: &f64| bound.is_finite());
+        let bound = bound.ok_or("the bound must be a plain number, as in 'p99_ms<33'")?;
+        let key = key.trim().to_lowercase();
+        let known = numbers(&Summary { capacity: Some(0), ..Summary::default() });
+        if !known.contains_key(&key) {
+            let keys: Vec<_> = known.keys().map(String::as_str).collect();
+            return Err(format!("{key:?} is not one of {}", keys.join(", ")));
+        }
+        Ok(Self { key, sign, holds, bound })
+    }
+}
+
+/// Applies the `given` thresholds, and the standing ones about which they say nothing.
+pub(crate) fn rulings(given: &[Threshold], summary: &Summary) -> Vec<Ruling> {
+    let numbers = numbers(summary);
+    let standing = ["errors<=0", "escaped<=0", "capacity>=1"].map(Threshold::from_str);
+    let standing = standing.into_iter().flatten().filter(|standing| {
+        numbers.contains_key(&standing.key) && given.iter().all(|own| own.key != standing.key)
+    });
+    let rule = |Threshold { key, sign, holds, bound }| {
+        let value = numbers.get(&key).and_then(Value::as_f64).unwrap_or(f64::NAN);
+        Ruling { rule: format!("{key}{sign}{bound}"), value, passed: holds(&value, &bound) }
+    };
+    given.iter().cloned().chain(standing).map(rule).collect()
+}
+
+fn numbers(summary: &Summary) -> Map<String, Value> {
+    let Ok(Value::Object(mut fields)) = serde_json::to_value(summary) else { return Map::new() };
+    fields.retain(|_, value| value.is_number());
+    fields
+}
