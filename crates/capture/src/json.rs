@@ -219,7 +219,10 @@ macro_rules! plain_values {
     ($($type:ty: $what:literal),* $(,)?) => {$(
         impl FromJson for $type {
             fn from_json(json: &RawValue) -> Result<Self, Fault> {
-                json.get().parse().map_err(|_| Fault::expected($what, json))
+                // Some writers give every number a point.
+                let text = json.get();
+                let parsed = text.strip_suffix(".0").unwrap_or(text).parse();
+                parsed.map_err(|_| Fault::expected($what, json))
             }
         }
     )*};

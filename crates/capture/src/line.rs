@@ -108,7 +108,7 @@ impl Line {
             _ => {}
         }
         let name: Option<String> = fields.optional("name")?;
-        let request = match read_request(&op?, fields) {
+        let request = match op.and_then(|op| read_request(&op, fields)) {
             // Without the change that this line makes, the answers after it would mislead.
             Err(fault) if name.is_none() => return Err(fault),
             request => request,

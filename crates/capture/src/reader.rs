@@ -119,8 +119,9 @@ impl Reader {
         if text.is_empty() {
             return Ok(None);
         }
-        match Fields::parse(text) {
-            Ok(fields) => Line::read(self.number, &fields).map(Some).map_err(|f| f.to_string()),
+        let read = |text: &str| Fields::parse(text).map(|fields| Line::read(self.number, &fields));
+        match read(text).or_else(|error| read(&quote_non_numbers(text)).map_err(|_| error)) {
+            Ok(line) => line.map(Some).map_err(|fault| fault.to_string()),
             Err(error) if self.finished && is_unfinished(text, &error) => Ok(self.stump()),
             Err(error) => Err(not_json(text, &error)),
         }
@@ -130,6 +131,25 @@ impl Reader {
         self.cut_off = true;
         None
     }
+}
+
+/// Python and others write `NaN` and `Infinity`, which are not JSON. As strings they are the fault of
+/// one field, and not of the whole file.
+fn quote_non_numbers(mut rest: &str) -> String {
+    let (mut quoted, mut in_string, mut escaped) = (String::new(), false, false);
+    while let Some(next) = rest.chars().next() {
+        let word = ["NaN", "Infinity", "-Infinity"].into_iter().find(|w| rest.starts_with(w));
+        if let Some(word) = word.filter(|_| !in_string) {
+            quoted.extend(["\"", word, "\""]);
+            rest = &rest[word.len()..];
+        } else {
+            in_string ^= next == '"' && !escaped;
+            escaped = next == '\\' && !escaped;
+            quoted.push(next);
+            rest = &rest[next.len_utf8()..];
+        }
+    }
+    quoted
 }
 
 /// Whether the text was sound until it ran out. The parser calls half a number invalid.

@@ -1,10 +1,10 @@
-use footfall_capture::{request_line, result_json};
+use footfall_capture::{Score, request_line, result_json};
 use footfall_physics::{Outcome, Resolution};
 use footfall_world::{Command, Query, Reply, Request};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::entry;
+use crate::{entry, replay};
 
 const AT: &str = r#"{"cell":"0xA9B40029","origin":[132.6,-0.0,1e-7]}"#;
 const BODY: &str = concat!(
@@ -28,6 +28,7 @@ const EVERY_OP: &[&str] = &[
     r#""get","id":ID"#,
     r#""load_landblock","landblock":"0xA9B4FFFF","objects":[{"object":OBJECT,"at":AT}],"replace":true"#,
     r#""unload_landblock","landblock":"0xA9B4FFFF""#,
+    r#""restore","landblock":"0xA9B4FFFF","replace":true,"objects":[{"object":OBJECT,"at":BODY,"cells":["0xA9B40029"],"sliding_on":{"house":ID,"admission":"refused"}}],"gone":[ID],"absent":[ID],"cells":[{"cell":"0xA9B40029","ids":[ID]}]"#,
     r#""move_object","id":ID,"to":AT,"velocity":[0,0,0]"#,
     r#""place_object","id":ID,"at":AT,"slide":true,"entering_world":true,"scatter":{"radius":[1,2],"tries":20,"seed":18446744073709551615,"always":true}"#,
     r#""step_object","id":ID,"dt":0.033333335,"velocity":[1,2,3]"#,
@@ -62,6 +63,16 @@ fn every_op_is_written_as_it_was_read() {
     }
 }
 
+/// The file was recorded by footfall 0.1.0. It stands for the captures that users keep, so it must
+/// never be edited or recorded again: a later format gets a file of its own.
+#[test]
+fn a_stored_capture_of_format_1_still_replays() {
+    let stored = include_str!("format-1.jsonl");
+    let results = stored.matches(r#""result":"#).count() as u64;
+    assert!(results > 10);
+    assert_eq!(replay(stored.as_bytes(), Score::new(false)), results);
+}
+
 #[test]
 fn a_destination_needs_only_its_landblock() {
     let to = r#""move_object","id":ID,"to":{"cell":"0xA9B40000","origin":[200,0,0]}"#;
@@ -83,6 +94,10 @@ fn a_fault_names_its_field() {
     assert_eq!(
         fault(r#""set_state","id":ID,"state":["walker"]"#),
         r#"state: unknown flag "walker""#
+    );
+    assert_eq!(
+        fault(r#""step_object","note":"\"NaN","id":ID,"dt":-Infinity,"velocity":[NaN,0,0]"#),
+        r#"dt: expected a number, found "-Infinity""#
     );
     assert_eq!(fault(r#""fly""#), r#"op: unknown op "fly""#);
 }

@@ -23,11 +23,11 @@ fn entry(line: &str) -> Entry {
     }
 }
 
-/// Replays a capture, insists on the very bits of each result, and counts the results.
-fn replay(capture: Reader, land: Landscape) -> u64 {
-    let universe = Universe::new(Arc::new(land), Limits::default());
-    let (mut session, mut score) = (None, Score::new(true));
-    for (index, line) in capture.enumerate() {
+/// Replays a capture on flat land, insists that each result agrees, and counts the results.
+fn replay(capture: &[u8], mut score: Score) -> u64 {
+    let universe = Universe::new(Arc::new(Landscape::flat()), Limits::default());
+    let mut session = None;
+    for (index, line) in reader(capture).enumerate() {
         match line.unwrap() {
             Line::Header(header) => {
                 let world = universe.create_world(&index.to_string(), header.rules.unwrap());

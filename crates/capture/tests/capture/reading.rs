@@ -41,6 +41,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
         ("UTF-16 without a BOM", utf16(CLEAN, u16::to_le_bytes)),
         ("gzipped UTF-16", gzip(&utf16(&with_bom, u16::to_le_bytes))),
         ("lower-case hex", CLEAN.replace("A9B4FFFF", "a9b4ffff").into()),
+        ("a whole number with a point", CLEAN.replace(":1,", ":1.0,").into()),
         ("no last line break", CLEAN.trim_end().into()),
         ("blank lines after", format!("{CLEAN}\n \t\n").into()),
         ("unknown fields", CLEAN.replace('{', r#"{"later":[{"x":null}],"#).into()),

@@ -5,7 +5,7 @@ use std::sync::{Arc, Barrier};
 
 use footfall_builder::{Landscape, models, outdoors};
 use footfall_capture::store::{Captures, Evidence, Info, Settings, StoreError, Violation};
-use footfall_capture::{Header, Line};
+use footfall_capture::{Header, Line, Score};
 use footfall_physics::{Body, Kind, ObjectId, Profile, RuleSet, State};
 use footfall_world::{Command, Limits, Object, Reply, Scope, Session, Spawn, Universe, World};
 use tempfile::TempDir;
@@ -73,8 +73,8 @@ fn files(captures: &Captures, info: &Info) -> Vec<Vec<u8>> {
     info.files.iter().map(|part| read(part.number)).collect()
 }
 
-fn replay_on_flat_land(bytes: &[u8]) -> u64 {
-    replay(reader(bytes), Landscape::flat())
+fn replay_exactly(bytes: &[u8]) -> u64 {
+    replay(bytes, Score::new(true))
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn a_recording_begun_in_mid_play_holds_just_its_own_commands_and_replays_alone()
     let info = captures.stop(&id).unwrap();
     play.make_moves(50);
     assert_eq!((info.running, info.commands, info.lost), (false, 100, 0));
-    assert_eq!(replay_on_flat_land(&files(&captures, &info).concat()), 100);
+    assert_eq!(replay_exactly(&files(&captures, &info).concat()), 100);
 }
 
 #[test]
@@ -101,8 +101,8 @@ fn files_rotate_at_their_cap_and_each_replays_alone() {
     assert!(info.files[0].number > 1, "{info:?}");
     assert_eq!((files.len(), fs::read_dir(dir.path()).unwrap().count()), (3, 3));
     assert!(files.iter().all(|file| file.len() <= 65_536));
-    let apart: u64 = files.iter().map(|file| replay_on_flat_land(file)).sum();
-    assert!(apart > 0 && replay_on_flat_land(&files.concat()) == apart);
+    let apart: u64 = files.iter().map(|file| replay_exactly(file)).sum();
+    assert!(apart > 0 && replay_exactly(&files.concat()) == apart);
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn a_stalled_disk_holds_up_no_move_and_leaves_a_gap_after_which_the_replay_is_ex
     let lines: Vec<_> = reader(&file[..]).map(Result::unwrap).collect();
     let gap = lines.iter().position(|line| matches!(line, Line::Gap { lost: 400.. })).unwrap();
     assert!(gap + 1 < lines.len());
-    assert_eq!(replay_on_flat_land(&file), info.commands);
+    assert_eq!(replay_exactly(&file), info.commands);
 }
 
 #[test]
@@ -160,7 +160,7 @@ fn a_restart_finds_the_captures_and_prunes_only_its_own_files() {
     let captures = open(&dir, settings);
     let [found] = &captures.list()[..] else { panic!("{:?}", captures.list()) };
     assert_eq!((found.world.as_str(), found.rules), ("play", Some(RuleSet::Ace)));
-    assert_eq!(replay_on_flat_land(&files(&captures, found).concat()), 10);
+    assert_eq!(replay_exactly(&files(&captures, found).concat()), 10);
     captures.stop(&play.record(&captures)).unwrap();
     assert!(matches!(captures.find(&id), Err(StoreError::Unknown(_))));
     assert!(!own.exists() && copy.exists());
