@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use prost::Message;
+use prost_types::FileDescriptorSet;
+use prost_types::field_descriptor_proto::{Label, Type};
 
 /// The oneof variants that are held inline. Every other is boxed, so that a batch of moves and of
 /// their answers is compact and allocates nothing for each.
@@ -13,9 +15,10 @@ const INLINE: [&str; 5] = ["move", "step", "remove", "done", "resolution"];
 fn main() -> Result<(), Box<dyn Error>> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("..").join("..").join("proto");
     println!("cargo::rerun-if-changed={}", root.display());
-    let files = protox::compile(["footfall/v1/service.proto"], [root])?;
+    let mut files = protox::compile(["footfall/v1/service.proto"], [root])?;
     fs::write(PathBuf::from(env::var("OUT_DIR")?).join("footfall.bin"), files.encode_to_vec())?;
 
+    always_send_floats(&mut files);
     let mut config = tonic_prost_build::Config::new();
     config.enum_attribute(".", "#[non_exhaustive]");
     let messages = files.file.iter().flat_map(|file| &file.message_type);
@@ -30,4 +33,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     tonic_prost_build::configure().compile_fds_with_config(files, config)?;
     Ok(())
+}
+
+/// prost leaves out a float that equals 0, which turns -0 into 0 and so changes an answer's bits.
+/// It always writes a "required" one, and to any reader that is an ordinary proto3 field.
+fn always_send_floats(files: &mut FileDescriptorSet) {
+    let messages = files.file.iter_mut().flat_map(|file| &mut file.message_type);
+    for field in messages.flat_map(|message| &mut message.field) {
+        let is_plain = field.label() == Label::Optional && field.oneof_index.is_none();
+        if is_plain && field.r#type() == Type::Float {
+            field.set_label(Label::Required);
+        }
+    }
 }

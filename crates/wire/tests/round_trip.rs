@@ -169,3 +169,9 @@ fn a_fault_in_a_list_is_named_with_its_index() {
     let refusal = request(&pb::Command { action, ..Default::default() }, 0.0).unwrap_err();
     assert_eq!(refusal.to_string(), "objects[1].at.cell: 0x00000000 is not a cell id");
 }
+
+#[test]
+fn a_negative_zero_keeps_its_sign() {
+    let arrived = through_bytes(Vec3::new(-0.0, 0.0, 1.0).to_proto());
+    assert_eq!([arrived.x, arrived.y].map(f32::to_bits), [-0.0, 0.0].map(f32::to_bits));
+}
