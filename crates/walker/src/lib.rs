@@ -1,0 +1,21 @@
+//! Bodies that walk to a goal by themselves.
+//!
+//! Internal to footfall; its API may change in any release. Like the physics it is pure: time and
+//! the scene are arguments, and planning is measured in moves of the pipeline, never in seconds.
+//!
+//! Each tick a [`Walker`] may [`plan`](Walker::plan), and then proposes a [`Step`]. Its owner
+//! commits that to the world, and tells the walker with [`accept`](Walker::accept).
+
+mod ending;
+mod feet;
+mod pace;
+mod plan;
+mod route;
+mod steer;
+mod walker;
+
+pub use crate::ending::{ARRIVAL_RADIUS, Cause, Ending};
+pub use crate::feet::is_supported;
+pub use crate::pace::Step;
+pub use crate::plan::Goal;
+pub use crate::walker::Walker;

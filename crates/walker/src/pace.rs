@@ -1,0 +1,271 @@
+//! Following a route, one tick at a time.
+
+use footfall_physics::{Body, Outcome, Position, Resolution, Surface, Unresolved, Vec3};
+
+use crate::Goal;
+use crate::feet::{
+    Feet, LEAST_GAIN, ON_THE_SPOT, Overlooked, Touch, facing, flat, is_at, is_supported,
+    over_ground, radius, stays_on_foot,
+};
+use crate::route::{Leg, Route};
+use crate::steer;
+
+/// Braking on arrival, in m/s². From a run of 4 m/s it takes the last metre.
+const BRAKING: f32 = 8.0;
+/// The speed, in m/s, below which it brakes no further, so that the last centimetres end.
+const CREEP: f32 = 0.5;
+/// Radians a second: a half turn in a quarter of a second.
+const TURN_RATE: f32 = 4.0 * std::f32::consts::PI;
+/// The cosine of the widest angle, 30°, between where it faces and where it steps.
+const FACES: f32 = 0.866;
+/// Seconds between looks ahead.
+const LOOK_EVERY: f32 = 0.13;
+/// It looks as far as it walks in this many seconds, but within these many metres.
+const LOOK_SECONDS: f32 = 0.4;
+const LOOK_RANGE: (f32, f32) = (1.0, 3.0);
+/// Seconds for which it presses against something fixed before it plans again.
+const PATIENCE_WITH_WALLS: f32 = 0.1;
+/// Seconds for which it may get no nearer, as in a crowd, before it plans again.
+const PATIENCE_WITH_BODIES: f32 = 1.5;
+
+/// How far along its route a walker is. A step is worked out on a copy.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Pace {
+    pub(crate) leg: usize,
+    /// Metres of travel saved up for a stride that must be made whole.
+    saved: f32,
+    /// Seconds until it next looks ahead.
+    look_in: f32,
+    /// The direction that steering chose, while that is not straight at the waypoint.
+    dodge: Option<Vec3>,
+    /// Whether it has left the line that was planned for this leg.
+    strayed: bool,
+    /// The least that has been left of the route, in metres, and the seconds since then.
+    nearest: Option<f32>,
+    no_nearer_for: f32,
+    pressing_for: f32,
+    /// What was last in its way, and whether that is a creature.
+    pub(crate) hindrance: Option<Surface>,
+    pub(crate) crowded: bool,
+}
+
+/// A walker's part of one tick, not yet committed.
+pub struct Step {
+    /// Where the body ends. If it has moved, this is the last question that the pipeline was asked.
+    pub resolution: Resolution,
+    pub(crate) pace: Pace,
+    pub(crate) turn: Turn,
+}
+
+/// What a step means for the walk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Turn {
+    GoesOn,
+    /// It has come to the end of its route.
+    Finished,
+    /// The route is no good from here.
+    Stalled,
+    /// It is off the ground.
+    Aloft,
+    /// It is on the ground again, or has been put somewhere else.
+    Landed,
+}
+
+/// A walker on its route, for one tick.
+pub(crate) struct Going<'g, 'f, 'p> {
+    pub(crate) feet: &'g mut Feet<'f, 'p>,
+    pub(crate) route: &'g Route,
+    pub(crate) goal: &'g Goal,
+    pub(crate) body: &'g Body,
+    pub(crate) speed: f32,
+    pub(crate) dt: f32,
+    pub(crate) pace: Pace,
+}
+
+impl Pace {
+    pub(crate) fn stand(self, body: &Body, turn: Turn) -> Step {
+        Step { resolution: Resolution::untouched(Outcome::Still, *body), pace: self, turn }
+    }
+
+    /// The same place on the route, with its patience restored.
+    pub(crate) fn afresh(self) -> Self {
+        Self { nearest: None, pressing_for: 0.0, ..self }
+    }
+
+    /// Lets go of the ground, with this velocity.
+    pub(crate) fn fall(self, body: &Body, velocity: Vec3) -> Step {
+        self.stand(&Body { contact: None, sliding_normal: None, velocity, ..*body }, Turn::Aloft)
+    }
+}
+
+impl Going<'_, '_, '_> {
+    pub(crate) fn step(mut self) -> Result<Step, Unresolved> {
+        let looks = self.pace.look_in <= 0.0;
+        self.pace.look_in = if looks { LOOK_EVERY } else { self.pace.look_in } - self.dt;
+        self.pass_waypoints(looks)?;
+        let left = self.route.left(self.at(), self.pace.leg) - self.goal.reach;
+        let leg = self.route.legs.get(self.pace.leg);
+        let Some(leg) = leg.filter(|_| self.goal.reach == 0.0 || left > ON_THE_SPOT) else {
+            return Ok(self.pace.stand(self.body, Turn::Finished));
+        };
+        let speed = self.speed.min((2.0 * BRAKING * left).sqrt().max(CREEP));
+        let mut step = match leg.stride {
+            Some(aim) => self.stride(leg, aim, speed)?,
+            None => self.walk(leg, speed, left, looks)?,
+        };
+        let pace = &mut step.pace;
+        pace.note_progress(left, self.speed, self.dt);
+        let patience = PATIENCE_WITH_BODIES + self.feet.stride / self.speed;
+        if step.turn == Turn::GoesOn
+            && (pace.pressing_for >= PATIENCE_WITH_WALLS || pace.no_nearer_for >= patience)
+        {
+            step.turn = Turn::Stalled;
+        }
+        Ok(step)
+    }
+
+    fn at(&self) -> &Position {
+        &self.body.position
+    }
+
+    /// A waypoint is behind it once it stands on it, or can walk to the next from where it is.
+    fn pass_waypoints(&mut self, looks: bool) -> Result<(), Unresolved> {
+        while let Some(leg) = self.route.legs.get(self.pace.leg) {
+            let distance = flat(self.at().displacement_to(&leg.end)).length();
+            let next = self.route.legs.get(self.pace.leg + 1);
+            let next = next.filter(|next| next.stride.is_none() && leg.stride.is_none());
+            let near = distance < self.speed * self.dt * 2.0
+                || looks && self.pace.strayed && distance < LOOK_RANGE.1;
+            let passed = match next {
+                _ if is_at(self.at(), &leg.end) => true,
+                Some(next) if near => {
+                    let gone = Overlooked { creatures: true, doors: false, target: self.goal.object };
+                    let body = self.body;
+                    self.feet.without(gone, |feet| feet.reaches(body, &next.end, Touch::Slide))?
+                }
+                _ => false,
+            };
+            if !passed {
+                break;
+            }
+            self.pace.leg += 1;
+            self.pace.strayed = self.pace.dodge.is_some();
+        }
+        Ok(())
+    }
+
+    /// Makes one of the search's own strides, once it has waited as long as that takes to walk.
+    fn stride(&mut self, leg: &Leg, aim: Vec3, speed: f32) -> Result<Step, Unresolved> {
+        /// Metres by which the stride may miss the spot that it reached in the search.
+        const MISS: f32 = 0.05;
+        self.pace.saved += speed * self.dt;
+        let length = self.at().displacement_to(&leg.end).length().min(aim.length());
+        if self.pace.saved < length {
+            return Ok(self.pace.stand(self.body, Turn::GoesOn));
+        }
+        self.pace.saved = (self.pace.saved - length).min(speed * self.dt);
+        let stride = self.feet.step(self.body, aim)?;
+        let miss = stride.body.position.displacement_to(&leg.end).length();
+        if stride.outcome != Outcome::Ok || miss > MISS {
+            self.pace.saved = length;
+            return self.refuse(&stride, Vec3::ZERO);
+        }
+        self.pace.leg += 1;
+        let turn = if stride.body.on_walkable() { Turn::GoesOn } else { Turn::Aloft };
+        Ok(Step { resolution: stride, pace: self.pace, turn })
+    }
+
+    fn walk(&mut self, leg: &Leg, speed: f32, left: f32, looks: bool) -> Result<Step, Unresolved> {
+        let to_waypoint = flat(self.at().displacement_to(&leg.end));
+        let (way, distance) = to_waypoint.normalize_and_length();
+        if distance <= ON_THE_SPOT {
+            // It is right above or below the waypoint.
+            return Ok(self.pace.stand(self.body, Turn::Stalled));
+        }
+        if looks {
+            self.steer(way, distance.min(left), left)?;
+        }
+        let way = self.pace.dodge.unwrap_or(way);
+        let heading = turned(self.at().rotation.rotate(Vec3::Y), way, TURN_RATE * self.dt);
+        let slope = over_ground(self.body, way).length();
+        let length = (speed * self.dt / slope).min(distance).min(left);
+        // The last few centimetres to a waypoint are not worth turning for.
+        let (length, rotation) = match heading.dot(way) >= FACES {
+            true => (length, facing(heading)),
+            false if distance < radius(self.feet.actor) * 0.1 => (length, self.at().rotation),
+            false => (0.0, facing(heading)),
+        };
+        let stride = self.feet.step_facing(self.body, way * length, rotation)?;
+        let gain = self.at().displacement_to(&stride.body.position).dot(way);
+        let slips_past = self.feet.is_creature(stride.hit, self.at()) && gain > length * 0.05;
+        if !stays_on_foot(&stride) || gain < length * LEAST_GAIN && !slips_past {
+            return self.refuse(&stride, way * speed);
+        }
+        self.pace.pressing_for = 0.0;
+        Ok(Step { resolution: stride, pace: self.pace, turn: Turn::GoesOn })
+    }
+
+    /// Looks along `way`, and turns aside if a body or an edge is coming up.
+    fn steer(&mut self, way: Vec3, distance: f32, left: f32) -> Result<(), Unresolved> {
+        let range = (self.speed * LOOK_SECONDS).clamp(LOOK_RANGE.0, LOOK_RANGE.1);
+        let ahead = steer::look(self.feet, self.body, way, range.min(distance))?;
+        let crowded = self.feet.is_creature(ahead.hazard, self.at());
+        if crowded {
+            (self.pace.hindrance, self.pace.crowded) = (ahead.hazard, true);
+        }
+        // On its planned line only creatures are news. One that stands on the goal is waited for,
+        // since going round it would be going round in circles.
+        let in_the_way = crowded || self.pace.strayed && ahead.danger > 0.5;
+        let on_the_goal = left * ahead.danger < radius(self.feet.actor) * 2.0 && left <= range;
+        let is_target = ahead.hazard.is_some_and(|hit| self.goal.is(hit));
+        self.pace.dodge = if in_the_way && !on_the_goal && !is_target {
+            Some(steer::choose(self.feet, self.body, (way, ahead), range, self.pace.dodge)?)
+        } else {
+            None
+        };
+        self.pace.dodge.take_if(|dodge| *dodge == way);
+        self.pace.strayed |= self.pace.dodge.is_some();
+        Ok(())
+    }
+
+    /// Stays where it is, since a stride went wrong; or falls, if that is because the floor is gone.
+    fn refuse(&mut self, stride: &Resolution, velocity: Vec3) -> Result<Step, Unresolved> {
+        if !is_supported(self.feet.pipeline, self.feet.actor, self.body)? {
+            return Ok(self.pace.fall(self.body, velocity));
+        }
+        if stride.hit.is_some_and(|hit| self.goal.is(hit)) {
+            return Ok(self.pace.stand(self.body, Turn::Finished));
+        }
+        if self.feet.is_creature(stride.hit, self.at()) {
+            (self.pace.hindrance, self.pace.crowded) = (stride.hit, true);
+        } else if self.pace.dodge.is_none() {
+            (self.pace.hindrance, self.pace.crowded) = (stride.hit, false);
+            self.pace.pressing_for += self.dt;
+        }
+        Ok(self.pace.stand(self.body, Turn::GoesOn))
+    }
+}
+
+impl Pace {
+    fn note_progress(&mut self, left: f32, speed: f32, dt: f32) {
+        /// It is nearer once it has gained what it walks in this many seconds, or this many metres.
+        const NEARER: (f32, f32) = (0.1, 0.2);
+        if self.nearest.is_none_or(|nearest| left < nearest - (speed * NEARER.0).min(NEARER.1)) {
+            (self.nearest, self.no_nearer_for) = (Some(left), 0.0);
+        } else {
+            self.no_nearer_for += dt;
+        }
+    }
+}
+
+/// `heading` turned towards the unit vector `way`, by at most `angle` radians.
+fn turned(heading: Vec3, way: Vec3, angle: f32) -> Vec3 {
+    let heading = flat(heading).normalize_or(way);
+    // The cosine is at most this, so small turns need no trigonometry.
+    if heading.dot(way) >= 1.0 - angle * angle * (0.5 - angle * angle / 24.0) {
+        return way;
+    }
+    let (sin, cos) = libm::sincosf(angle);
+    let right = Vec3::new(heading.y, -heading.x, 0.0);
+    heading * cos + right * sin.copysign(right.dot(way))
+}

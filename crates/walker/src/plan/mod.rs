@@ -1,0 +1,249 @@
+//! Finding a route, a little at a time.
+//!
+//! A plan tries the straight line, and then searches as if every door were open. Only if that route
+//! meets a closed door does it search again with the doors as they are; so when that fails, it knows
+//! which door to blame. Creatures are left out, since they will have moved on, unless they have
+//! already held the walker up.
+
+mod guide;
+mod lattice;
+mod trail;
+
+use footfall_physics::{Body, ObjectId, Outcome, Placement, Position, Surface, Unresolved, Vec3};
+use footfall_route::{Progress, Search};
+
+use self::guide::Guide;
+use self::lattice::{Key, Lattice, Node};
+use self::trail::{LONGEST_LEG, Trail};
+use crate::feet::{Feet, Overlooked, Touch, flat, is_at, is_supported};
+use crate::route::Route;
+use crate::{ARRIVAL_RADIUS, Cause};
+
+/// The furthest goal, in metres: ten landblocks.
+const FURTHEST: f32 = 2000.0;
+/// The moves after which a search gives up: for the first route; for another way than through a
+/// closed door; and for a way round a crowd, or to a goal that does not look like a place to stand.
+const MOVES_FOR_A_ROUTE: u32 = 2_000_000;
+const MOVES_ROUND_A_DOOR: u32 = 500_000;
+const MOVES_IN_DOUBT: u32 = 40_000;
+
+/// Where a walker is going.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Goal {
+    /// The spot. Its rotation does not matter.
+    pub position: Position,
+    /// Metres of the route that it leaves unwalked.
+    pub reach: f32,
+    /// The object that stands on the spot, if that is what it is going to.
+    pub object: Option<ObjectId>,
+}
+
+impl Goal {
+    /// This very spot.
+    pub fn at(position: Position) -> Self {
+        Self { position, reach: 0.0, object: None }
+    }
+
+    pub(crate) fn is(&self, surface: Surface) -> bool {
+        self.object.map(Surface::Object) == Some(surface)
+    }
+}
+
+/// How warily to plan.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Manner {
+    /// Whether to go round the creatures that stand in the way now.
+    pub(crate) minds_creatures: bool,
+    /// Metres from the start for which the walker is to make the search's own strides, which cannot
+    /// come out otherwise than they did in the search.
+    pub(crate) exact_for: f32,
+}
+
+/// What came of planning.
+pub(crate) enum Planned {
+    Route(Route),
+    /// The start is not on the ground after all.
+    NoFooting,
+    Failed(Cause),
+}
+
+pub(crate) struct Planner {
+    start: Body,
+    goal: Goal,
+    manner: Manner,
+    spent: u32,
+    phase: Phase,
+}
+
+enum Phase {
+    Beginning,
+    Searching(Box<Quest>),
+    Straightening(Trail),
+}
+
+struct Quest {
+    search: Search<Node, Key>,
+    guide: Guide,
+    /// The door that barred the first route, if this is the search for another.
+    door: Option<ObjectId>,
+    most_moves: u32,
+    /// What to say if it fails.
+    failure: Cause,
+}
+
+impl Planner {
+    pub(crate) fn new(start: Body, goal: Goal, manner: Manner) -> Self {
+        Self { start, goal, manner, spent: 0, phase: Phase::Beginning }
+    }
+
+    pub(crate) fn manner(&self) -> Manner {
+        self.manner
+    }
+
+    pub(crate) fn spent(&self) -> u32 {
+        self.spent
+    }
+
+    /// Works until it has an answer or the budget is spent.
+    pub(crate) fn advance(
+        &mut self,
+        feet: &mut Feet,
+        budget: &mut i64,
+    ) -> Result<Option<Planned>, Unresolved> {
+        let creatures = !self.manner.minds_creatures;
+        feet.without(Overlooked { creatures, doors: false, target: self.goal.object }, |feet| {
+            while *budget > 0 {
+                feet.moves = 0;
+                let planned = self.work(feet)?;
+                let moves = feet.moves.max(1);
+                (self.spent, *budget) = (self.spent + moves, *budget - i64::from(moves));
+                if planned.is_some() {
+                    return Ok(planned);
+                }
+            }
+            Ok(None)
+        })
+    }
+
+    /// One small piece of the work, which happens whole or not at all.
+    fn work(&mut self, feet: &mut Feet) -> Result<Option<Planned>, Unresolved> {
+        match &mut self.phase {
+            Phase::Beginning => self.begin(feet),
+            Phase::Searching(quest) => {
+                let (goal, landblock) = (&self.goal.position, self.start.position.cell.landblock());
+                let open = Overlooked { doors: quest.door.is_none(), ..Overlooked::default() };
+                let Quest { search, guide, .. } = &mut **quest;
+                let progress = feet.without(open, |feet| {
+                    search.advance(&mut Lattice { feet, guide, goal, landblock }, 1)
+                })?;
+                match progress {
+                    Progress::Searching if search.work() < quest.most_moves => Ok(None),
+                    Progress::Found => self.take_up_route(feet).map(|()| None),
+                    _ => Ok(Some(Planned::Failed(quest.failure))),
+                }
+            }
+            Phase::Straightening(trail) => Ok(trail.straighten(feet)?.map(Planned::Route)),
+        }
+    }
+
+    fn begin(&mut self, feet: &mut Feet) -> Result<Option<Planned>, Unresolved> {
+        if !is_supported(feet.pipeline, feet.actor, &self.start)? {
+            return Ok(Some(Planned::NoFooting));
+        }
+        if self.start.position.displacement_to(&self.goal.position).length() > FURTHEST {
+            return Ok(Some(Planned::Failed(Cause::TooFar)));
+        }
+        if self.manner.exact_for == 0.0
+            && let Some(route) = self.straight_line(feet)?
+        {
+            return Ok(Some(Planned::Route(route)));
+        }
+        let standing = self.standing_place(feet)?;
+        let near = |spot: &Position| {
+            spot.displacement_to(&self.goal.position).length() <= ARRIVAL_RADIUS
+        };
+        let spot = match standing {
+            Some(spot) if near(&spot) || self.goal.object.is_some() => Some(spot),
+            _ => None,
+        };
+        if spot.is_none() && self.manner.minds_creatures {
+            return Ok(Some(Planned::Failed(Cause::NoRoomAtGoal)));
+        }
+        let aim = spot.unwrap_or(self.goal.position);
+        let guide = Guide::new(feet.pipeline, &self.start.position, &aim, &mut feet.moves)?;
+        let hopeful = spot.is_some() && guide.connects(&self.start.position);
+        let most_moves = match hopeful && !self.manner.minds_creatures {
+            true => MOVES_FOR_A_ROUTE,
+            false => MOVES_IN_DOUBT,
+        };
+        if self.goal.object.is_some() {
+            // What it follows may be in the air, or too small to share a spot with.
+            self.goal.position = aim;
+        }
+        let failure = if spot.is_some() { Cause::NoRoute } else { Cause::NoRoomAtGoal };
+        let search = self.search(feet, &guide);
+        self.phase =
+            Phase::Searching(Box::new(Quest { search, guide, door: None, most_moves, failure }));
+        Ok(None)
+    }
+
+    fn search(&self, feet: &mut Feet, guide: &Guide) -> Search<Node, Key> {
+        let (goal, landblock) = (&self.goal.position, self.start.position.cell.landblock());
+        Search::new(&Lattice { feet, guide, goal, landblock }, Node::start(self.start))
+    }
+
+    /// The route straight to the goal, if that touches nothing before its last stride.
+    fn straight_line(&self, feet: &mut Feet) -> Result<Option<Route>, Unresolved> {
+        let (goal, mut legs, mut length) = (&self.goal.position, Vec::new(), 0.0);
+        let mut body = feet.head_for(&self.start, goal, Touch::Nothing, |aim, stride| {
+            length += aim.length();
+            if length >= LONGEST_LEG {
+                legs.push((stride.body.position, None));
+                length = 0.0;
+            }
+        })?;
+        if flat(body.position.displacement_to(goal)).length() <= feet.stride {
+            body = feet.head_for(&body, goal, Touch::Slide, |_, _| ())?;
+        }
+        legs.push((body.position, None));
+        Ok(is_at(&body.position, goal).then(|| Route::new(legs)))
+    }
+
+    /// Where, at or near the goal, this body could stand. That also corrects the goal's cell.
+    fn standing_place(&self, feet: &mut Feet) -> Result<Option<Position>, Unresolved> {
+        /// What a placement is charged, in moves. One that has to look around makes hundreds.
+        const MOVES: (u32, u32) = (4, 200);
+        /// Metres. A goal that is given on a slope's surface lies a little inside it.
+        const LIFT: Vec3 = Vec3::new(0.0, 0.0, 0.05);
+        let wanted = Placement::near(self.goal.position.offset(LIFT));
+        let open = Overlooked { doors: true, ..Overlooked::default() };
+        let placed = feet.without(open, |feet| feet.pipeline.place(feet.actor, &self.start, &wanted));
+        let spot = match placed {
+            Err(Unresolved::Hole(_)) => None,
+            placed => Some(placed?).filter(|p| p.outcome == Outcome::Ok).map(|p| p.body.position),
+        };
+        let in_place = spot.is_some_and(|spot| is_at(&spot, &self.goal.position));
+        feet.moves += if in_place { MOVES.0 } else { MOVES.1 };
+        Ok(spot)
+    }
+
+    /// Goes on from a search that has found the goal.
+    fn take_up_route(&mut self, feet: &mut Feet) -> Result<(), Unresolved> {
+        let Phase::Searching(quest) = &self.phase else { return Ok(()) };
+        let (nodes, goal) = (quest.search.route(), &self.goal.position);
+        if quest.door.is_none()
+            && let Some(door) = trail::first_door(feet, &nodes, goal)?
+        {
+            let search = self.search(feet, &quest.guide);
+            if let Phase::Searching(quest) = &mut self.phase {
+                quest.most_moves = quest.most_moves.min(MOVES_ROUND_A_DOOR);
+                (quest.search, quest.door) = (search, Some(door));
+                quest.failure = Cause::ClosedDoor(door);
+            }
+            return Ok(());
+        }
+        let trail = Trail::retrace(feet, &nodes, goal, self.manner.exact_for)?;
+        self.phase = Phase::Straightening(trail);
+        Ok(())
+    }
+}

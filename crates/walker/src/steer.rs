@@ -1,0 +1,95 @@
+//! Context steering: each direction's interest, weighed against its danger.
+//!
+//! Danger is found by walking ahead with the pipeline, so it knows bodies, walls and edges exactly
+//! as a real step will.
+
+use footfall_physics::{Body, Surface, Unresolved, Vec3};
+
+use crate::feet::{Feet, flat, stays_on_foot};
+
+/// The directions considered, most interesting first: the cosine and sine of the turn to the right,
+/// and the interest. The right is always a little ahead, so two who meet choose opposite sides.
+const FAN: [(f32, f32, f32); 13] = [
+    (1.0, 0.0, 1.0),
+    (0.966, 0.259, 0.95),
+    (0.866, 0.5, 0.88),
+    (0.966, -0.259, 0.82),
+    (0.707, 0.707, 0.76),
+    (0.866, -0.5, 0.7),
+    (0.423, 0.906, 0.6),
+    (0.707, -0.707, 0.56),
+    (0.423, -0.906, 0.44),
+    (0.0, 1.0, 0.42),
+    (0.0, -1.0, 0.3),
+    (-0.5, 0.866, 0.2),
+    (-0.5, -0.866, 0.12),
+];
+
+/// The interest kept by a direction on the other side from the last one chosen. Changing sides
+/// lightly is what makes a walker jitter.
+const CHANGE_OF_MIND: f32 = 0.6;
+
+/// What lies in one direction.
+#[derive(Clone, Copy)]
+pub(crate) struct Prospect {
+    /// From 0, if the way is clear as far as it looked, to 1, if it cannot move at all.
+    pub(crate) danger: f32,
+    /// The object or edge that ends the way. Walls that it slides along only shorten it.
+    pub(crate) hazard: Option<Surface>,
+}
+
+/// Walks up to `range` metres along the unit vector `way`.
+pub(crate) fn look(
+    feet: &mut Feet,
+    from: &Body,
+    way: Vec3,
+    range: f32,
+) -> Result<Prospect, Unresolved> {
+    let step_up = feet.actor.model.step_up * feet.actor.profile.scale;
+    let (mut body, mut tried, mut gained, mut hazard) = (*from, 0.0, 0.0, None);
+    while tried < range && hazard.is_none() {
+        // The first stride is short, to tell a little room from none.
+        let length = if tried == 0.0 { feet.stride * 0.5 } else { feet.stride };
+        let length = length.min(range - tried).max(0.01);
+        let stride = feet.try_step(&body, way * length)?;
+        let moved = body.position.displacement_to(&stride.body.position);
+        // A drop that it could not climb back up is an edge too.
+        if !stays_on_foot(&stride) || moved.z < -step_up.max(length * 1.2) {
+            hazard = Some(Surface::Edge);
+            break;
+        }
+        hazard = stride.hit.filter(|hit| matches!(hit, Surface::Object(_) | Surface::Edge));
+        gained += match (stride.hit, hazard) {
+            (None, _) => length,
+            (_, None) => flat(moved).dot(way),
+            (_, Some(_)) => flat(moved).dot(way) * 0.5,
+        };
+        (body, tried) = (stride.body, tried + length);
+    }
+    Ok(Prospect { danger: (1.0 - gained / range).clamp(0.0, 1.0), hazard })
+}
+
+/// The best direction for a walker that wants to go along `way`, where it has seen `ahead`.
+pub(crate) fn choose(
+    feet: &mut Feet,
+    from: &Body,
+    (way, ahead): (Vec3, Prospect),
+    range: f32,
+    last_choice: Option<Vec3>,
+) -> Result<Vec3, Unresolved> {
+    let right = Vec3::new(way.y, -way.x, 0.0);
+    let side = last_choice.map_or(0.0, |last| last.dot(right));
+    let worth = |interest: f32, prospect: Prospect| interest * (1.0 - prospect.danger);
+    let (mut best, mut best_worth) = (way, worth(FAN[0].2, ahead));
+    for (cos, sin, interest) in &FAN[1..] {
+        let interest = if sin * side < 0.0 { interest * CHANGE_OF_MIND } else { *interest };
+        if interest > best_worth {
+            let direction = (way * *cos + right * *sin).normalize();
+            let worth = worth(interest, look(feet, from, direction, range)?);
+            if worth > best_worth {
+                (best, best_worth) = (direction, worth);
+            }
+        }
+    }
+    Ok(best)
+}

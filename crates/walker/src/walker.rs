@@ -1,0 +1,229 @@
+//! One walk, from its order to its ending.
+
+use footfall_physics::{
+    Actor, Body, Outcome, Pipeline, Placement, Position, State, Unresolved, Vec3,
+};
+
+use crate::feet::{Feet, is_supported};
+use crate::pace::{Going, Pace, Step, Turn};
+use crate::plan::{Goal, Manner, Planned, Planner};
+use crate::route::Route;
+use crate::{ARRIVAL_RADIUS, Cause, Ending};
+
+/// Seconds off the ground after which it gives up. The highest fall in the game takes 17.
+const LONGEST_FALL: f32 = 30.0;
+/// Seconds that it waits for one plan. Alone, the longest takes 5 at the default budget.
+const LONGEST_PLANNING: f32 = 60.0;
+/// Setbacks without getting anywhere after which it gives up.
+const MOST_SETBACKS: u32 = 8;
+/// Metres that it must get from the place of a setback for the count to start again.
+const GOT_AWAY: f32 = 4.0;
+/// New plans in one walk, which bounds a walk that goes back and forth between setbacks.
+const MOST_PLANS: u32 = 100;
+
+/// A body's walk to one goal.
+pub struct Walker {
+    goal: Goal,
+    speed: f32,
+    /// While there is a planner the walker stands and waits for it.
+    planner: Option<Box<Planner>>,
+    route: Route,
+    pace: Pace,
+    /// Where it stood after its last step. `None` while it is off the ground.
+    stood: Option<Position>,
+    /// Seconds since the order, and those spent in the present fall or wait.
+    seconds: f64,
+    waited: f32,
+    /// Where the latest run of setbacks began, and how many there have been.
+    setbacks: Option<(Position, u32)>,
+    plans: u32,
+}
+
+impl Walker {
+    /// A walk at `speed` metres a second. A body that is off the ground plans once it has landed.
+    pub fn new(goal: Goal, speed: f32, body: &Body) -> Self {
+        let mut walker = Self {
+            goal,
+            speed,
+            planner: None,
+            route: Route::default(),
+            pace: Pace::default(),
+            stood: body.on_walkable().then_some(body.position),
+            seconds: 0.0,
+            waited: 0.0,
+            setbacks: None,
+            plans: 0,
+        };
+        walker.plan_again(body);
+        walker
+    }
+
+    /// Where it is going.
+    pub fn goal(&self) -> &Goal {
+        &self.goal
+    }
+
+    /// Seconds since the walk began.
+    pub fn seconds(&self) -> f64 {
+        self.seconds
+    }
+
+    /// The moves that it has spent on the plan that it is waiting for, if it is.
+    pub fn planning(&self) -> Option<u32> {
+        self.planner.as_ref().map(|planner| planner.spent())
+    }
+
+    /// Metres left of its route.
+    pub fn distance_left(&self, at: &Position) -> f32 {
+        self.route.left(at, self.pace.leg)
+    }
+
+    /// Whether the rest of its route comes within `radius` metres of a spot.
+    pub fn passes(&self, spot: &Position, radius: f32) -> bool {
+        self.stood.is_some_and(|at| self.route.passes(&at, self.pace.leg, spot, radius))
+    }
+
+    /// Goes on to a goal that has moved.
+    pub fn retarget(&mut self, to: Position, body: &Body) {
+        (self.goal.position, self.plans) = (to, 0);
+        self.plan_again(body);
+    }
+
+    /// Drops its route, because the world has changed.
+    pub fn plan_again(&mut self, body: &Body) {
+        self.route = Route::default();
+        self.start_planning(body, Manner::default());
+    }
+
+    fn start_planning(&mut self, body: &Body, manner: Manner) {
+        let planner = || Box::new(Planner::new(*body, self.goal, manner));
+        self.planner = body.on_walkable().then(planner);
+    }
+
+    /// Works on its plan until that is done or `budget` moves are spent. It may overdraw a little.
+    ///
+    /// After [`Unresolved::Needs`], call it again with that landblock: nothing is lost, and what
+    /// was cut short is not charged.
+    pub fn plan(
+        &mut self,
+        pipeline: &mut Pipeline,
+        actor: Actor,
+        budget: &mut i64,
+    ) -> Result<Option<Ending>, Unresolved> {
+        let Some(planner) = &mut self.planner else { return Ok(None) };
+        let is_detour = planner.manner().minds_creatures;
+        let Some(planned) = planner.advance(&mut Feet::new(pipeline, actor), budget)? else {
+            return Ok(None);
+        };
+        (self.planner, self.waited) = (None, 0.0);
+        let hindrance = self.pace.hindrance;
+        match planned {
+            Planned::Route(route) => (self.route, self.pace) = (route, Pace::default()),
+            // Its next step finds that the floor is gone.
+            Planned::NoFooting => self.stood = None,
+            Planned::Failed(Cause::NoRoomAtGoal) if is_detour && self.setbacks_here() > 1 => {
+                return Ok(Some(Ending::Blocked(Cause::Obstructed(hindrance))));
+            }
+            // There is no way round the crowd, but the crowd may yet move.
+            Planned::Failed(_) if is_detour => self.pace = self.pace.afresh(),
+            Planned::Failed(cause) => return Ok(Some(Ending::Unreachable(cause))),
+        }
+        Ok(None)
+    }
+
+    /// Works out the next `dt` seconds, and changes nothing.
+    pub fn step(
+        &self,
+        pipeline: &mut Pipeline,
+        actor: Actor,
+        body: &Body,
+        dt: f32,
+    ) -> Result<Step, Unresolved> {
+        let pace = self.pace;
+        if !body.on_walkable() {
+            return self.come_down(pipeline, actor, body, dt);
+        }
+        let moved_by_others = self.stood.is_none_or(|stood| stood != body.position);
+        if moved_by_others || self.planner.is_some() {
+            return Ok(match is_supported(pipeline, actor, body)? {
+                false => pace.fall(body, Vec3::ZERO),
+                true if moved_by_others => pace.stand(body, Turn::Landed),
+                true => pace.stand(body, Turn::GoesOn),
+            });
+        }
+        let (route, goal, speed) = (&self.route, &self.goal, self.speed);
+        Going { feet: &mut Feet::new(pipeline, actor), route, goal, body, speed, dt, pace }.step()
+    }
+
+    /// Falls. A body that gravity does not pull is set down, if there is ground close below.
+    fn come_down(
+        &self,
+        pipeline: &mut Pipeline,
+        actor: Actor,
+        body: &Body,
+        dt: f32,
+    ) -> Result<Step, Unresolved> {
+        let floats = !actor.profile.state.contains(State::GRAVITY) && body.velocity == Vec3::ZERO;
+        let mut resolution = match floats {
+            true => pipeline.place(actor, body, &Placement::exactly(body.position))?,
+            false => pipeline.step(actor, body, dt)?,
+        };
+        let landed = resolution.outcome == Outcome::Ok && resolution.body.on_walkable();
+        if landed {
+            resolution.body.velocity = Vec3::ZERO;
+        }
+        let turn = if landed { Turn::Landed } else { Turn::Aloft };
+        Ok(Step { resolution, pace: self.pace, turn })
+    }
+
+    /// Takes note that a step of `dt` seconds has been committed. Returns the walk's end, if it is.
+    pub fn accept(&mut self, step: &Step, dt: f32) -> Option<Ending> {
+        let body = &step.resolution.body;
+        (self.pace, self.seconds) = (step.pace, self.seconds + f64::from(dt));
+        self.stood = (step.turn != Turn::Aloft).then_some(body.position);
+        match step.turn {
+            Turn::GoesOn if self.planner.is_none() => None,
+            Turn::GoesOn => self.wait(dt, LONGEST_PLANNING, Cause::PlannerBusy),
+            Turn::Aloft => {
+                self.planner = None;
+                self.wait(dt, LONGEST_FALL, Cause::NoFooting)
+            }
+            Turn::Landed => self.recover(body, false),
+            Turn::Finished if self.goal.reach > 0.0 => Some(Ending::Arrived),
+            Turn::Finished | Turn::Stalled if self.has_arrived(body) => Some(Ending::Arrived),
+            Turn::Finished | Turn::Stalled => self.recover(body, self.pace.crowded),
+        }
+    }
+
+    fn wait(&mut self, dt: f32, longest: f32, cause: Cause) -> Option<Ending> {
+        self.waited += dt;
+        (self.waited > longest).then_some(Ending::Blocked(cause))
+    }
+
+    /// Both as the crow flies and along the route, so never through a wall or a floor.
+    fn has_arrived(&self, body: &Body) -> bool {
+        let direct = body.position.displacement_to(&self.goal.position).length();
+        direct.max(self.distance_left(&body.position)) <= ARRIVAL_RADIUS.max(self.goal.reach)
+    }
+
+    fn setbacks_here(&self) -> u32 {
+        self.setbacks.map_or(0, |(_, count)| count)
+    }
+
+    /// Plans again from where it stands, more warily each time that it fails to get away.
+    fn recover(&mut self, body: &Body, crowded: bool) -> Option<Ending> {
+        /// Metres of exact strides after a first stall. Each further one doubles it.
+        const FIRST_CARE: f32 = 1.0;
+        let here = body.position;
+        self.setbacks.take_if(|(start, _)| start.displacement_to(&here).length() > GOT_AWAY);
+        let (_, count) = self.setbacks.get_or_insert((here, 0));
+        let earlier = std::mem::replace(count, *count + 1);
+        (self.plans, self.waited) = (self.plans + 1, 0.0);
+        if earlier >= MOST_SETBACKS || self.plans > MOST_PLANS {
+            return Some(Ending::Blocked(Cause::Obstructed(self.pace.hindrance)));
+        }
+        let exact_for = if crowded { 0.0 } else { FIRST_CARE * ((1 << earlier) - 1) as f32 };
+        self.start_planning(body, Manner { minds_creatures: crowded, exact_for });
+        None
+    }
+}

@@ -1,0 +1,30 @@
+//! The simulation: bodies that the world moves by itself, a tick at a time.
+//!
+//! It is opt-in. An object is simulated from its first [`Order`] until it is released; all others
+//! move only when their caller moves them.
+//!
+//! Commands never wait for a tick. They leave notes in their instance's inbox, which the next tick
+//! reads in order of object id. A tick then visits its bodies in that order too, each as a command
+//! of its own would, so the same commands give the same bits on any thread.
+
+mod bodies;
+mod doors;
+mod event;
+mod inbox;
+mod order;
+mod rescue;
+mod roster;
+mod tick;
+mod trip;
+mod walks;
+mod watch;
+
+pub use footfall_walker::{Cause, Ending};
+
+pub use self::event::{Event, Happening};
+pub(crate) use self::inbox::{Attention, Simulation};
+pub use self::order::{Follow, Order, RUN_SPEED};
+pub use self::tick::{TICK_SECONDS, Ticked};
+pub use self::trip::Trip;
+pub(crate) use self::watch::Watchers;
+pub use self::watch::{News, Seen, Watcher};

@@ -1,0 +1,80 @@
+//! Who is awake, who sleeps on what, and which doors are waiting to close.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use footfall_physics::ObjectId;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::walks::Walk;
+
+#[derive(Default)]
+pub(super) struct Roster {
+    /// Ticks so far.
+    pub(super) ticks: u64,
+    pub(super) awake: BTreeMap<ObjectId, Agent>,
+    pub(super) closing: BTreeSet<ObjectId>,
+    /// The spawned objects that each sleeper touches. One that touches none is on no list at all.
+    supports: FxHashMap<ObjectId, Supports>,
+    /// The same pairs, each support first.
+    sleepers: BTreeSet<(ObjectId, ObjectId)>,
+}
+
+pub(super) type Supports = SmallVec<[ObjectId; 2]>;
+
+/// A body that is awake.
+#[derive(Default)]
+pub(super) struct Agent {
+    pub(super) walk: Option<Box<Walk>>,
+    /// It has not been tested for being in a solid since it was last disturbed.
+    pub(super) unchecked: bool,
+    /// It has done something since it woke, so its rest is news.
+    pub(super) has_moved: bool,
+    /// Seconds for which it has gone nowhere, and for which nothing has slowed its flight.
+    pub(super) still_for: f32,
+    pub(super) adrift_for: f32,
+    /// The objects that it has touched lately, each with the seconds since it did.
+    pub(super) touching: SmallVec<[(ObjectId, f32); 2]>,
+}
+
+impl Roster {
+    pub(super) fn has_work(&self) -> bool {
+        !self.awake.is_empty() || !self.closing.is_empty()
+    }
+
+    /// Wakes a body, if it is not awake. If it turns out not to be simulated, its tick drops it.
+    pub(super) fn wake(&mut self, id: ObjectId) -> &mut Agent {
+        self.lift(id);
+        let agent = self.awake.entry(id).or_default();
+        (agent.unchecked, agent.still_for, agent.adrift_for) = (true, 0.0, 0.0);
+        agent
+    }
+
+    /// Wakes whatever sleeps on an object.
+    pub(super) fn wake_those_on(&mut self, support: ObjectId) {
+        let pairs = self.sleepers.range((support, ObjectId(0))..=(support, ObjectId(u64::MAX)));
+        for sleeper in pairs.map(|&(_, sleeper)| sleeper).collect::<Vec<_>>() {
+            self.wake(sleeper);
+        }
+    }
+
+    pub(super) fn put_to_sleep(&mut self, id: ObjectId, supports: Supports) {
+        self.awake.remove(&id);
+        if !supports.is_empty() {
+            self.sleepers.extend(supports.iter().map(|&support| (support, id)));
+            self.supports.insert(id, supports);
+        }
+    }
+
+    pub(super) fn forget(&mut self, id: ObjectId) {
+        self.lift(id);
+        self.awake.remove(&id);
+        self.closing.remove(&id);
+    }
+
+    fn lift(&mut self, id: ObjectId) {
+        for support in self.supports.remove(&id).unwrap_or_default() {
+            self.sleepers.remove(&(support, id));
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! Walkers in a live world: their orders, their targets, and their shares of the planning budget.
+
+use footfall_physics::{Body, ObjectId, Obstacle, Position, Resolution};
+use footfall_walker::{Cause, Ending, Goal, Walker};
+
+use super::inbox::Task;
+use super::roster::Roster;
+use super::tick::Tick;
+use super::{Follow, Happening};
+use crate::Refusal;
+use crate::area::{Area, Stop};
+
+/// Moves of planning for which a walker's zones stay locked: a few tenths of a millisecond.
+const SLICE: i64 = 500;
+
+/// An order to walk or to follow, and how it stands.
+pub(super) struct Walk {
+    errand: Errand,
+    /// `None` before it sets off, and while a follower that has caught up waits.
+    walker: Option<Walker>,
+    /// The tick in which it last had no need of a plan.
+    content_at: u64,
+    /// Whether its route may no longer be good.
+    in_doubt: bool,
+}
+
+enum Errand {
+    To { spot: Position, speed: f32 },
+    /// With where the target was when the walker last planned.
+    After { follow: Follow, seen: Option<Position> },
+}
+
+impl Walk {
+    pub(super) fn ordered(task: Task, now: u64) -> Option<Self> {
+        let errand = match task {
+            Task::Walk { to, speed } => Errand::To { spot: to, speed },
+            Task::Follow(follow) => Errand::After { follow, seen: None },
+            Task::GoOn | Task::Stop => return None,
+        };
+        Some(Self { errand, walker: None, content_at: now, in_doubt: false })
+    }
+
+    pub(super) fn is_under_way(&self) -> bool {
+        self.walker.is_some()
+    }
+
+    pub(super) fn is_planning(&self) -> bool {
+        self.walker.as_ref().is_some_and(|walker| walker.planning().is_some())
+    }
+
+    /// Whether it is a follower that has caught up, and will set off again.
+    pub(super) fn persists(&self) -> bool {
+        self.walker.is_none()
+    }
+
+    pub(super) fn ended(&self, ending: Ending) -> Happening {
+        Happening::Ended { ending, seconds: self.walker.as_ref().map_or(0.0, Walker::seconds) }
+    }
+
+    pub(super) fn doubt_route_near(&mut self, spot: &Position, radius: f32) {
+        self.in_doubt |= self.walker.as_ref().is_some_and(|walker| walker.passes(spot, radius));
+    }
+
+    fn needs_a_look(&self) -> bool {
+        self.walker.is_none() || self.in_doubt || matches!(self.errand, Errand::After { .. })
+    }
+
+    /// Sets off, or plans again, if there is cause to. `target` is what it follows, as that is now.
+    fn look(&mut self, own: &Obstacle, body: &Body, target: Option<(Position, f32)>) {
+        /// A target may move this many metres, or this share of the way left, before it matters.
+        const DRIFT: (f32, f32) = (0.3, 0.2);
+        let planning = self.is_planning();
+        match (&mut self.errand, &mut self.walker, target) {
+            (Errand::To { spot, speed }, None, _) => {
+                self.walker = Some(Walker::new(Goal::at(*spot), *speed, body));
+            }
+            (Errand::After { follow, seen }, walker, Some((position, girth))) if !planning => {
+                let left = walker.as_ref().map_or(0.0, |w| w.distance_left(&body.position));
+                let drift = seen.map(|seen| seen.displacement_to(&position).length());
+                if drift.is_none_or(|drift| drift > DRIFT.0.max(left * DRIFT.1)) {
+                    *seen = Some(position);
+                    let reach = follow.distance + girth + girth_of(own);
+                    let goal = Goal { position, reach, object: Some(follow.target) };
+                    match walker {
+                        Some(walker) => walker.retarget(position, body),
+                        None => *walker = Some(Walker::new(goal, follow.speed, body)),
+                    }
+                }
+            }
+            _ => {}
+        }
+        if let Some(walker) = self.walker.as_mut().filter(|_| std::mem::take(&mut self.in_doubt)) {
+            walker.plan_again(body);
+        }
+    }
+}
+
+/// How far an object reaches from its origin, in metres.
+fn girth_of(object: &Obstacle) -> f32 {
+    let model = object.model();
+    let (cylinder, sphere) = (model.cylinders.first(), model.spheres.first());
+    let radius = cylinder.map(|c| c.radius).or(sphere.map(|s| s.radius)).unwrap_or(model.radius);
+    radius.max(0.01) * object.profile().scale
+}
+
+impl Tick<'_> {
+    /// Spends the tick's planning budget. Most goes to the plans that have had least, so that easy
+    /// ones never wait for hard ones; the rest goes to the oldest, so that hard ones end too.
+    pub(super) fn plan(&mut self, roster: &mut Roster) {
+        let mut waiting = self.look_around(roster);
+        let whole = i64::from(self.visit.world.shared.limits.planning_moves);
+        let mut budget = whole;
+        waiting.sort_unstable();
+        for &(_, _, id) in &waiting {
+            if budget <= whole / 4 {
+                break;
+            }
+            self.plan_a_slice(roster, id, &mut budget);
+        }
+        waiting.sort_unstable_by_key(|&(_, since, id)| (since, id));
+        for &(_, _, id) in &waiting {
+            while budget > 0 && self.plan_a_slice(roster, id, &mut budget) {}
+        }
+        self.report.planning_moves += (whole - budget).unsigned_abs();
+    }
+
+    /// Brings each walk up to date with its order and its target. Returns those that need a plan,
+    /// each with the slices that it has had and the tick since which it has waited.
+    fn look_around(&mut self, roster: &mut Roster) -> Vec<(i64, u64, ObjectId)> {
+        let mut waiting = Vec::new();
+        for (&id, agent) in roster.awake.iter_mut().filter(|(_, agent)| !agent.unchecked) {
+            let Some(walk) = &mut agent.walk else { continue };
+            if walk.needs_a_look() && self.look(id, walk).is_err() {
+                self.end_walk(id, &mut agent.walk, Ending::Unreachable(Cause::TargetGone));
+                continue;
+            }
+            match walk.walker.as_ref().and_then(Walker::planning) {
+                Some(spent) => waiting.push((i64::from(spent) / SLICE, walk.content_at, id)),
+                None => walk.content_at = roster.ticks,
+            }
+        }
+        waiting
+    }
+
+    fn look(&mut self, id: ObjectId, walk: &mut Walk) -> Result<(), Refusal> {
+        let target = match walk.errand {
+            Errand::After { follow: Follow { target, .. }, .. } => Some(self.near(target, |area| {
+                let target = &area.zones.resident("target", target)?.obstacle;
+                Ok((*target.position(), girth_of(target)))
+            })?),
+            Errand::To { .. } => None,
+        };
+        self.near(id, |area| {
+            let resident = area.zones.resident("id", id)?;
+            walk.look(&resident.obstacle, &resident.body, target);
+            Ok(())
+        })
+    }
+
+    /// Returns whether the plan needs more.
+    fn plan_a_slice(&mut self, roster: &mut Roster, id: ObjectId, budget: &mut i64) -> bool {
+        let Some(slot) = roster.awake.get_mut(&id).map(|agent| &mut agent.walk) else {
+            return false;
+        };
+        let walker = slot.as_mut().and_then(|walk| walk.walker.as_mut());
+        let Some(walker) = walker.filter(|walker| walker.planning().is_some()) else {
+            return false;
+        };
+        let granted = SLICE.min(*budget);
+        let mut left = granted;
+        let planned = self.near(id, |area| {
+            let (mut pipeline, zones) = area.pipeline();
+            let actor = (&zones.resident("id", id)?.obstacle).into();
+            Ok(walker.plan(&mut pipeline, actor, &mut left)?)
+        });
+        *budget -= granted - left;
+        match planned {
+            Ok(None) => return walker.planning().is_some(),
+            Ok(Some(ending)) => self.end_walk(id, slot, ending),
+            Err(_) => self.end_walk(id, slot, Ending::Blocked(Cause::Hole)),
+        }
+        false
+    }
+
+    /// An object that is gone has nothing to report.
+    fn end_walk(&mut self, id: ObjectId, slot: &mut Option<Box<Walk>>, ending: Ending) {
+        let position = self.near(id, |area| Ok(area.zones.resident("id", id)?.body.position));
+        if let (Some(walk), Ok(position)) = (slot.take(), position) {
+            self.tell(id, position, walk.ended(ending));
+        }
+    }
+}
+
+impl Area<'_, '_> {
+    /// Takes a walker's next step. Returns the end of its walk too, if that is it.
+    pub(super) fn walk_on(
+        &mut self,
+        id: ObjectId,
+        walk: &mut Walk,
+        dt: f32,
+    ) -> Result<(Resolution, Option<Happening>), Stop> {
+        let mut taken = None;
+        let resolution = self.advance(id, None, |pipeline, actor, body| {
+            let Some(walker) = &walk.walker else { return Ok(pipeline.step(actor, body, dt)?) };
+            Ok(taken.insert(walker.step(pipeline, actor, body, dt)?).resolution.clone())
+        })?;
+        let ending = walk.walker.as_mut().zip(taken).and_then(|(w, step)| w.accept(&step, dt));
+        let ended = ending.map(|ending| walk.ended(ending));
+        if matches!(walk.errand, Errand::After { follow, .. } if follow.persist) {
+            walk.walker.take_if(|_| ending == Some(Ending::Arrived));
+        }
+        Ok((resolution, ended))
+    }
+}
