@@ -28,3 +28,30 @@ pub use self::tick::{TICK_SECONDS, Ticked};
 pub use self::trip::Trip;
 pub(crate) use self::watch::Watchers;
 pub use self::watch::{News, Seen, Watcher};
+use crate::visit::{Gate, Start};
+use crate::{Command, Query, Refusal, Reply, Request, Session};
+
+impl Session {
+    /// Carries out a command, if it is one of the simulation's. A recording takes these by their
+    /// effects, since it may hold only some of the landblocks that they depend on.
+    #[inline]
+    pub(crate) fn simulate(&mut self, request: &Request) -> Option<Result<Reply, Refusal>> {
+        let instance = request.instance;
+        Some(match &request.command {
+            Command::Order { id, order } => self.visit(instance, None).and_then(|mut visit| {
+                visit.within(Gate::Shared, Start::HomeOf(*id), |area| area.order(*id, order))?;
+                Ok(Reply::Done)
+            }),
+            Command::Tick { dt, count } => {
+                self.tick(instance, *dt, *count).map(|ticked| Reply::Ticked(Box::new(ticked)))
+            }
+            Command::Query(query) => {
+                let Query::Walk { object, from, to, speed } = &**query else { return None };
+                let visit = self.visit(instance, None);
+                let trip = visit.and_then(|mut visit| visit.rehearse(object, from, to, *speed));
+                trip.map(|trip| Reply::Walked(Box::new(trip)))
+            }
+            _ => return None,
+        })
+    }
+}

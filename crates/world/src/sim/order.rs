@@ -7,7 +7,7 @@ use footfall_physics::{MAX_SPEED, ObjectId, Position, State, Vec3};
 use super::inbox::Task;
 use crate::area::{Area, Stop};
 use crate::commit::Shadow;
-use crate::{Refusal, check};
+use crate::{Command, Refusal, check};
 
 /// The speed of a walk that names none, in m/s: an unskilled human's run.
 pub const RUN_SPEED: f32 = 4.0;
@@ -39,6 +39,13 @@ pub enum Order {
     Release,
     /// Turns an open door solid as soon as nobody is in it. Setting its state cancels this.
     Close,
+}
+
+impl Order {
+    /// The command that gives it to an object.
+    pub fn to(self, id: ObjectId) -> Command {
+        Command::Order { id, order: Box::new(self) }
+    }
 }
 
 /// An order to follow.

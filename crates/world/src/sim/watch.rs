@@ -89,7 +89,7 @@ impl Watchers {
 impl Area<'_, '_> {
     /// Tells watchers of a caller's move, from `before`, if it has run into something new.
     #[inline]
-    pub(crate) fn announce(&self, id: ObjectId, before: Option<Body>, resolution: &Resolution) {
+    pub(crate) fn announce(&self, id: ObjectId, before: &Option<Body>, resolution: &Resolution) {
         if let (Some(before), Some(with)) = (before, resolution.hit)
             && before.sliding_normal.is_none()
         {
