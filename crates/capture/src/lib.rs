@@ -12,6 +12,7 @@ mod ops;
 mod reader;
 mod results;
 mod score;
+mod simulation;
 mod state;
 pub mod store;
 mod text;

@@ -1,7 +1,7 @@
 //! Each command's `op` and fields, in both directions.
 
 use footfall_physics::Placement;
-use footfall_world::{Command, Query, Spawn, Update};
+use footfall_world::{Command, Order, Query, RUN_SPEED, Spawn, TICK_SECONDS, Update};
 
 use crate::json::{Fault, Fields, Out, Record, brief};
 use crate::values::{Destination, Hex};
@@ -35,6 +35,8 @@ pub(crate) fn read_command(op: &str, line: &Fields) -> Result<Command, Fault> {
             dt: line.required("dt")?,
             velocity: line.optional("velocity")?,
         },
+        "order" => Order::read(line)?.to(id()?),
+        "tick" => Command::Tick { dt: line.or("dt", TICK_SECONDS)?, count: line.or("count", 1)? },
         "restore" => Command::Restore(Box::new(Record::read(line)?)),
         _ => read_query(op, line)?.into(),
     })
@@ -68,6 +70,10 @@ pub(crate) fn write_command(command: &Command, out: &mut Out) {
         Command::Step { id, dt, velocity } => {
             out.put("op", "step_object").put("id", id).put("dt", dt).optional("velocity", velocity)
         }
+        Command::Order { id, order } => out.put("op", "order").put("id", id).flatten(order),
+        Command::Tick { dt, count } => {
+            out.put("op", "tick").unless("dt", dt, &TICK_SECONDS).unless("count", count, &1)
+        }
         Command::Restore(restore) => out.put("op", "restore").flatten(&**restore),
         Command::Query(query) => write_query(query, out),
     };
@@ -98,6 +104,12 @@ fn read_query(op: &str, line: &Fields) -> Result<Query, Fault> {
         "line_of_sight" => Query::LineOfSight {
             looker: line.required("looker")?,
             target: line.required("target")?,
+        },
+        "walk" => Query::Walk {
+            object: object()?,
+            from: line.required("from")?,
+            to: to()?,
+            speed: line.or("speed", RUN_SPEED)?,
         },
         "cells" => Query::Cells { object: object()?, at: line.required("at")? },
         "ground" => {
@@ -131,6 +143,12 @@ fn write_query<'a, 'b>(query: &Query, out: &'a mut Out<'b>) -> &'a mut Out<'b> {
         Query::LineOfSight { looker, target } => {
             out.put("op", "line_of_sight").put("looker", looker).put("target", target)
         }
+        Query::Walk { object, from, to, speed } => out
+            .put("op", "walk")
+            .put("object", object)
+            .put("from", from)
+            .put("to", to)
+            .unless("speed", speed, &RUN_SPEED),
         Query::Cells { object, at } => out.put("op", "cells").put("object", object).put("at", at),
         Query::Ground { landblock, point } => {
             out.put("op", "ground").put("landblock", landblock).put("point", point)

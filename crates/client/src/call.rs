@@ -78,4 +78,7 @@ calls! {
     QueryCells => Cells,
     QueryGround => Ground,
     QueryStatics => Statics,
+    Order => Done,
+    Tick => Ticked,
+    QueryWalk => Trip,
 }

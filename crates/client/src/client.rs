@@ -63,7 +63,7 @@ fn root_cause(mut error: &dyn std::error::Error) -> String {
 pub struct Client {
     pub(crate) stub: FootfallServiceClient<Channel>,
     pub(crate) world: String,
-    instance: u64,
+    pub(crate) instance: u64,
 }
 
 impl Client {
@@ -107,8 +107,12 @@ impl Client {
     }
 
     async fn create(&self, rules: proto::Rules, exist_ok: bool) -> Result<proto::World, Error> {
-        let request =
-            proto::CreateWorldRequest { name: self.world.clone(), rules: rules.into(), exist_ok };
+        let request = proto::CreateWorldRequest {
+            name: self.world.clone(),
+            rules: rules.into(),
+            stepped: false,
+            exist_ok,
+        };
         let response = self.stub.clone().create_world(request).await?;
         response.into_inner().world.ok_or(Error::UnexpectedReply)
     }

@@ -18,6 +18,7 @@ mod captures;
 mod client;
 mod error;
 mod stream;
+mod watch;
 
 /// The API's messages.
 pub use footfall_proto::v1 as proto;
@@ -26,3 +27,4 @@ pub use crate::call::Call;
 pub use crate::client::{Builder, Client};
 pub use crate::error::Error;
 pub use crate::stream::{Receiver, Sender, Stream};
+pub use crate::watch::Watch;

@@ -13,6 +13,7 @@ use footfall_world::{Session, World};
 
 use crate::metrics::Tally;
 use crate::state::State;
+use crate::turns;
 
 /// The most commands that run before their replies leave and other work gets a turn: about a
 /// millisecond of moves, and far less than the 4 MB that gRPC clients accept by default.
@@ -44,7 +45,7 @@ impl Executor {
         replies.reserve(commands.len());
         for command in commands {
             let began = self.is_timed().then(Instant::now);
-            let reply = self.answer(command, now);
+            let reply = self.answer(state, command, now);
             if let Some(began) = began {
                 state.metrics.resolve.record(began.elapsed());
             }
@@ -61,9 +62,12 @@ impl Executor {
     }
 
     #[inline]
-    fn answer(&mut self, command: &pb::Command, now: f64) -> pb::Reply {
+    fn answer(&mut self, state: &State, command: &pb::Command, now: f64) -> pb::Reply {
         let execute = AssertUnwindSafe(|| {
             let result = match footfall_wire::request(command, now) {
+                Ok(request) if turns::is_long(command) => {
+                    turns::execute(state, &mut self.session, &request)
+                }
                 Ok(request) => self.session.execute(&request),
                 Err(refusal) => Err(refusal),
             };

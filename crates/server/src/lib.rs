@@ -21,6 +21,8 @@ mod http;
 mod metrics;
 mod server;
 mod state;
+mod ticker;
+mod turns;
 mod worlds;
 
 pub use crate::config::Config;

@@ -79,6 +79,7 @@ impl Server {
         let mut background = JoinSet::new();
         background.spawn(serve_pages(pages, state.clone()));
         background.spawn(keep_house(state.clone()));
+        crate::ticker::start(state.clone());
         hash_in_background(state.data.clone());
         Ok(Self { grpc_address, http_address, state, health, grpc, _background: background })
     }

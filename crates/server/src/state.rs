@@ -20,6 +20,9 @@ pub(crate) struct State {
     pub(crate) captures: Captures,
     /// Cancelled when the server begins to stop.
     pub(crate) stopping: CancellationToken,
+    /// One for each watcher that may yet connect.
+    pub(crate) watch_places: Arc<tokio::sync::Semaphore>,
+    pub(crate) turns: crate::turns::Turns,
     started: Instant,
 }
 
@@ -39,6 +42,8 @@ impl State {
         let captures = Captures::open(config.capture.clone(), Box::new(move || described.header()));
         let config = config.clone();
         Ok(Arc::new(Self {
+            watch_places: Arc::new(tokio::sync::Semaphore::new(config.limits.watchers.into())),
+            turns: Default::default(),
             config,
             data,
             worlds,
@@ -47,6 +52,14 @@ impl State {
             stopping,
             started: Instant::now(),
         }))
+    }
+
+    /// How many threads may work at once.
+    pub(crate) fn threads(&self) -> usize {
+        match self.config.threads {
+            0 => std::thread::available_parallelism().map_or(1, usize::from),
+            threads => threads.into(),
+        }
     }
 
     /// The server's own clock at `moment`, in seconds.

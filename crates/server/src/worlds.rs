@@ -31,6 +31,8 @@ pub(crate) struct Tenant {
     pub(crate) world: Arc<World>,
     /// Cancelled when the world is dropped, or the server stops.
     pub(crate) closed: CancellationToken,
+    /// Whether only its callers tick it.
+    pub(crate) stepped: bool,
     rules: RuleSet,
     /// Warm executors, between one unary call and the next.
     idle: Mutex<Vec<Executor>>,
@@ -44,7 +46,7 @@ impl Worlds {
         stopping: CancellationToken,
     ) -> Result<Self, Refusal> {
         let worlds = Self { universe, tenants: DashMap::new(), stopping };
-        worlds.create(DEFAULT, rules, false)?;
+        worlds.create(DEFAULT, rules, false, false)?;
         Ok(worlds)
     }
 
@@ -58,6 +60,7 @@ impl Worlds {
         &self,
         name: &str,
         rules: RuleSet,
+        stepped: bool,
         exist_ok: bool,
     ) -> Result<Arc<Tenant>, Refusal> {
         let name = checked("name", name)?;
@@ -67,6 +70,10 @@ impl Worlds {
                 let why = format!("the world {name:?} exists, with {} rules", entry.get().rules);
                 Err(Refusal::invalid("rules", why))
             }
+            Entry::Occupied(entry) if entry.get().stepped != stepped => {
+                let why = format!("the world {name:?} exists, with stepped = {}", !stepped);
+                Err(Refusal::invalid("stepped", why))
+            }
             Entry::Occupied(entry) => Ok(entry.get().clone()),
             Entry::Vacant(entry) => {
                 let tenant = Arc::new(Tenant {
@@ -75,6 +82,7 @@ impl Worlds {
                     world: self.universe.create_world(name, rules)?,
                     closed: self.stopping.child_token(),
                     rules,
+                    stepped,
                     idle: Mutex::default(),
                 });
                 tracing::info!(world = name, %rules, "world created");
@@ -115,7 +123,12 @@ impl Worlds {
 
 impl Tenant {
     pub(crate) fn describe(&self) -> pb::World {
-        pb::World { name: self.name.clone(), rules: self.rules.number(), epoch: self.epoch }
+        pb::World {
+            name: self.name.clone(),
+            rules: self.rules.number(),
+            epoch: self.epoch,
+            stepped: self.stepped,
+        }
     }
 
     /// Lends an executor to a unary call.

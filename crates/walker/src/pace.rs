@@ -139,7 +139,8 @@ impl Going<'_, '_, '_> {
             let passed = match next {
                 _ if is_at(self.at(), &leg.end) => true,
                 Some(next) if near => {
-                    let gone = Overlooked { creatures: true, doors: false, target: self.goal.object };
+                    let gone =
+                        Overlooked { creatures: true, doors: false, target: self.goal.object };
                     let body = self.body;
                     self.feet.without(gone, |feet| feet.reaches(body, &next.end, Touch::Slide))?
                 }

@@ -77,6 +77,10 @@ impl ToProto for Command {
             Self::Restore(restore) => {
                 Action::Restore(Box::new(pb::Restore { json: restore_json(restore) }))
             }
+            Self::Order { id, order } => {
+                Action::Order(Box::new(crate::simulation::order_to_proto(*id, order)))
+            }
+            &Self::Tick { dt, count } => Action::Tick(Box::new(pb::Tick { dt, count })),
             Self::Query(query) => query.to_proto(),
         }
     }
@@ -119,6 +123,8 @@ impl ToDomain for Action {
             Self::Restore(restore) => Command::Restore(Box::new(
                 parse_restore(&restore.json).map_err(|fault| Refusal::invalid("json", fault))?,
             )),
+            Self::Order(order) => order.to_domain()?,
+            Self::Tick(tick) => tick.to_domain()?,
             other => query(other)?.into(),
         })
     }

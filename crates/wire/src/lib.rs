@@ -9,6 +9,7 @@ mod movers;
 mod objects;
 mod queries;
 mod reply;
+mod simulation;
 mod survey;
 
 pub use footfall_proto::v1 as pb;

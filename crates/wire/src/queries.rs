@@ -62,6 +62,12 @@ impl ToProto for Query {
             &Self::Ground { landblock, point: [x, y] } => {
                 Action::QueryGround(Box::new(pb::QueryGround { landblock: landblock.raw(), x, y }))
             }
+            Self::Walk { object, from, to, speed } => Action::QueryWalk(Box::new(pb::QueryWalk {
+                object: Some(object.to_proto()),
+                from: Some(from.to_proto()),
+                to: Some(to.to_proto()),
+                speed: *speed,
+            })),
             Self::Statics { landblock } => {
                 Action::QueryStatics(Box::new(pb::QueryStatics { landblock: landblock.raw() }))
             }
@@ -107,6 +113,7 @@ pub(crate) fn query(action: &Action) -> Result<Query, Refusal> {
         Action::QueryGround(query) => {
             Query::Ground { landblock: landblock(query.landblock)?, point: [query.x, query.y] }
         }
+        Action::QueryWalk(query) => query.to_domain()?,
         Action::QueryStatics(query) => Query::Statics { landblock: landblock(query.landblock)? },
         _ => return Err(crate::command::unknown_action()),
     })

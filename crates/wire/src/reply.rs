@@ -38,6 +38,8 @@ impl ToProto for Reply {
     fn to_proto(&self) -> Answer {
         match self {
             Self::Resolved(resolution) => Answer::Resolution(resolution.to_proto()),
+            Self::Ticked(ticked) => Answer::Ticked(Box::new(ticked.to_proto())),
+            Self::Walked(trip) => Answer::Trip(Box::new(trip.to_proto())),
             Self::Done => Answer::Done(pb::Done {}),
             Self::Object(registered) => Answer::Registered(Box::new(registered.to_proto())),
             Self::Sight(sight) => Answer::Sight(Box::new(sight.to_proto())),
@@ -58,6 +60,8 @@ impl ToDomain for Answer {
     fn to_domain(&self) -> Result<Reply, Refusal> {
         Ok(match self {
             Self::Resolution(resolution) => Reply::Resolved(resolution.to_domain()?),
+            Self::Ticked(ticked) => Reply::Ticked(Box::new(ticked.to_domain()?)),
+            Self::Trip(trip) => Reply::Walked(Box::new(trip.to_domain()?)),
             Self::Done(_) => Reply::Done,
             Self::Registered(registered) => Reply::Object(Box::new(registered.to_domain()?)),
             Self::Sight(sight) => Reply::Sight(sight.to_domain()?),

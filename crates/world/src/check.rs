@@ -26,7 +26,7 @@ const GUESTS: usize = 10_000;
 const NAME_LENGTH: usize = 128;
 
 #[inline]
-fn within<T: PartialOrd + Display>(
+pub(crate) fn within<T: PartialOrd + Display>(
     field: &str,
     value: T,
     range: RangeInclusive<T>,

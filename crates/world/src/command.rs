@@ -82,6 +82,20 @@ pub enum Command {
     },
     /// Puts a landblock's objects back as a recording saved them. Answers `Done`.
     Restore(Box<crate::Restore>),
+    /// Tells an object what to do from the next tick on. Answers `Done`.
+    Order {
+        /// The object.
+        id: ObjectId,
+        /// What it is to do.
+        order: Box<crate::Order>,
+    },
+    /// Advances the instance's simulated bodies. Answers `Ticked`.
+    Tick {
+        /// Seconds in each tick.
+        dt: f32,
+        /// How many ticks.
+        count: u32,
+    },
     /// Asks a question, and changes nothing.
     Query(Box<Query>),
 }
@@ -170,6 +184,8 @@ pub enum Query {
     Ground { landblock: LandblockId, point: [f32; 2] },
     /// What do the data files put in `landblock`? Answers `Statics`.
     Statics { landblock: LandblockId },
+    /// How would `object` fare, walking `from` there `to` there at `speed`? Answers `Walked`.
+    Walk { object: Object, from: Body, to: Position, speed: f32 },
 }
 
 impl From<Query> for Command {
@@ -207,6 +223,10 @@ pub enum Reply {
     Ground(Option<Ground>),
     /// A landblock's static objects, in order of creation.
     Statics(Vec<Static>),
+    /// What some ticks did.
+    Ticked(Box<crate::Ticked>),
+    /// How a walk would go.
+    Walked(Box<crate::Trip>),
 }
 
 /// An object as the world holds it.

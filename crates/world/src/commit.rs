@@ -25,6 +25,7 @@ impl Zones<'_> {
             zone.registry.register(&resident.obstacle, &resident.cells, rules);
         }
         self.house(home, Box::new(resident));
+        self.instance.simulation.intrude(id, false);
     }
 
     /// Removes an object and its shadows.
@@ -32,7 +33,9 @@ impl Zones<'_> {
         self.touch(id);
         self.instance.directory.remove(&id);
         for zone in &mut self.locked {
-            zone.residents.remove(&id);
+            if let Some(resident) = zone.residents.remove(&id) {
+                self.instance.simulation.forget(id, resident.attention);
+            }
             zone.registry.remove(id, rules);
         }
     }
@@ -70,6 +73,9 @@ impl Zones<'_> {
         let own = &mut **own;
         let Some(resident) = own.residents.get_mut(&id) else { return };
         edit(resident);
+        if std::mem::take(&mut resident.attention.heeded) {
+            self.instance.simulation.stir(id);
+        }
 
         let others = before.iter_mut().chain(after).map(|zone| &mut zone.registry);
         let registries = std::iter::once(&mut own.registry).chain(others);

@@ -26,6 +26,7 @@ pub(crate) struct Instance {
     gate: ShardedLock<()>,
     zones: DashMap<LandblockId, Arc<Mutex<Zone>>, FxBuildHasher>,
     pub(crate) directory: DashMap<ObjectId, Listing, FxBuildHasher>,
+    pub(crate) simulation: crate::sim::Simulation,
     /// Set, with the gate held alone, when it leaves its world. Sessions then look it up again.
     retired: AtomicBool,
 }
@@ -48,6 +49,7 @@ impl Instance {
             gate: ShardedLock::new(()),
             zones: DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS),
             directory: DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS),
+            simulation: Default::default(),
             retired: AtomicBool::new(false),
         }
     }
@@ -65,6 +67,10 @@ impl Instance {
     /// The zone of a landblock, created if need be.
     pub(crate) fn zone(&self, id: LandblockId) -> Arc<Mutex<Zone>> {
         Arc::clone(&self.zones.entry(id).or_insert_with(|| Arc::new(Mutex::new(Zone::new(id)))))
+    }
+
+    pub(crate) fn existing_zone(&self, id: LandblockId) -> Option<Arc<Mutex<Zone>>> {
+        self.zones.get(&id).map(|zone| Arc::clone(&zone))
     }
 
     /// The zones that exist, in ascending order.

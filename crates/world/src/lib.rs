@@ -18,6 +18,7 @@ mod recording;
 mod refusal;
 mod resident;
 mod session;
+mod sim;
 mod survey;
 mod universe;
 mod visit;
@@ -33,6 +34,10 @@ pub use crate::recording::{Recorder, Recording, Restore, Saved, Scope, Shadows};
 pub use crate::refusal::Refusal;
 pub use crate::resident::Blocker;
 pub use crate::session::Session;
+pub use crate::sim::{
+    Cause, Ending, Event, Follow, Happening, News, Order, RUN_SPEED, Seen, TICK_SECONDS, Ticked,
+    Trip, Watcher,
+};
 pub use crate::survey::{Doorway, Locale, Setting, Survey};
 pub use crate::universe::{Stats, Universe};
 pub use crate::world::World;

@@ -11,10 +11,18 @@ pub struct Limits {
     pub instances: usize,
     /// Objects in one world, over all its instances.
     pub objects: usize,
+    /// Trial moves that the walkers of one instance may spend on routes in one tick.
+    pub planning_moves: u32,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { move_length: 500.0, worlds: 256, instances: 16_384, objects: 2_000_000 }
+        Self {
+            move_length: 500.0,
+            worlds: 256,
+            instances: 16_384,
+            objects: 2_000_000,
+            planning_moves: 12_000,
+        }
     }
 }

@@ -33,7 +33,7 @@ impl World {
         zone.lock().residents.get(&id).map(|resident| resident.describe(access))
     }
 
-    fn existing(&self, id: InstanceId) -> Option<Arc<Instance>> {
+    pub(crate) fn existing(&self, id: InstanceId) -> Option<Arc<Instance>> {
         self.instances().into_iter().find(|instance| instance.id == id)
     }
 }

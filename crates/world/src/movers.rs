@@ -19,10 +19,12 @@ impl Area<'_, '_> {
         velocity: Option<Vec3>,
     ) -> Result<Resolution, Stop> {
         let limits = &self.world.shared.limits;
+        let watched = self.watched(id);
         self.advance(id, velocity, |pipeline, actor, from| {
             let to = check::destination(&from.position, to, limits)?;
             Ok(pipeline.move_to(actor, from, &to)?)
         })
+        .inspect(|resolution| self.announce(id, &watched, resolution))
     }
 
     pub(crate) fn step(
@@ -32,7 +34,9 @@ impl Area<'_, '_> {
         velocity: Option<Vec3>,
     ) -> Result<Resolution, Stop> {
         check::quantum(dt)?;
+        let watched = self.watched(id);
         self.advance(id, velocity, |pipeline, actor, from| Ok(pipeline.step(actor, from, dt)?))
+            .inspect(|resolution| self.announce(id, &watched, resolution))
     }
 
     pub(crate) fn place(

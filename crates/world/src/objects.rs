@@ -124,6 +124,9 @@ impl Area<'_, '_> {
             (resident.obstacle, resident.motion_table) = (obstacle, motion_table);
             (resident.body, resident.sliding_on) = (body, sliding_on);
         });
+        if reshaped || profile != was || update.at.is_some() || update.state.is_some() {
+            self.zones.instance.simulation.intrude(update.id, update.state.is_some());
+        }
         if let Some(access) = &update.access
             && let Some(mut listing) = self.zones.instance.directory.get_mut(&update.id)
         {
@@ -143,6 +146,7 @@ impl Area<'_, '_> {
             body,
             cells,
             sliding_on: None,
+            attention: Default::default(),
         })
     }
 

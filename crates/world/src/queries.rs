@@ -16,6 +16,7 @@ impl Query {
         match self {
             Self::Move { from: Body { position: at, .. }, .. }
             | Self::Step { from: Body { position: at, .. }, .. }
+            | Self::Walk { from: Body { position: at, .. }, .. }
             | Self::Sweep { from: at, .. }
             | Self::Camera { from: at, .. }
             | Self::Cells { at, .. } => Start::Landblock(at.cell.landblock()),
@@ -69,6 +70,7 @@ impl Area<'_, '_> {
                 check::point("point", [*x, *y, 0.0].into())?;
                 Ok(Reply::Ground(self.pipeline().0.ground(*landblock, *x, *y)?))
             }
+            Query::Walk { .. } => unreachable!("a session rehearses a walk with nothing locked"),
             Query::Statics { landblock } => {
                 let layout = self.zones.layout(*landblock)?;
                 match layout.holes().first() {

@@ -17,6 +17,7 @@ pub(crate) struct Resident {
     pub(crate) cells: Cells,
     /// What `body.sliding_normal` came from, if that is something that can change.
     pub(crate) sliding_on: Option<Blocker>,
+    pub(crate) attention: crate::sim::Attention,
 }
 
 /// Something that blocked a mover, as it was at the time.

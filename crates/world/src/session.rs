@@ -89,6 +89,9 @@ impl Session {
         observer: Option<&mut dyn Observer>,
     ) -> Result<Reply, Refusal> {
         check::time(request.time)?;
+        if let Some(answer) = self.simulate(request) {
+            return answer;
+        }
         let (gate, start) = approach(&request.command);
         self.visit(request.instance, observer)?.within(gate, start, |area| {
             area.recorded(request, |area| area.carry_out(&request.command))
@@ -119,8 +122,10 @@ pub(crate) fn approach(command: &Command) -> (Gate, Start) {
         Command::Move { id, .. }
         | Command::Step { id, .. }
         | Command::Place { id, .. }
+        | Command::Order { id, .. }
         | Command::Get(id) => (Gate::Shared, Start::HomeOf(*id)),
         Command::Query(query) => (Gate::Shared, query.start()),
+        Command::Tick { .. } => (Gate::Shared, Start::Nowhere),
         Command::Update(update) if update.access.is_none() => {
             (Gate::Shared, Start::HomeOf(update.id))
         }
@@ -149,6 +154,9 @@ impl Area<'_, '_> {
             }
             Command::Place { id, placement } => self.place(*id, placement).map(Reply::Resolved),
             Command::Query(query) => self.answer(query),
+            Command::Order { .. } | Command::Tick { .. } => {
+                unreachable!("a session hands these to the simulation")
+            }
             Command::Get(id) => self.describe(*id).map(|object| Reply::Object(Box::new(object))),
             Command::Spawn { spawn, replace } => self.spawn(spawn, *replace).map(done),
             Command::Update(update) => self.update(update).map(done),

@@ -19,6 +19,7 @@ pub struct World {
     pub(crate) shared: Shared,
     pub(crate) recorders: Recorders,
     instances: RwLock<FxHashMap<InstanceId, Arc<Instance>>>,
+    pub(crate) watchers: crate::sim::Watchers,
     objects: AtomicUsize,
     closed: AtomicBool,
 }
@@ -26,7 +27,16 @@ pub struct World {
 impl World {
     pub(crate) fn new(name: &str, rules: Rules, shared: Shared) -> Self {
         let (recorders, instances, objects, closed) = Default::default();
-        Self { name: name.to_owned(), rules, shared, recorders, instances, objects, closed }
+        Self {
+            name: name.to_owned(),
+            watchers: Default::default(),
+            rules,
+            shared,
+            recorders,
+            instances,
+            objects,
+            closed,
+        }
     }
 
     /// Its name.

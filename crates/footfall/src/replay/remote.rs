@@ -58,7 +58,7 @@ impl Engine for Remote {
     fn start(&mut self, rules: Option<RuleSet>) -> Result<RuleSet> {
         self.drop_world()?;
         let rules = proto::Rules::try_from(rules.map_or(0, RuleSet::number))?;
-        let created = self.runtime.block_on(self.client.create_world(rules));
+        let created = self.runtime.block_on(self.client.create_stepped_world(rules));
         let world = created.context("cannot create a world to replay in")?;
         self.exists = true;
         self.stream = Some(self.runtime.block_on(self.client.stream())?);

@@ -26,6 +26,9 @@ pub struct Config {
     pub http: String,
     /// Worker threads, or 0 for one on each core.
     pub threads: u16,
+    /// Ticks a second, or 0 if only callers tick their worlds.
+    #[serde(deserialize_with = "tick_rate")]
+    pub tick_hz: u16,
     /// The time between sweeps for unused geometry.
     pub geometry_idle_seconds: NonZeroU32,
     /// What is logged, and how.
@@ -44,6 +47,7 @@ impl Default for Config {
             listen: "127.0.0.1:7420".into(),
             http: "127.0.0.1:7421".into(),
             threads: 0,
+            tick_hz: 30,
             geometry_idle_seconds: const { NonZeroU32::new(60).expect("it is not 0") },
             log: Log::default(),
             limits: Limits::default(),
@@ -107,18 +111,42 @@ pub struct Limits {
     pub objects: usize,
     /// The largest request or batch. The default holds 200,000 spawns.
     pub message_bytes: usize,
+    /// Trial moves for the routes of one instance in one tick.
+    pub planning_moves: NonZeroU32,
+    /// Watch streams in this process.
+    pub watchers: u16,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        let footfall_world::Limits { move_length, worlds, instances, objects } = Default::default();
-        Self { move_length, worlds, instances, objects, message_bytes: 16 << 20 }
+        let footfall_world::Limits { move_length, worlds, instances, objects, planning_moves } =
+            Default::default();
+        let planning_moves = NonZeroU32::new(planning_moves).unwrap_or(NonZeroU32::MIN);
+        Self {
+            move_length,
+            worlds,
+            instances,
+            objects,
+            message_bytes: 16 << 20,
+            planning_moves,
+            watchers: 256,
+        }
     }
 }
 
 impl From<Limits> for footfall_world::Limits {
-    fn from(Limits { move_length, worlds, instances, objects, .. }: Limits) -> Self {
-        Self { move_length, worlds, instances, objects }
+    fn from(
+        Limits { move_length, worlds, instances, objects, planning_moves, .. }: Limits,
+    ) -> Self {
+        Self { move_length, worlds, instances, objects, planning_moves: planning_moves.get() }
+    }
+}
+
+/// The game's quantum is at most 0.1 s, and in one under 1/240 s a slow body does not move at all.
+fn tick_rate<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u16, D::Error> {
+    match u16::deserialize(deserializer)? {
+        rate @ (0 | 10..=240) => Ok(rate),
+        rate => Err(de::Error::custom(format!("{rate} is neither 0 nor from 10 to 240"))),
     }
 }
 

@@ -8,7 +8,7 @@ use footfall_wire::pb::footfall_service_server::FootfallService;
 use footfall_wire::pb::reply::Answer;
 use tonic::{Request, Response, Status, Streaming};
 
-use super::{Service, stream};
+use super::{Service, stream, watch};
 
 /// Implements the service. Each of the `calls` has a handler of its own. Each of the `commands`
 /// wraps one action, and puts the answer named in braces, if any, in its response.
@@ -26,6 +26,15 @@ macro_rules! methods {
                 request: Request<Streaming<pb::StreamRequest>>,
             ) -> Result<Response<stream::Responses>, Status> {
                 Ok(Response::new(stream::serve(self.clone(), self.admit(request)?)))
+            }
+
+            type WatchStream = watch::Responses;
+
+            async fn watch(
+                &self,
+                request: Request<pb::WatchRequest>,
+            ) -> Result<Response<watch::Responses>, Status> {
+                watch::serve(self.clone(), &self.admit(request)?).map(Response::new)
             }
 
             $(async fn $call(&self, request: Request<pb::$asked>) -> Result<Response<pb::$told>, Status> {
@@ -70,6 +79,9 @@ methods! {
         get(GetRequest: Get) -> GetResponse { Registered };
         load_landblock(LoadLandblockRequest: LoadLandblock) -> LoadLandblockResponse;
         unload_landblock(UnloadLandblockRequest: UnloadLandblock) -> UnloadLandblockResponse;
+        order(OrderRequest: Order) -> OrderResponse;
+        tick(TickRequest: Tick) -> TickResponse { Ticked };
+        query_walk(QueryWalkRequest: QueryWalk) -> QueryWalkResponse { Trip };
         query_move(QueryMoveRequest: QueryMove) -> QueryMoveResponse { Resolution };
         query_step(QueryStepRequest: QueryStep) -> QueryStepResponse { Resolution };
         query_place(QueryPlaceRequest: QueryPlace) -> QueryPlaceResponse { Resolution };

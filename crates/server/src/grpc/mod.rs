@@ -6,6 +6,7 @@ mod methods;
 mod status;
 mod stream;
 mod survey;
+mod watch;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -100,7 +101,9 @@ impl Service {
             number => RuleSet::from_number("rules", number),
         };
         let tenant = rules
-            .and_then(|rules| self.state.worlds.create(&asked.name, rules, asked.exist_ok))
+            .and_then(|rules| {
+                self.state.worlds.create(&asked.name, rules, asked.stepped, asked.exist_ok)
+            })
             .map_err(|refusal| self.refuse(refusal))?;
         Ok(pb::CreateWorldResponse { world: Some(tenant.describe()) })
     }

@@ -83,8 +83,8 @@ impl Post {
             missed_events: std::mem::take(&mut rest.missed_events),
             ..rest
         };
-        part.continued = rest.objects.len() + rest.moved.len() + rest.gone.len() > 0
-            || !rest.events.is_empty();
+        part.continued =
+            rest.objects.len() + rest.moved.len() + rest.gone.len() > 0 || !rest.events.is_empty();
         self.unsent = part.continued.then_some(rest);
         Ok(part)
     }

@@ -4,6 +4,7 @@
 //! a caller.
 
 mod process;
+mod simulation;
 mod tally;
 
 use footfall_physics::RuleSet;
@@ -12,6 +13,7 @@ use footfall_world::Stats;
 use metrics::{Counter, Gauge, Histogram};
 use metrics_exporter_prometheus::{Matcher, PrometheusBuilder, PrometheusHandle};
 
+pub(crate) use self::simulation::Census;
 pub(crate) use self::tally::Tally;
 use self::tally::{MOVE_OUTCOMES, REFUSAL_REASONS, reason_index};
 
@@ -54,6 +56,7 @@ pub(crate) struct Metrics {
     pub(crate) batch_size: Histogram,
     pub(crate) landblock_load: Histogram,
     pub(crate) open_streams: Gauge,
+    pub(crate) simulation: simulation::SimulationMetrics,
     worlds: Gauge,
     objects: Gauge,
     shadows: Gauge,
@@ -67,7 +70,7 @@ impl Metrics {
             let matcher = Matcher::Full(name.into());
             builder.set_buckets_for_metric(matcher, bounds).expect("every histogram has bounds")
         };
-        let recorder = [RESOLVE, QUEUE_WAIT, BATCH_SIZE, LANDBLOCK_LOAD]
+        let recorder = [RESOLVE, QUEUE_WAIT, BATCH_SIZE, simulation::TICK, LANDBLOCK_LOAD]
             .into_iter()
             .fold(PrometheusBuilder::new(), with_buckets)
             .build_recorder();
@@ -93,6 +96,7 @@ impl Metrics {
                 "Commands and calls that were refused.",
                 ("reason", REFUSAL_REASONS.map(|(_, label)| label)),
             ),
+            simulation: simulation::SimulationMetrics::register(),
             resolve: histogram(RESOLVE),
             queue_wait: histogram(QUEUE_WAIT),
             batch_size: histogram(BATCH_SIZE),

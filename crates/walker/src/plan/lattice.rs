@@ -4,7 +4,9 @@
 //! those is stopped, it is queued again at the next grain, with a handicap. So a field is crossed in
 //! a few moves, while a gap just wider than the body is still found, if nothing easier is.
 
-use footfall_physics::{Body, CellId, LandblockId, Outcome, Position, Resolution, Unresolved, Vec3};
+use footfall_physics::{
+    Body, CellId, LandblockId, Outcome, Position, Resolution, Unresolved, Vec3,
+};
 use footfall_route::{Edges, Graph};
 
 use super::guide::Guide;

@@ -159,9 +159,8 @@ impl Planner {
             return Ok(Some(Planned::Route(route)));
         }
         let standing = self.standing_place(feet)?;
-        let near = |spot: &Position| {
-            spot.displacement_to(&self.goal.position).length() <= ARRIVAL_RADIUS
-        };
+        let near =
+            |spot: &Position| spot.displacement_to(&self.goal.position).length() <= ARRIVAL_RADIUS;
         let spot = match standing {
             Some(spot) if near(&spot) || self.goal.object.is_some() => Some(spot),
             _ => None,
@@ -217,7 +216,8 @@ impl Planner {
         const LIFT: Vec3 = Vec3::new(0.0, 0.0, 0.05);
         let wanted = Placement::near(self.goal.position.offset(LIFT));
         let open = Overlooked { doors: true, ..Overlooked::default() };
-        let placed = feet.without(open, |feet| feet.pipeline.place(feet.actor, &self.start, &wanted));
+        let placed =
+            feet.without(open, |feet| feet.pipeline.place(feet.actor, &self.start, &wanted));
         let spot = match placed {
             Err(Unresolved::Hole(_)) => None,
             placed => Some(placed?).filter(|p| p.outcome == Outcome::Ok).map(|p| p.body.position),

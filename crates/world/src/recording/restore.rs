@@ -102,6 +102,7 @@ impl Area<'_, '_> {
             return Err(Refusal::invalid("cells", format!("{cell} is too far from {home}")).into());
         }
         Ok(Resident {
+            attention: Default::default(),
             obstacle: self.obstacle(&saved.object, saved.at.position)?,
             motion_table: saved.object.motion_table,
             body: saved.at,

@@ -82,7 +82,8 @@ impl Area<'_, '_> {
             events.push(Event { id, position: before.position, what });
         }
         let mut ended = None;
-        let resolution = if let Some(walk) = agent.walk.as_mut().filter(|walk| walk.is_under_way()) {
+        let resolution = if let Some(walk) = agent.walk.as_mut().filter(|walk| walk.is_under_way())
+        {
             let resolution;
             (resolution, ended) = self.walk_on(id, walk, dt)?;
             resolution

@@ -41,7 +41,8 @@ impl Tick<'_> {
             inside.push(id);
             let mut simulated = Ids::new();
             for body in inside {
-                simulated.extend(area.zones.resident("id", body)?.attention.simulated.then_some(body));
+                simulated
+                    .extend(area.zones.resident("id", body)?.attention.simulated.then_some(body));
             }
             Ok((simulated, door))
         });

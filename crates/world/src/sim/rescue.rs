@@ -64,8 +64,9 @@ impl Area<'_, '_> {
             return Ok(Check::Searched(from, Happening::Trapped { solid }));
         };
         let placement = Placement::exactly(spot);
-        let placed =
-            self.advance(id, None, |pipeline, actor, body| Ok(pipeline.place(actor, body, &placement)?))?;
+        let placed = self.advance(id, None, |pipeline, actor, body| {
+            Ok(pipeline.place(actor, body, &placement)?)
+        })?;
         Ok(Check::Searched(placed.body.position, Happening::Freed { solid, from }))
     }
 }

@@ -64,7 +64,9 @@ impl Visit<'_, '_> {
         order::check_speed(speed)?;
         let model = Arc::clone(self.tools.models.of(self.world.atlas(), object)?);
         let start = Start::Landblock(from.position.cell.landblock());
-        self.within(Gate::Shared, start, |a| a.zones.require_cell("from.cell", from.position.cell))?;
+        self.within(Gate::Shared, start, |a| {
+            a.zones.require_cell("from.cell", from.position.cell)
+        })?;
 
         let instance = Arc::clone(&self.foothold.instance);
         let copy = Copy { snapshot: Snapshot::default(), instance };
@@ -74,7 +76,13 @@ impl Visit<'_, '_> {
 }
 
 impl Rehearsal<'_, '_, '_> {
-    fn walk(&mut self, actor: Actor, from: Body, to: Position, speed: f32) -> Result<Trip, Refusal> {
+    fn walk(
+        &mut self,
+        actor: Actor,
+        from: Body,
+        to: Position,
+        speed: f32,
+    ) -> Result<Trip, Refusal> {
         let mut body = self.ask(|pipeline| freed(pipeline, actor, &from))?;
         let mut walker = Walker::new(Goal::at(to), speed, &body);
         let mut path = vec![from.position];
@@ -113,11 +121,12 @@ impl Rehearsal<'_, '_, '_> {
     }
 
     fn copy_in(&mut self, id: LandblockId) -> Result<(), Refusal> {
-        let (geometry, registry) = self.visit.within(Gate::Shared, Start::Landblock(id), |area| {
-            let zone = area.zones.zone(id)?;
-            let geometry = zone.geometry.clone().ok_or(Unresolved::Needs(id))?;
-            Ok((geometry, zone.registry.clone()))
-        })?;
+        let (geometry, registry) =
+            self.visit.within(Gate::Shared, Start::Landblock(id), |area| {
+                let zone = area.zones.zone(id)?;
+                let geometry = zone.geometry.clone().ok_or(Unresolved::Needs(id))?;
+                Ok((geometry, zone.registry.clone()))
+            })?;
         self.copy.snapshot.insert(geometry, registry);
         Ok(())
     }

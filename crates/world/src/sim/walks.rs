@@ -25,9 +25,15 @@ pub(super) struct Walk {
 }
 
 enum Errand {
-    To { spot: Position, speed: f32 },
+    To {
+        spot: Position,
+        speed: f32,
+    },
     /// With where the target was when the walker last planned.
-    After { follow: Follow, seen: Option<Position> },
+    After {
+        follow: Follow,
+        seen: Option<Position>,
+    },
 }
 
 impl Walk {
@@ -144,10 +150,12 @@ impl Tick<'_> {
 
     fn look(&mut self, id: ObjectId, walk: &mut Walk) -> Result<(), Refusal> {
         let target = match walk.errand {
-            Errand::After { follow: Follow { target, .. }, .. } => Some(self.near(target, |area| {
-                let target = &area.zones.resident("target", target)?.obstacle;
-                Ok((*target.position(), girth_of(target)))
-            })?),
+            Errand::After { follow: Follow { target, .. }, .. } => {
+                Some(self.near(target, |area| {
+                    let target = &area.zones.resident("target", target)?.obstacle;
+                    Ok((*target.position(), girth_of(target)))
+                })?)
+            }
             Errand::To { .. } => None,
         };
         self.near(id, |area| {

@@ -74,7 +74,8 @@ impl Watchers {
         }
         for post in self.posts.read().iter().filter(|post| post.instance == instance) {
             let (queue, missed) = &mut *post.waiting.lock();
-            let in_view = |event: &&Event| post.landblocks.contains(&event.position.cell.landblock());
+            let in_view =
+                |event: &&Event| post.landblocks.contains(&event.position.cell.landblock());
             for event in events.iter().filter(in_view) {
                 if queue.len() == MOST_EVENTS {
                     queue.pop_front();
@@ -149,7 +150,9 @@ impl Watcher {
         let instance = self.world.existing(self.post.instance);
         for (id, old) in last {
             match instance.as_ref().and_then(|instance| instance.home_of(id)) {
-                Some(home) if self.post.landblocks.contains(&home) => drop(self.known.insert(id, old)),
+                Some(home) if self.post.landblocks.contains(&home) => {
+                    drop(self.known.insert(id, old))
+                }
                 _ => news.gone.push(id),
             }
         }
@@ -164,7 +167,9 @@ impl Watcher {
         let Some(instance) = self.world.existing(self.post.instance) else { return all };
         for zone in self.post.landblocks.iter().filter_map(|&id| instance.existing_zone(id)) {
             let zone = zone.lock();
-            all.extend(zone.residents.values().map(|r| Seen { object: r.object(None), body: r.body }));
+            all.extend(
+                zone.residents.values().map(|r| Seen { object: r.object(None), body: r.body }),
+            );
         }
         all
     }
