@@ -102,23 +102,13 @@ pub fn difference(expected: &Value, actual: &Value) -> Option<Difference> {
 /// The first recorded field that is not exactly as answered. Fields that only the answer has may be
 /// newer than the recording, so they count only if [`difference`] knows them.
 pub(crate) fn exact_difference(expected: &Value, actual: &Value) -> Option<Difference> {
-    let differs = |(field, want): &(&String, &Value)| !identical(want, &actual[field]);
+    // Compared as text, which tells the two zeros apart.
+    let differs = |(field, want): &(&String, &Value)| {
+        let (want, got) = (want.to_string(), actual[field].to_string());
+        want != got
+    };
     let (field, want) = expected.as_object()?.iter().find(differs)?;
     Some(Difference { field: field.clone(), expected: want.clone(), actual: actual[field].clone() })
-}
-
-/// Equal to the last bit, but for the sign of a zero, which protobuf does not carry.
-fn identical(want: &Value, got: &Value) -> bool {
-    match (want, got) {
-        (Value::Number(a), Value::Number(b)) => a.as_f64() == b.as_f64(),
-        (Value::Array(a), Value::Array(b)) => {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| identical(a, b))
-        }
-        (Value::Object(a), Value::Object(_)) => a.iter().all(|(key, a)| identical(a, &got[key])),
-        // A vector of zeros is left out, unless one of them is negative.
-        (Value::Array(parts), Value::Null) => parts.iter().all(|part| part.as_f64() == Some(0.0)),
-        _ => want == got,
-    }
 }
 
 impl Test {

@@ -66,6 +66,4 @@ fn an_exact_score_misses_the_last_bit_but_allows_a_newer_field() {
     let mut score = Score::new(true);
     assert!(score.add(&height_query(""), r#"{"height":1.0000001}"#).is_some());
     assert!(score.add(&height_query(""), r#"{"height":1,"later":2}"#).is_none());
-    let signed = r#"{"op":"get","id":"0x1","name":"q","result":{"omega":[-0.0,0,0],"d":-0.0}}"#;
-    assert!(score.add(&entry(signed), r#"{"d":0}"#).is_none());
 }
