@@ -69,6 +69,13 @@ pub(crate) enum Ending {
 }
 
 impl SubStep {
+    /// Whether it stepped up onto something.
+    pub(crate) fn climbs(&self) -> bool {
+        self.events
+            .iter()
+            .any(|event| matches!(event, Happening::StepUp(Probe { found: true, .. })))
+    }
+
     /// The hits that were not part of a probe.
     pub(crate) fn hits(&self) -> impl DoubleEndedIterator<Item = &Hit> {
         self.events.iter().filter_map(|event| match event {
@@ -142,6 +149,9 @@ impl Folder<'_> {
             }
             Event::Tested(surface, _, Answer::Clear) if !was_met(surface, before) => {
                 Happening::Missed { surface: name(surface) }
+            }
+            Event::Tested(_, _, Answer::Clear) if matches!(before, [.., Happening::Contact(_)]) => {
+                return None;
             }
             Event::Tested(surface, _, answer) => {
                 Happening::Answered { surface: name(surface), answer: events::answer(answer) }

@@ -4,13 +4,15 @@ use footfall_physics::{Footing, Outcome, Resolution, Vec3};
 use footfall_world::Reply;
 
 use crate::motion::{Findings, Kind};
-use crate::steps::{Aim, Ending};
+use crate::steps::{Aim, Ending, SubStep};
 use crate::words::{self, capitalised, place};
 
 /// A distance under this, in metres, prints as 0.00 and is not worth a mention.
 const NEGLIGIBLE: f32 = 0.005;
 /// A mover that an obstacle turns by less than this, in metres, was stopped rather than slid.
 const LEAST_SLIDE: f32 = 0.02;
+/// So was one that met it within 15° of square. This is that angle's cosine.
+const HEAD_ON: f32 = 0.966;
 
 pub(crate) fn of(findings: &Findings, reply: &Reply) -> String {
     let deed = match reply {
@@ -65,10 +67,13 @@ impl Findings<'_> {
         // The ground bends a walker's path up and down, so only a turn to the side is a slide.
         let flat = |v: Vec3| if from.on_walkable() { v.with_z(0.0) } else { v };
         let aside = flat(made).reject_from_normalized(flat(wanted).normalize_or_zero()).length();
+        let facing =
+            |normal: Vec3| flat(normal).normalize_or_zero().dot(flat(-wanted).normalize_or_zero());
+        let is_head_on = resolution.collision_normal.is_some_and(|normal| facing(normal) > HEAD_ON);
         let pressed = if self.remembered { ", which it was already pressed against," } else { "" };
         if from.footing() == Footing::Airborne && end.contact.is_some() {
             format!("landed on {obstacle} at {at}")
-        } else if aside >= LEAST_SLIDE {
+        } else if aside >= LEAST_SLIDE && !is_head_on {
             format!("slid along {obstacle}{pressed} to {at}, {short:.2} m from where it wanted")
         } else if short < NEGLIGIBLE {
             format!("just touched {obstacle} at {at}")
@@ -93,6 +98,10 @@ impl Findings<'_> {
             ),
             None if is_refused => {
                 format!("went only {made:.2} m, to {at}: no cell holds the rest of the way{stance}")
+            }
+            None if self.steps.iter().any(SubStep::climbs) => {
+                let rise = from.position.displacement_to(&end.position).z;
+                format!("went {made:.2} m to {at}, stepping up on the way ({rise:+.2} m){stance}")
             }
             None => format!("went {made:.2} m to {at} with nothing in its way{stance}"),
         }

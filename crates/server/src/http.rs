@@ -6,6 +6,9 @@ use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Router, extract};
+use footfall_capture::store::Captures;
+use footfall_physics::records::Source;
+use footfall_world::Universe;
 
 use crate::state::{State, off_the_reactor};
 
@@ -14,7 +17,23 @@ pub(crate) fn router(state: Arc<State>) -> Router {
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(readiness))
         .route("/metrics", get(metrics))
-        .with_state(state)
+        .with_state(state.clone())
+        .merge(footfall_map::page_routes())
+        .merge(footfall_map::data_routes(state))
+}
+
+impl footfall_map::Host for State {
+    fn universe(&self) -> &Universe {
+        &self.worlds.universe
+    }
+
+    fn source(&self) -> Arc<dyn Source> {
+        self.data.source.clone()
+    }
+
+    fn captures(&self) -> &Captures {
+        &self.captures
+    }
 }
 
 async fn readiness(state: extract::State<Arc<State>>) -> impl IntoResponse {

@@ -1,0 +1,227 @@
+// Ties the map to the server: the pickers, the search, and the loops that keep it all fresh.
+
+import { Refusal, ask, reasonOf } from "./api.js";
+import { Details } from "./details.js";
+import { byId, counted, setOptions, setText, showText } from "./dom.js";
+import { Stage } from "./stage.js";
+import { steer } from "./view.js";
+import { explainViolation, listViolations } from "./violations.js";
+
+/** @import { Place, Scope, Violation } from "./api.js" */
+
+/** Milliseconds between requests for the objects, and for the lists. */
+const FAST = 200;
+const SLOW = 1500;
+/** Pixels to the metre at which something that was looked for is shown. */
+const CLOSE_UP = 18;
+/** Violations younger than this many seconds are marked on the map. */
+const MARKED_FOR = 300;
+/** The most landblocks offered. Any other can be searched for. */
+const MOST_PLACES = 200;
+
+const linked = new URLSearchParams(location.hash.slice(1));
+/** @type {Scope} */
+const scope = { world: linked.get("world") ?? "", instance: linked.get("instance") ?? "0" };
+const stage = new Stage(scope);
+const details = new Details(scope, stage);
+const [worldList, instanceList, placeList] = ["world", "instance", "place"].map((id) =>
+  byId(id, HTMLSelectElement),
+);
+const query = byId("query", HTMLInputElement);
+const surface = byId("live", HTMLElement);
+
+/** @type {Place[] | null} */
+let places = null;
+/** Whether the view has yet to be taken to where the objects are. */
+let adrift = !linked.has("find");
+/**
+ * What each loop last failed with.
+ * @type {Map<() => Promise<void>, unknown>}
+ */
+const failures = new Map();
+
+async function refreshObjects() {
+  const asked = { ...scope };
+  const rows = await ask("objects", { ...asked, ...stage.view.window() });
+  if (isCurrent(asked)) stage.crowd.update(rows, stage.view, stage.charts);
+  await details.refresh();
+}
+
+async function refreshWorlds() {
+  const worlds = await ask("worlds", {});
+  const names = worlds.map((world) => world.name);
+  scope.world ||= names.includes("default") ? "default" : (names[0] ?? "default");
+  const instances = worlds.find((world) => world.name === scope.world)?.instances ?? [];
+  if (
+    adrift &&
+    !linked.has("instance") &&
+    instances.length > 0 &&
+    !instances.includes(scope.instance)
+  ) {
+    scope.instance = instances[0];
+  }
+  /** @type {(values: string[], chosen: string) => [string, string][]} */
+  const options = (values, chosen) =>
+    [...new Set([...values, chosen])].map((value) => [value, value]);
+  setOptions(worldList, options(names, scope.world), scope.world);
+  setOptions(instanceList, options(instances, scope.instance), scope.instance);
+}
+
+async function refreshLists() {
+  await refreshWorlds();
+  const asked = { ...scope };
+  const [busiest, violations] = await Promise.all([ask("places", asked), ask("violations", asked)]);
+  if (!isCurrent(asked)) return;
+  places = busiest.slice(0, MOST_PLACES);
+  if (document.activeElement !== placeList) listPlaces(places, busiest.length);
+  listViolations(violations, openViolation);
+  const recent = violations.filter(
+    (it) => it.instance === scope.instance && it.time > Date.now() / 1000 - MARKED_FOR,
+  );
+  stage.marks.violations = recent.flatMap((it) => (it.at ? [it.at] : []));
+  if (adrift && places.length > 0) {
+    adrift = false;
+    await stage.survey(places[0].at);
+  }
+}
+
+/**
+ * @param {Place[]} offered
+ * @param {number} total
+ */
+function listPlaces(offered, total) {
+  /** @type {[string, string][]} */
+  const options = offered.map((it) => [
+    it.landblock,
+    `${it.landblock.slice(0, 6)}: ${counted(it.objects, "object")}`,
+  ]);
+  setOptions(placeList, [["", `${counted(total, "landblock")} with objects`], ...options], "");
+}
+
+/** @param {Scope} asked */
+function isCurrent(asked) {
+  return asked.world === scope.world && asked.instance === scope.instance;
+}
+
+/** @param {Partial<Scope>} change */
+function changeScope(change) {
+  if (isCurrent({ ...scope, ...change })) return;
+  Object.assign(scope, change);
+  history.replaceState(null, "", `#${new URLSearchParams(scope)}`);
+  places = null;
+  stage.crowd.clear();
+  stage.marks.violations = [];
+  details.select(null);
+}
+
+/** @param {Violation} violation */
+function openViolation(violation) {
+  changeScope({ instance: violation.instance });
+  details.select(violation.player);
+  adrift = false;
+  if (violation.at) stage.goTo(violation.at, CLOSE_UP).catch(showSearchError);
+  void explainViolation(scope, violation);
+}
+
+async function search() {
+  showText(byId("search-error", HTMLElement), "");
+  const text = query.value.trim();
+  if (text === "") return;
+  const found = await ask("search", { ...scope, text });
+  changeScope({ instance: found.instance ?? scope.instance });
+  history.replaceState(null, "", `#${new URLSearchParams({ ...scope, find: text })}`);
+  adrift = false;
+  stage.marks.pin = found.id === null ? found.at : null;
+  details.select(found.id);
+  await stage.goTo(found.at, CLOSE_UP);
+  stage.follow.checked = found.id !== null;
+}
+
+/** @param {unknown} error */
+function showSearchError(error) {
+  showText(
+    byId("search-error", HTMLElement),
+    `“${query.value.trim()}” was not found: ${reasonOf(error)}.`,
+  );
+}
+
+function showStatus() {
+  const errors = [...failures.values()];
+  const isDown = errors.some((error) => !(error instanceof Refusal));
+  const link = byId("link", HTMLElement);
+  // After a restart the server may have other data.
+  if (link.className === "down" && !isDown) stage.charts.clear();
+  link.className = isDown ? "down" : "up";
+  setText(link, isDown ? "disconnected" : "live");
+  byId("map", HTMLElement).classList.toggle("stale", errors.length > 0);
+  let notice = "";
+  if (isDown) notice = "The server cannot be reached. This is what it last showed; trying again…";
+  else if (errors.length > 0) notice = `Nothing can be shown: ${reasonOf(errors[0])}.`;
+  else if (places?.length === 0)
+    notice =
+      "Nothing is registered in this instance yet. Objects will appear as a game server or a load test adds them.";
+  showText(byId("notice", HTMLElement), notice);
+}
+
+/**
+ * @param {() => Promise<void>} task
+ */
+async function attempt(task) {
+  try {
+    await task();
+    failures.delete(task);
+  } catch (error) {
+    failures.set(task, error);
+  }
+  showStatus();
+}
+
+/**
+ * Runs a task for ever, while the page can be seen.
+ * @param {() => Promise<void>} task
+ * @param {number} period Milliseconds.
+ */
+async function repeat(task, period) {
+  for (;;) {
+    const pause = new Promise((resolve) => setTimeout(resolve, failures.has(task) ? SLOW : period));
+    await attempt(task);
+    await pause;
+    await new Promise(requestAnimationFrame);
+  }
+}
+
+/** @param {Partial<Scope>} change */
+function pick(change) {
+  changeScope(change);
+  adrift = true;
+  void attempt(refreshLists);
+}
+
+worldList.onchange = () => pick({ world: worldList.value, instance: "0" });
+instanceList.onchange = () => pick({ instance: instanceList.value });
+placeList.onchange = () => {
+  const place = places?.find((it) => it.landblock === placeList.value);
+  stage.follow.checked = false;
+  placeList.value = "";
+  placeList.blur();
+  if (place) stage.survey(place.at).catch(showSearchError);
+};
+byId("search", HTMLFormElement).onsubmit = (event) => {
+  event.preventDefault();
+  search().catch(showSearchError);
+};
+steer(stage.view, surface, {
+  click: (left, top) => details.select(stage.crowd.pick(stage.view, left, top)?.id ?? null),
+  hover(left, top) {
+    stage.point(left, top);
+    surface.classList.toggle("over", stage.crowd.pick(stage.view, left, top) !== null);
+  },
+  drag: () => (stage.follow.checked = false),
+});
+
+await attempt(refreshLists);
+query.value = linked.get("find") ?? "";
+await search().catch(showSearchError);
+void repeat(refreshLists, SLOW);
+void repeat(refreshObjects, FAST);
+void repeat(() => stage.charts.cover(stage.view), FAST);

@@ -1,0 +1,134 @@
+//! The routes under `/map/api/`. All but `worlds` are about the one world named by `?world=`.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::Query;
+use axum::http::{StatusCode, header};
+use axum::response::IntoResponse;
+use axum::routing::{MethodRouter, get};
+use footfall_explain::words::Text;
+use footfall_physics::LandblockId;
+use footfall_world::{InstanceId, World};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use tokio::sync::Semaphore;
+
+use crate::chart::Chart;
+use crate::{Host, objects, violations};
+
+/// Requests worked on at once. Others wait, so that watchers cannot take every core from the moves.
+const AT_ONCE: usize = 2;
+
+/// A status, and the reason for it as plain text.
+pub(crate) type Failure = (StatusCode, String);
+
+pub(crate) fn not_found(why: impl Display) -> Failure {
+    (StatusCode::NOT_FOUND, why.to_string())
+}
+
+pub(crate) fn bad_request(why: impl Display) -> Failure {
+    (StatusCode::BAD_REQUEST, why.to_string())
+}
+
+pub(crate) fn fault(why: impl Display) -> Failure {
+    (StatusCode::INTERNAL_SERVER_ERROR, why.to_string())
+}
+
+/// Where a request looks.
+#[derive(Deserialize)]
+pub(crate) struct Whereabouts {
+    pub(crate) world: String,
+    #[serde(default)]
+    instance: u64,
+}
+
+impl Whereabouts {
+    pub(crate) fn world(&self, host: &dyn Host) -> Result<Arc<World>, Failure> {
+        host.universe().world(&self.world).map_err(not_found)
+    }
+
+    pub(crate) fn instance(&self) -> InstanceId {
+        InstanceId(self.instance)
+    }
+}
+
+/// The parameter of a route that is about one thing.
+#[derive(Deserialize)]
+pub(crate) struct Named {
+    pub(crate) id: String,
+}
+
+/// The parameters of a route that has none of its own.
+#[derive(Deserialize)]
+pub(crate) struct Nothing {}
+
+/// The data that the page asks for, all under `/map/api/`.
+pub fn data_routes(host: Arc<dyn Host>) -> Router {
+    let routes = Routes { host, turns: Arc::new(Semaphore::new(AT_ONCE)) };
+    Router::new()
+        .route("/map/api/worlds", routes.get(worlds))
+        .route("/map/api/landblock", routes.get(landblock))
+        .route("/map/api/places", routes.get(objects::places))
+        .route("/map/api/objects", routes.get(objects::within))
+        .route("/map/api/object", routes.get(objects::describe))
+        .route("/map/api/search", routes.get(objects::search))
+        .route("/map/api/violations", routes.get(violations::recent))
+        .route("/map/api/violation", routes.get(violations::explain))
+}
+
+struct Routes {
+    host: Arc<dyn Host>,
+    turns: Arc<Semaphore>,
+}
+
+impl Routes {
+    /// Runs `work` off the reactor, since it takes locks and reads files. `W` and `P` are each read
+    /// from the whole query string.
+    fn get<W, P, T>(&self, work: fn(&dyn Host, W, P) -> Result<T, Failure>) -> MethodRouter
+    where
+        W: DeserializeOwned + Send + 'static,
+        P: DeserializeOwned + Send + 'static,
+        T: Serialize + 'static,
+    {
+        let (host, turns) = (Arc::clone(&self.host), Arc::clone(&self.turns));
+        get(async move |Query(whereabouts): Query<W>, Query(parameters): Query<P>| {
+            let turn = turns.acquire_owned().await.map_err(fault)?;
+            let answer = move || {
+                let _turn = turn;
+                serde_json::to_vec(&work(&*host, whereabouts, parameters)?).map_err(fault)
+            };
+            let json = tokio::task::spawn_blocking(answer).await.map_err(fault)??;
+            let headers =
+                [(header::CONTENT_TYPE, "application/json"), (header::CACHE_CONTROL, "no-store")];
+            Ok::<_, Failure>((headers, json).into_response())
+        })
+    }
+}
+
+#[derive(Serialize)]
+struct Listed {
+    name: String,
+    /// As text, since a script's numbers do not hold 64 bits.
+    instances: Vec<Text<u64>>,
+}
+
+fn worlds(host: &dyn Host, _: Nothing, _: Nothing) -> Result<Vec<Listed>, Failure> {
+    let listed = |world: Arc<World>| Listed {
+        name: world.name().to_owned(),
+        instances: world.instance_ids().into_iter().map(|id| Text(id.0)).collect(),
+    };
+    Ok(host.universe().worlds().into_iter().map(listed).collect())
+}
+
+#[derive(Deserialize)]
+struct Square {
+    x: i32,
+    y: i32,
+}
+
+fn landblock(host: &dyn Host, at: Whereabouts, square: Square) -> Result<Chart, Failure> {
+    let id = LandblockId::new(square.x, square.y).ok_or_else(|| not_found("it is off the map"))?;
+    Ok(Chart::of(at.world(host)?.atlas(), id))
+}

@@ -1,0 +1,200 @@
+//! A landblock's fixed geometry as the page draws it, in the landblock's own coordinates.
+
+use std::collections::BTreeMap;
+
+use footfall_explain::solid::{Face, Solid};
+use footfall_physics::{Atlas, CellId, LandblockId, Layout, Obstacle, Vec3, land_cell_under};
+use serde::Serialize;
+
+use crate::outline::{Patch, SEEN_FROM_ABOVE, Things, flattened, rounded};
+use crate::storeys::{Storey, Wing, storeys, wings};
+
+/// An upright face lower than this, in metres, is a step and not a wall.
+const STEP: f32 = 0.45;
+/// One that begins this far above the floor, in metres, is over a doorway.
+const LINTEL: f32 = 1.6;
+
+#[derive(Serialize)]
+pub(crate) struct Chart {
+    /// `None` where the data has no landblock.
+    terrain: Option<Terrain>,
+    roofs: Things,
+    scenery: Things,
+    rooms: Vec<Plan>,
+    /// Records that could not be read.
+    holes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Terrain {
+    triangles: Vec<Patch>,
+    /// A letter for each of the 9 × 9 vertices, column by column: `w`ater, `r`oad or `l`and.
+    vertices: String,
+}
+
+/// The part of one room that is on one floor.
+#[derive(Serialize)]
+struct Plan {
+    /// The low half of the cell's id.
+    room: u16,
+    dungeon: bool,
+    level: i32,
+    height: f32,
+    /// The height from which things belong to this floor rather than the one below.
+    from: f32,
+    floors: Vec<Patch>,
+    /// Each is the two ends of a line.
+    walls: Vec<Vec<f32>>,
+    furniture: Things,
+}
+
+impl Chart {
+    pub(crate) fn of(atlas: &Atlas, id: LandblockId) -> Self {
+        let layout = atlas.layout(id);
+        let (mut roofs, mut scenery) = <(Things, Things)>::default();
+        layout.buildings().for_each(|building| roofs.add(&Solid::building(building, id)));
+        let mut furniture = BTreeMap::<_, Vec<_>>::new();
+        for obstacle in layout.obstacles() {
+            match obstacle.position().cell {
+                room if room.is_room() => furniture.entry(room).or_default().push(obstacle),
+                _ => scenery.add(&Solid::obstacle(obstacle, id)),
+            }
+        }
+        let terrain = Terrain::of(atlas, &layout);
+        // A landblock that the data simply lacks is open sea or void, and no fault.
+        let exists = layout.has_cell(id.land_cell(0, 0));
+        Self {
+            terrain,
+            roofs,
+            scenery,
+            rooms: wings(&layout).iter().flat_map(|it| plans(&layout, it, &furniture)).collect(),
+            holes: layout.holes().iter().filter(|_| exists).map(ToString::to_string).collect(),
+        }
+    }
+}
+
+impl Terrain {
+    fn of(atlas: &Atlas, layout: &Layout) -> Option<Self> {
+        let words = atlas.source().terrain(layout.id()).ok()?.words;
+        let letter = |word: &u16| match (word >> 2 & 0x1F, word & 0x3) {
+            (16..=20, _) => 'w',
+            (_, 0) => 'l',
+            _ => 'r',
+        };
+        let squares =
+            layout.id().land_cells().filter_map(|it| Solid::terrain(layout, it, layout.id()));
+        let triangles =
+            squares.flat_map(|square| square.faces().map(Patch::of).collect::<Vec<_>>());
+        Some(Self { triangles: triangles.collect(), vertices: words.iter().map(letter).collect() })
+    }
+}
+
+fn plans(layout: &Layout, wing: &Wing, furniture: &BTreeMap<CellId, Vec<&Obstacle>>) -> Vec<Plan> {
+    let solids: Vec<_> = wing.rooms.iter().map(|room| Solid::room(room, layout.id())).collect();
+    let ground = if wing.is_dungeon { None } else { terrain_height(layout, &solids) };
+    let storeys = storeys(solids.iter().flat_map(Solid::faces), ground.unwrap_or(0.0));
+    let mut plans = Vec::new();
+    for (room, solid) in wing.rooms.iter().zip(&solids) {
+        let floors: Vec<_> = solid.faces().filter(|it| it.normal.z > SEEN_FROM_ABOVE).collect();
+        let walls: Vec<_> = solid.faces().filter(|face| is_wall(face, &floors)).collect();
+        let bottom = solid.bounds().unwrap_or_default().min.z;
+        for &Storey { level, height, band: (low, high) } in &storeys {
+            let mut here: Vec<_> =
+                floors.iter().filter_map(|floor| floor.between(Vec3::Z, low, high)).collect();
+            if here.is_empty() && !(low..high).contains(&bottom) {
+                continue;
+            }
+            here.sort_by(|a, b| a.bounds().max.z.total_cmp(&b.bounds().max.z));
+            let mut things = Things::default();
+            let standing = furniture.get(&room.id()).into_iter().flatten();
+            for obstacle in standing.filter(|it| (low..high).contains(&it.position().origin.z)) {
+                things.add(&Solid::obstacle(obstacle, layout.id()));
+            }
+            let cut = walls.iter().filter_map(|wall| wall.between(Vec3::Z, low, high));
+            plans.push(Plan {
+                room: room.id().number(),
+                dungeon: wing.is_dungeon,
+                level,
+                height: rounded(height),
+                from: rounded(low.max(bottom)),
+                floors: here.iter().map(Patch::of).collect(),
+                walls: cut.map(|wall| ends(&wall)).collect(),
+                furniture: things,
+            });
+        }
+    }
+    plans
+}
+
+/// About the height of the terrain at a building, whose first room has an exit.
+fn terrain_height(layout: &Layout, rooms: &[Solid]) -> Option<f32> {
+    let at = rooms.iter().find_map(Solid::bounds)?.min;
+    let (cell, _) = land_cell_under(layout.id(), at)?;
+    let corners = layout.square(cell)?.triangles().concat();
+    let nearest = |corner: &Vec3| corner.truncate().distance(at.truncate());
+    corners.into_iter().min_by(|a, b| nearest(a).total_cmp(&nearest(b))).map(|corner| corner.z)
+}
+
+fn is_wall(face: &Face, floors: &[&Face]) -> bool {
+    let bounds = face.bounds();
+    let middle = bounds.min.midpoint(bounds.max).truncate();
+    let away = |corner: &&Vec3| corner.truncate().distance(middle);
+    let corners = floors.iter().flat_map(|floor| &floor.corners);
+    let underfoot = corners.min_by(|a, b| away(a).total_cmp(&away(b)));
+    face.normal.z.abs() <= SEEN_FROM_ABOVE
+        && bounds.max.z - bounds.min.z > STEP
+        && underfoot.is_none_or(|floor| bounds.min.z < floor.z + LINTEL)
+}
+
+/// An upright face is a line from above.
+fn ends(wall: &Face) -> Vec<f32> {
+    let along = wall.normal.cross(Vec3::Z);
+    let order = |a: &Vec3, b: &Vec3| a.dot(along).total_cmp(&b.dot(along));
+    let corners = || wall.corners.iter().copied();
+    flattened(corners().min_by(order).into_iter().chain(corners().max_by(order)))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use footfall_builder::builtin;
+
+    use super::*;
+
+    fn levels_of(chart: &Chart, cell: CellId) -> Vec<i32> {
+        chart
+            .rooms
+            .iter()
+            .filter(|plan| plan.room == cell.number())
+            .map(|plan| plan.level)
+            .collect()
+    }
+
+    #[test]
+    fn the_inn_has_a_cellar_a_ground_floor_and_an_upper_one() {
+        let chart = Chart::of(&Atlas::new(Arc::new(builtin::world())), builtin::VILLAGE);
+        let sites = builtin::sites();
+        let levels =
+            [sites.cellar, sites.hall, sites.upstairs].map(|at| levels_of(&chart, at.cell));
+        assert_eq!(levels, [[-1], [0], [1]]);
+        assert!(chart.rooms.iter().all(|plan| !plan.dungeon));
+    }
+
+    #[test]
+    fn a_ramp_is_on_both_of_the_floors_that_it_joins() {
+        let chart = Chart::of(&Atlas::new(Arc::new(builtin::world())), builtin::DUNGEON);
+        let both = |plan: &&Plan| chart.rooms.iter().filter(|it| it.room == plan.room).count() == 2;
+        let ramp: Vec<_> =
+            chart.rooms.iter().filter(both).map(|it| (it.level, it.height)).collect();
+        assert_eq!(ramp, [(-1, -6.0), (0, 0.0)]);
+        assert!(chart.rooms.iter().all(|plan| plan.dungeon));
+    }
+
+    #[test]
+    fn a_landblock_that_the_data_lacks_is_blank_and_no_fault() {
+        let nowhere = LandblockId::new(9, 9).unwrap();
+        let chart = Chart::of(&Atlas::new(Arc::new(builtin::world())), nowhere);
+        assert!(chart.terrain.is_none() && chart.holes.is_empty());
+    }
+}

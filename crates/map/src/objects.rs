@@ -1,0 +1,199 @@
+//! The registered objects: where they crowd, those in view, one in full, and finding one.
+
+use std::collections::BTreeMap;
+
+use footfall_explain::solid::Solid;
+use footfall_explain::words::{self, Text};
+use footfall_physics::{
+    Atlas, CellId, Kind, LandblockId, Loc, NotALoc, ObjectId, Obstacle, Position, Shape, State,
+    Vec3,
+};
+use footfall_world::Registered;
+use serde::{Deserialize, Serialize};
+
+use crate::Host;
+use crate::api::{Failure, Named, Nothing, Whereabouts, bad_request, not_found};
+use crate::outline::{flattened, hull, rounded};
+
+/// A cell id, and x, y and z in its landblock.
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Spot(u32, f32, f32, f32);
+
+impl From<&Position> for Spot {
+    fn from(at: &Position) -> Self {
+        Self(at.cell.raw(), rounded(at.origin.x), rounded(at.origin.y), rounded(at.origin.z))
+    }
+}
+
+/// A landblock in which objects stand.
+#[derive(Serialize)]
+pub(crate) struct Place {
+    landblock: Text<LandblockId>,
+    objects: usize,
+    /// Where the one nearest to their middle stands.
+    at: Spot,
+}
+
+/// The busiest first.
+pub(crate) fn places(host: &dyn Host, at: Whereabouts, _: Nothing) -> Result<Vec<Place>, Failure> {
+    let mut all = Vec::new();
+    at.world(host)?.look(at.instance(), |_| true, |_, body| all.push(body.position));
+    let mut crowds = BTreeMap::<_, Vec<_>>::new();
+    all.into_iter().for_each(|at| crowds.entry(at.cell.landblock()).or_default().push(at));
+    let place = |(landblock, crowd): (LandblockId, Vec<Position>)| {
+        let middle = crowd.iter().map(|at| at.origin).sum::<Vec3>() / crowd.len() as f32;
+        let away = |at: &&Position| at.origin.distance(middle);
+        let central = crowd.iter().min_by(|a, b| away(a).total_cmp(&away(b)))?;
+        Some(Place { landblock: Text(landblock), objects: crowd.len(), at: central.into() })
+    };
+    let mut places: Vec<_> = crowds.into_iter().filter_map(place).collect();
+    places.sort_by_key(|place| std::cmp::Reverse(place.objects));
+    Ok(places)
+}
+
+/// A rectangle of landblocks, by their columns and rows. Its edges are included.
+#[derive(Deserialize)]
+pub(crate) struct Window {
+    west: i32,
+    south: i32,
+    east: i32,
+    north: i32,
+}
+
+/// An object's id, kind, spot, heading and radius, and its outline if it collides by polygons.
+/// Thousands are sent several times a second, so it has no field names.
+#[derive(Serialize)]
+pub(crate) struct Row(Text<ObjectId>, &'static str, Spot, i32, f32, Vec<f32>);
+
+pub(crate) fn within(host: &dyn Host, at: Whereabouts, it: Window) -> Result<Vec<Row>, Failure> {
+    let wanted = |id: LandblockId| {
+        (it.west..=it.east).contains(&id.x()) && (it.south..=it.north).contains(&id.y())
+    };
+    let (mut rows, mut outlined) = (Vec::new(), Vec::new());
+    at.world(host)?.look(at.instance(), wanted, |obstacle, _| match obstacle.shape() {
+        Shape::Parts => outlined.push(obstacle.clone()),
+        Shape::Cylinders | Shape::Spheres => rows.push(row(obstacle, Vec::new())),
+    });
+    rows.extend(outlined.iter().map(|obstacle| {
+        let solid = Solid::obstacle(obstacle, obstacle.position().cell.landblock());
+        row(obstacle, flattened(hull(&solid)))
+    }));
+    Ok(rows)
+}
+
+fn row(obstacle: &Obstacle, outline: Vec<f32>) -> Row {
+    let (profile, model, at) = (obstacle.profile(), obstacle.model(), obstacle.position());
+    let radii = model.cylinders.iter().map(|it| it.radius);
+    let radius = radii.chain(model.spheres.iter().map(|it| it.radius)).next().unwrap_or(0.0);
+    let (heading, radius) = (at.rotation.heading() as i32, rounded(radius * profile.scale));
+    Row(Text(profile.id), words::kind(profile), at.into(), heading, radius, outline)
+}
+
+#[derive(Serialize)]
+pub(crate) struct Description {
+    id: Text<ObjectId>,
+    title: String,
+    at: Spot,
+    /// Labelled lines for people.
+    facts: Vec<(&'static str, String)>,
+    /// Its shadow cells.
+    cells: Vec<u32>,
+}
+
+pub(crate) fn describe(
+    host: &dyn Host,
+    at: Whereabouts,
+    it: Named,
+) -> Result<Description, Failure> {
+    let id = hex(&it.id).map(ObjectId).ok_or_else(|| bad_request("an id is written in hex"))?;
+    let Registered { object, body, cells } = registered(host, &at, id)?;
+    let (profile, position) = (&object.profile, &body.position);
+    let names = profile.state.iter_names().map(|(name, _)| name.to_lowercase());
+    let mut facts = vec![
+        ("Position", format!("{position:#.3}")),
+        ("Heading", format!("{:.0}°", position.rotation.heading())),
+        ("Setup", format!("{} at scale {}", object.setup, profile.scale)),
+        ("State", if profile.state.is_empty() { "none".to_owned() } else { words::list(names) }),
+    ];
+    if profile.state.contains(State::GRAVITY) && profile.kind != Kind::Door {
+        facts.push(("Footing", words::footing(&body).to_owned()));
+    }
+    if body.velocity != Vec3::ZERO {
+        facts.push(("Velocity", words::vector(body.velocity)));
+    }
+    facts.extend(body.sliding_normal.map(|normal| ("Sliding on", words::vector(normal))));
+    facts.push((
+        "Shadow cells",
+        if cells.is_empty() { "none".to_owned() } else { words::list(&cells) },
+    ));
+    let cells = cells.into_iter().map(CellId::raw).collect();
+    Ok(Description {
+        id: Text(id),
+        title: words::object(profile),
+        at: position.into(),
+        facts,
+        cells,
+    })
+}
+
+fn registered(host: &dyn Host, at: &Whereabouts, id: ObjectId) -> Result<Registered, Failure> {
+    let found = at.world(host)?.find(at.instance(), id);
+    found.ok_or_else(|| not_found(format!("{id} is not in this instance")))
+}
+
+fn hex(text: &str) -> Option<u64> {
+    u64::from_str_radix(text.trim().to_ascii_lowercase().trim_start_matches("0x"), 16).ok()
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Search {
+    text: String,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Found {
+    at: Spot,
+    /// If it is an object that was found.
+    id: Option<Text<ObjectId>>,
+    /// If the text named one.
+    instance: Option<Text<u64>>,
+}
+
+/// By an object's id in hex or in decimal, by a position, or by the id of a cell or a landblock.
+pub(crate) fn search(host: &dyn Host, at: Whereabouts, it: Search) -> Result<Found, Failure> {
+    let (world, text) = (at.world(host)?, it.text.trim());
+    let ids = hex(text).into_iter().chain(text.parse().ok());
+    if let Some(found) = ids.filter_map(|id| world.find(at.instance(), ObjectId(id))).next() {
+        let id = Some(Text(found.object.profile.id));
+        return Ok(Found { at: (&found.body.position).into(), id, instance: None });
+    }
+    if let Some(id) = hex(text) {
+        let middle = middle_of(world.atlas(), id);
+        let at =
+            middle.ok_or_else(|| not_found("no object, cell or landblock here has that id"))?;
+        return Ok(Found { at: (&at).into(), id: None, instance: None });
+    }
+    match text.parse() {
+        Ok(Loc { position, instance }) => {
+            Ok(Found { at: (&position).into(), id: None, instance: instance.map(Text) })
+        }
+        Err(NotALoc::NoCell) => Err(bad_request("expected an id in hex, or a line from @loc")),
+        Err(why) => Err(bad_request(why)),
+    }
+}
+
+/// The middle of a cell, or of a landblock written as `A9B4` or `0xA9B4FFFF`, that the data has.
+fn middle_of(atlas: &Atlas, id: u64) -> Option<Position> {
+    let raw = u32::try_from(if id <= 0xFFFF { id << 16 | 0xFFFF } else { id }).ok()?;
+    let landblock = LandblockId::of(raw)?;
+    let layout = atlas.layout(landblock);
+    let cell = if raw == landblock.raw() {
+        let dungeon = layout.rooms().next().filter(|_| layout.buildings().next().is_none());
+        dungeon.map_or(landblock.land_cell(4, 4), |room| room.id())
+    } else {
+        CellId::new(raw)?
+    };
+    let room = layout.room(cell).map(|room| Solid::room(room, landblock));
+    let bounds = room.or_else(|| Solid::terrain(&layout, cell, landblock))?.bounds()?;
+    Some(Position::new(cell, bounds.min.midpoint(bounds.max).with_z(bounds.min.z)))
+}
