@@ -1,0 +1,36 @@
+//! Doubt: a client cannot live on the benefit of it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::judgement::Finding;
+use crate::{Check, Tolerances, Unit, Verdict};
+
+/// A count of unknown and suspect verdicts, which drains with time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Doubts {
+    count: f32,
+    time: f64,
+}
+
+impl Doubts {
+    /// Counts a finding if it is a doubt of the player's own making, and rejects one too many.
+    pub(crate) fn weigh(
+        &mut self,
+        finding: &Finding,
+        time: f64,
+        tolerances: &Tolerances,
+    ) -> Option<Finding> {
+        let is_doubt = matches!(finding.verdict, Verdict::Unknown | Verdict::Suspect);
+        if !is_doubt || matches!(finding.check, Check::Data | Check::Stamps) {
+            return None;
+        }
+        let drained = (time - self.time).max(0.0) as f32 / tolerances.doubt_memory;
+        let count = (self.count - drained).max(0.0) + 1.0;
+        *self = Self { count: count.min(tolerances.doubts), time };
+        (count > tolerances.doubts).then(|| {
+            Finding::reject(Check::Doubt, format!("in doubt again and again: {}", finding.reason))
+                .measuring(count, tolerances.doubts, Unit::Reports)
+                .blocked_by(finding.blocked_by)
+        })
+    }
+}

@@ -1,0 +1,65 @@
+//! The bounds on a body that has left the ground.
+
+use footfall_physics::{GRAVITY, MAX_SPEED, Position};
+use serde::{Deserialize, Serialize};
+
+use crate::slopes::Slope;
+
+/// The least downward acceleration off walkable ground, in m/s². On the gentlest slope that cannot
+/// be stood on it is 0.56 of gravity.
+const SLIDING_GRAVITY: f32 = GRAVITY / 2.0;
+
+/// The most that a jump or a fall can do.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Flight {
+    /// Where it began, or was last known to be able to touch something.
+    pub(crate) from: Position,
+    /// The latest time at which it can have been there.
+    pub(crate) since: f64,
+    /// The z of the top of its arc.
+    pub(crate) apex: f32,
+    /// The z that it would reach if a slope turned all its speed upwards.
+    pub(crate) energy: f32,
+    /// Its horizontal speed, which only a slope can raise.
+    pub(crate) speed: f32,
+}
+
+impl Flight {
+    pub(crate) fn new(from: Position, since: f64, height: f32, speed: f32) -> Self {
+        let apex = from.origin.z + height;
+        Self { from, since, apex, energy: apex + speed * speed / (2.0 * GRAVITY), speed }
+    }
+
+    /// The same flight, known to have got to `at` by `time`, and able to rise to `apex`.
+    pub(crate) fn resumed(self, at: Position, time: f64, apex: f32) -> Self {
+        let apex = apex.max(at.origin.z);
+        Self { from: at, since: time, apex, energy: self.energy.max(apex), ..self }
+    }
+
+    /// The top of its arc, if it may have glanced off any of these.
+    pub(crate) fn apex_off<'s>(&self, slopes: impl IntoIterator<Item = &'s Slope>) -> f32 {
+        let within_reach = slopes.into_iter().filter(|slope| slope.bottom <= self.energy);
+        within_reach.map(|slope| slope.lift(self.energy)).fold(self.apex, f32::max)
+    }
+
+    /// The highest z that it can have at `time`.
+    pub(crate) fn ceiling_at(&self, time: f64) -> f32 {
+        let rising = (2.0 * (self.apex - self.from.origin.z).max(0.0) / GRAVITY).sqrt();
+        let falling = ((time - self.since) as f32 - rising).max(0.0);
+        self.apex - falling * (SLIDING_GRAVITY * falling).min(MAX_SPEED) / 2.0
+    }
+
+    /// The longest that it can take from the height `from` over `apex` to the height `to`.
+    pub(crate) fn duration(apex: f32, from: f32, to: f32) -> f32 {
+        let fall = |z: f32| {
+            let depth = (apex - z).max(0.0);
+            (2.0 * depth / SLIDING_GRAVITY).sqrt() + depth / MAX_SPEED
+        };
+        fall(from) + fall(to)
+    }
+}
+
+/// The speed gained in a fall of `depth` metres.
+pub(crate) fn fall_speed(depth: f32) -> f32 {
+    (2.0 * GRAVITY * depth.max(0.0)).sqrt()
+}

@@ -1,0 +1,75 @@
+//! What a game client claims, and what a game server declares.
+
+use footfall_physics::{Position, Vec3};
+use serde::{Deserialize, Serialize};
+
+/// What a game client has claimed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    /// The game action that it comes from.
+    pub kind: ReportKind,
+    /// Where it says it is. For a jump, the take-off.
+    pub at: Position,
+    /// Whether it claims to stand on walkable ground.
+    pub contact: bool,
+    /// On a jump, in the player's own axes.
+    pub jump_velocity: Option<Vec3>,
+    /// The newest teleport that it has heard of.
+    pub teleport_stamp: u16,
+    /// The newest correction that it has heard of.
+    pub force_stamp: u16,
+    /// Whether the game server says that it is charging at a melee target.
+    pub charging: bool,
+}
+
+impl Report {
+    /// A claim to stand at `at`, with both stamps 0.
+    pub fn standing(at: Position) -> Self {
+        Self {
+            kind: ReportKind::Position,
+            at,
+            contact: true,
+            jump_velocity: None,
+            teleport_stamp: 0,
+            force_stamp: 0,
+            charging: false,
+        }
+    }
+
+    /// A jump has no contact bit, but claims the same.
+    pub(crate) fn claims_ground(&self) -> bool {
+        self.contact || self.kind == ReportKind::Jump
+    }
+}
+
+/// The game action that a report comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ReportKind {
+    /// Sent each second while moving on the ground, and on landing.
+    Position,
+    /// Sent when a movement key goes down or up, in the air too.
+    MoveState,
+    /// Sent on taking off.
+    Jump,
+}
+
+/// The game server has put a player somewhere.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Teleport {
+    /// What the server asked for.
+    pub to: Position,
+    /// The stamp that the client will echo once it has arrived.
+    pub teleport_stamp: u16,
+    /// Likewise, or `None` to take the next report's as current.
+    pub force_stamp: Option<u16>,
+    /// The player has not been moved, but is picked up in mid-play: its next report is trusted.
+    pub resume: bool,
+}
+
+impl Teleport {
+    /// A teleport to `to`, with both stamps 0.
+    pub fn to(to: Position) -> Self {
+        Self { to, teleport_stamp: 0, force_stamp: Some(0), resume: false }
+    }
+}
