@@ -9,7 +9,7 @@ use crate::checks::way::Ground;
 use crate::judgement::Finding;
 use crate::player::{Basis, Track};
 use crate::trial::{Findings, Trial};
-use crate::{Check, Evidence, Judgement, Player, Policy, Report, Surroundings, Tolerances, Verdict};
+use crate::{Check, Evidence, Judgement, Player, Policy, Report, ReportKind, Surroundings, Tolerances, Verdict};
 
 /// A report, and all that bears on it but the player's past.
 #[derive(Clone, Copy)]
@@ -34,10 +34,8 @@ pub struct Case<'a> {
 
 /// How long a judgement may take. Any that is given is the same with either.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effort {
-    /// About a millisecond, which settles nearly every honest report.
+pub(crate) enum Effort {
     Quick,
-    /// All of the search's budget.
     Full,
 }
 
@@ -46,7 +44,7 @@ pub enum Effort {
 pub enum Unfinished {
     /// Add this landblock to the surroundings, and ask again.
     Needs(LandblockId),
-    /// Ask again with full effort.
+    /// Ask for it to be judged to the end.
     NeedsSearch,
 }
 
@@ -76,8 +74,28 @@ impl From<Unresolved> for Halt {
 }
 
 impl Case<'_> {
-    /// Judges the report as coming from `before`.
-    pub fn judge(
+    /// Judges the report as coming from `before`, if that takes only a few milliseconds at most.
+    /// It does for nearly every honest report.
+    pub fn judge_quickly(
+        &self,
+        before: &Player,
+        scratch: &mut Scratch,
+    ) -> Result<Ruling, Unfinished> {
+        self.judge(before, scratch, Effort::Quick)
+    }
+
+    /// Judges it with all of the search's budget. A landblock that the surroundings lack counts as
+    /// missing data.
+    pub fn judge_to_the_end(&self, before: &Player, scratch: &mut Scratch) -> Ruling {
+        self.judge(before, scratch, Effort::Full).unwrap_or_else(|_| {
+            let (mut player, mut findings) = (before.clone(), Findings::new(self.policy));
+            findings.add(Finding::unknown(Check::Data, "the search went beyond the next landblock"));
+            self.trust(&mut player);
+            self.rule(before, player, findings, Ground::default())
+        })
+    }
+
+    fn judge(
         &self,
         before: &Player,
         scratch: &mut Scratch,
@@ -125,7 +143,7 @@ impl Case<'_> {
     /// Follows the player unjudged. What it is doing in the air cannot be known, so judging begins
     /// again only from the ground.
     pub(crate) fn trust(&self, player: &mut Player) {
-        let standing = self.report.contact && self.report.kind != crate::ReportKind::Jump;
+        let standing = self.report.contact && self.report.kind != ReportKind::Jump;
         let basis = if standing { Basis::Trusted } else { Basis::Unsure };
         player.track = Track::new(upright(&self.report.at), self.time, basis);
         player.pace = Pace::default();
@@ -144,22 +162,15 @@ impl Case<'_> {
         }
         let Ground { covered, route } = ground;
         let evidence = || Box::new(Evidence { before: before.clone(), covered, route });
+        let rotation = if discard { put_back.rotation } else { self.report.at.rotation };
         let judgement = Judgement {
-            verdict: finding.verdict,
-            check: (finding.verdict != Verdict::Accept).then_some(finding.check),
-            reason: finding.reason,
-            blocked_by: finding.blocked_by,
-            resolved: match discard {
-                true => player.track.at,
-                false => Position { rotation: self.report.at.rotation, ..player.track.at },
-            },
             put_back: rejected.then_some(put_back),
             correction: found.enforced.then_some(put_back),
             discard,
             exempt: found.exempt,
-            measure: finding.measure,
             work: found.work,
             evidence: (rejected || self.explain).then(evidence),
+            ..Judgement::of(finding, Position { rotation, ..player.track.at })
         };
         Ruling { judgement, player }
     }

@@ -3,7 +3,7 @@
 use footfall_physics::{Position, Surface};
 use serde::{Deserialize, Serialize};
 
-use crate::Player;
+use crate::{Player, Report};
 
 /// The answer to a report, with the policy applied.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +33,35 @@ pub struct Judgement {
     /// Given on a reject and on request, and never sent over the network.
     pub evidence: Option<Box<Evidence>>,
 }
+
+impl Judgement {
+    /// The answer to a report from a player that the world has yet to be told of.
+    pub fn of_stranger(report: &Report) -> Self {
+        Self::of(Finding::unknown(Check::Data, UNMIRRORED), report.at)
+    }
+
+    /// A finding, with nothing done about it.
+    pub(crate) fn of(finding: Finding, resolved: Position) -> Self {
+        Self {
+            verdict: finding.verdict,
+            check: (finding.verdict != Verdict::Accept).then_some(finding.check),
+            reason: finding.reason,
+            blocked_by: finding.blocked_by,
+            resolved,
+            put_back: None,
+            correction: None,
+            discard: false,
+            exempt: false,
+            measure: finding.measure,
+            work: 0,
+            evidence: None,
+        }
+    }
+}
+
+/// The reason given for a report in a landblock whose objects are not known.
+pub(crate) const UNMIRRORED: &str =
+    "the mirror is not finished (see SetMirror), or the landblock is not loaded";
 
 /// What lay behind a judgement.
 #[derive(Clone, Debug, PartialEq)]

@@ -21,7 +21,7 @@ mod support;
 mod trial;
 mod view;
 
-pub use crate::case::{Case, Effort, Ruling, Unfinished};
+pub use crate::case::{Case, Ruling, Unfinished};
 pub use crate::judgement::{Check, Evidence, Judgement, Measure, Unit, Verdict};
 pub use crate::limits::Limits;
 pub use crate::player::Player;

@@ -67,22 +67,21 @@ impl Track {
 }
 
 impl Player {
-    /// A player who has just arrived. `placed` is where it fits, if anywhere near.
-    pub fn arriving(teleport: &Teleport, placed: Option<&Body>, time: f64) -> Self {
-        let mut player = Self {
-            track: Track::new(teleport.to, time, Basis::Unsure),
-            put_back: teleport.to,
+    /// A player that the server has at `body`. Its first report's stamps are taken as current.
+    pub fn standing(body: &Body, time: f64) -> Self {
+        Self {
+            track: Track::new(body.position, time, Basis::Placed),
+            put_back: body.position,
             limits: LimitHistory::default(),
-            stamps: Stamps::after(teleport, time),
+            stamps: Stamps::unknown(time),
             pace: Pace::default(),
             doubts: Doubts::default(),
             recent: VecDeque::new(),
-        };
-        player.teleport(teleport, placed, time);
-        player
+        }
     }
 
-    /// Takes it to where the server has put it. Its limits and the doubts about it stay.
+    /// Takes it to where the server has put it. `placed` is where it fits, if anywhere near. Its
+    /// limits and the doubts about it stay.
     pub fn teleport(&mut self, teleport: &Teleport, placed: Option<&Body>, time: f64) {
         let placed = placed.filter(|_| !teleport.resume);
         self.put_back = placed.map_or(teleport.to, |body| body.position);

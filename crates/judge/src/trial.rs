@@ -1,19 +1,19 @@
 //! Putting a report to the checks that need the world, the cheapest first.
 
-use footfall_physics::{Pipeline, Scratch, Surface};
+use footfall_physics::{LANDBLOCK_SIDE, Pipeline, Position, Scratch, Surface};
 
-use crate::case::Halt;
+use crate::case::{Effort, Halt};
 use crate::checks::solid::{self, upright};
-use crate::checks::speed::{Allowance, PLACEMENT_REACH};
+use crate::checks::speed::{Allowance, PLACEMENT_REACH, Pace};
 use crate::checks::way::{self, Ground, Way};
 use crate::checks::{doors, height};
 use crate::flight::Flight;
-use crate::judgement::{Finding, describe};
+use crate::judgement::{Finding, UNMIRRORED, describe};
 use crate::player::{Basis, Track};
 use crate::probe::{Probe, Shapes};
 use crate::stride::{Footing, Stride};
 use crate::view::View;
-use crate::{Case, Check, Effort, Player, Policy, Unfinished, Unit, Verdict};
+use crate::{Case, Check, Player, Policy, Unfinished, Unit, Verdict};
 
 /// Moves that a quick judgement may make.
 const QUICK_MOVES: u32 = 2_000;
@@ -94,7 +94,7 @@ impl Trial<'_, '_> {
         let blind = |reason: &str| Halt::Blind(reason.into());
         let track = player.track.clone();
         if !self.case.is_mirrored(&track.at) {
-            return Err(blind("the mirror is not finished, or the landblock is not loaded"));
+            return Err(blind(UNMIRRORED));
         }
         if report.charging {
             player.limits.charge(time);
@@ -120,12 +120,17 @@ impl Trial<'_, '_> {
             return Ok(());
         }
         if !self.case.is_mirrored(&to) {
-            return Err(blind("the landblock is not loaded"));
+            return Err(blind(UNMIRRORED));
         }
         if self.case.policy.exempt_landblocks.contains(&to.cell.landblock()) {
             self.findings.exempt = self.findings.verdict() == Verdict::Accept;
             self.case.trust(player);
             return Ok(());
+        }
+        if !(..LANDBLOCK_SIDE).contains(&stride.distance()) {
+            let length = way::longest(&stride, &widest);
+            self.findings.add((stride.distance() > length).then(|| barred(length, None, None)));
+            return Err(blind("it has gone too far to be followed"));
         }
         let since = began - f64::from(tolerances.door_delay);
         self.survey(player, stride, &shapes, since, scratch)
@@ -163,7 +168,7 @@ impl Trial<'_, '_> {
         if !self.findings.enforced {
             let (track, pace) = next;
             if self.findings.verdict() == Verdict::Accept && self.case.report.claims_ground() {
-                player.put_back = footfall_physics::Position { cell: track.at.cell, ..self.case.report.at };
+                player.put_back = Position { cell: track.at.cell, ..self.case.report.at };
             }
             let doors_since = if held.in_door { doors_since } else { since };
             (player.track, player.pace) = (Track { doors_since, ..track }, pace);
@@ -179,7 +184,7 @@ impl Trial<'_, '_> {
         shapes: &Shapes,
         view: View,
         scratch: &mut Scratch,
-    ) -> Result<(Track, crate::checks::speed::Pace), Halt> {
+    ) -> Result<(Track, Pace), Halt> {
         let rules = self.case.rules;
         let mut probe = Probe { pipeline: Pipeline::new(&view, rules, scratch), shapes, work: 0 };
         let mut basis = Basis::Reported;

@@ -1,7 +1,7 @@
 //! Doors and barriers: one blocks only if it has been shut for longer than lag explains, and whoever
 //! stands in one may leave.
 
-use footfall_physics::{Kind, ObjectId, Obstacle, Position, Profile, Surface, Unresolved};
+use footfall_physics::{Actor, Body, Kind, ObjectId, Obstacle, Position, Profile, Surface, Unresolved, Vec3};
 
 use crate::Surroundings;
 use crate::player::Track;
@@ -23,9 +23,11 @@ pub(crate) fn held(
 ) -> Result<Held, Unresolved> {
     /// The body is made this much larger, so that rounding cannot hide a bare touch.
     const SWELL: f32 = 1.02;
-    let own = probe.shapes.actor(Build::Own);
+    let shapes = probe.shapes;
+    let own = shapes.actor(Build::Own);
     let profile = Profile { scale: own.profile.scale * SWELL, ..*own.profile };
-    probe.overlap(Build::Aura, &track.at)?;
+    // A move of no length tests nothing, and lists the cells that the body touches.
+    probe.push(Build::Own, &Body::at(track.at), Vec3::ZERO)?;
     let mut candidates: Vec<&Obstacle> = Vec::new();
     for cell in probe.pipeline.cells() {
         let shadows = probe.pipeline.block(cell.landblock())?.registry.shadows(cell);
@@ -36,7 +38,7 @@ pub(crate) fn held(
     }
     let mut objects = Vec::new();
     for object in candidates {
-        let swollen = footfall_physics::Actor { profile: &profile, ..own };
+        let swollen = Actor { profile: &profile, ..own };
         if probe.pipeline.overlaps(swollen, &track.at, object)? {
             objects.push(object.profile().id);
         }

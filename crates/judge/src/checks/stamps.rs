@@ -9,8 +9,8 @@ use crate::{Check, Report, Teleport, Tolerances, Unit};
 /// What the client should be echoing, and since when.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Stamps {
-    teleport: u16,
-    /// The newest known, if any is.
+    /// The newest of each that is known, if any is.
+    teleport: Option<u16>,
     force: Option<u16>,
     /// When the client was last told to go somewhere.
     told: f64,
@@ -46,8 +46,12 @@ fn lead(stamp: u16, of: u16) -> i16 {
 
 impl Stamps {
     pub(crate) fn after(teleport: &Teleport, time: f64) -> Self {
-        let (teleport, force) = (teleport.teleport_stamp, teleport.force_stamp);
-        Self { teleport, force, told: time, corrections: None }
+        let (teleport, force) = (Some(teleport.teleport_stamp), teleport.force_stamp);
+        Self { teleport, force, ..Self::unknown(time) }
+    }
+
+    pub(crate) fn unknown(time: f64) -> Self {
+        Self { teleport: None, force: None, told: time, corrections: None }
     }
 
     /// Only the server declares a teleport, so a stamp from the future earns nothing.
@@ -55,7 +59,7 @@ impl Stamps {
         let forced = self.force.map_or(0, |force| lead(report.force_stamp, force));
         let awaited = self.corrections.is_some_and(|corrections| corrections.awaited);
         let ignores_correction = awaited && forced <= 0;
-        let before_teleport = lead(report.teleport_stamp, self.teleport) < 0;
+        let before_teleport = self.teleport.is_some_and(|last| lead(report.teleport_stamp, last) < 0);
         if before_teleport || forced < 0 || ignores_correction {
             let event = if before_teleport && !awaited { "teleport" } else { "correction" };
             let (waited, allowed) = ((time - self.told) as f32, tolerances.round_trip());

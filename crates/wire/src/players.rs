@@ -1,0 +1,205 @@
+//! Reports, judgements, and what a game server tells the judge.
+
+use footfall_physics::ObjectId;
+use footfall_world::players::{
+    Check, Claim, Judgement, Measure, Notice, PlayerLimits, Policy, Report, ReportKind, Teleport,
+    Unit, Verdict,
+};
+use footfall_world::{Command, Refusal};
+
+use crate::geometry::{landblock, vector};
+use crate::pb::command::Action;
+use crate::{Numbered, ToDomain, ToProto, numbered, optional, pb, required};
+
+numbered!(ReportKind => pb::ReportKind {
+    Position => Position,
+    MoveState => MoveState,
+    Jump => Jump,
+} or Position);
+numbered!(Verdict => pb::Verdict {
+    Accept => Accept,
+    Suspect => Suspect,
+    Reject => Reject,
+    Unknown => Unknown,
+});
+numbered!(Check => pb::Check {
+    Solid => Solid,
+    Way => Way,
+    Door => Door,
+    Speed => Speed,
+    Height => Height,
+    Stamps => Stamps,
+    Doubt => Doubt,
+    Data => Data,
+});
+
+fn stamp(field: &str, stamp: u32) -> Result<u16, Refusal> {
+    u16::try_from(stamp).map_err(|_| Refusal::invalid(field, format!("{stamp} is more than 16 bits")))
+}
+
+impl ToProto for Claim {
+    type Proto = pb::Report;
+
+    fn to_proto(&self) -> pb::Report {
+        let report = &self.report;
+        pb::Report {
+            id: self.id.0,
+            kind: report.kind.number(),
+            at: Some(report.at.to_proto()),
+            contact: report.contact,
+            jump_velocity: report.jump_velocity.as_ref().map(ToProto::to_proto),
+            teleport_stamp: report.teleport_stamp.into(),
+            force_stamp: report.force_stamp.into(),
+            charging: report.charging,
+        }
+    }
+}
+
+impl ToDomain for pb::Report {
+    type Domain = Claim;
+
+    fn to_domain(&self) -> Result<Claim, Refusal> {
+        let report = Report {
+            kind: ReportKind::from_number("kind", self.kind)?,
+            at: required("at", &self.at)?,
+            contact: self.contact,
+            jump_velocity: self.jump_velocity.map(vector),
+            teleport_stamp: stamp("teleport_stamp", self.teleport_stamp)?,
+            force_stamp: stamp("force_stamp", self.force_stamp)?,
+            charging: self.charging,
+        };
+        Ok(Claim { id: ObjectId(self.id), report, explain: false })
+    }
+}
+
+impl ToProto for Notice {
+    type Proto = Action;
+
+    fn to_proto(&self) -> Action {
+        match self {
+            Self::Teleport { id, teleport, object } => Action::Teleport(Box::new(pb::Teleport {
+                id: id.0,
+                to: Some(teleport.to.to_proto()),
+                teleport_stamp: teleport.teleport_stamp.into(),
+                force_stamp: teleport.force_stamp.map(u32::from),
+                object: object.as_ref().map(ToProto::to_proto),
+                resume: teleport.resume,
+            })),
+            &Self::Limits { id, limits: PlayerLimits { run_speed, jump_height } } => {
+                Action::SetLimits(Box::new(pb::SetLimits { id: id.0, run_speed, jump_height }))
+            }
+            &Self::Mirror { finished, loaded_only } => {
+                Action::SetMirror(Box::new(pb::SetMirror { finished, loaded_only }))
+            }
+            Self::SetPolicy(policy) => {
+                Action::SetPolicy(Box::new(pb::SetPolicy { policy: Some(policy.to_proto()) }))
+            }
+            Self::GetPolicy => Action::GetPolicy(Box::default()),
+        }
+    }
+}
+
+impl ToDomain for pb::Teleport {
+    type Domain = Command;
+
+    fn to_domain(&self) -> Result<Command, Refusal> {
+        let teleport = Teleport {
+            to: required("to", &self.to)?,
+            teleport_stamp: stamp("teleport_stamp", self.teleport_stamp)?,
+            force_stamp: self.force_stamp.map(|force| stamp("force_stamp", force)).transpose()?,
+            resume: self.resume,
+        };
+        let object = optional("object", &self.object)?;
+        Ok(Notice::Teleport { id: ObjectId(self.id), teleport, object }.into())
+    }
+}
+
+impl ToDomain for pb::SetLimits {
+    type Domain = Command;
+
+    fn to_domain(&self) -> Result<Command, Refusal> {
+        let limits = PlayerLimits { run_speed: self.run_speed, jump_height: self.jump_height };
+        Ok(Notice::Limits { id: ObjectId(self.id), limits }.into())
+    }
+}
+
+impl ToProto for Policy {
+    type Proto = pb::Policy;
+
+    fn to_proto(&self) -> pb::Policy {
+        pb::Policy {
+            enforce: self.enforce.iter().map(|check| check.number()).collect(),
+            exempt_players: self.exempt_players.iter().map(|id| id.0).collect(),
+            exempt_landblocks: self.exempt_landblocks.iter().map(|id| id.raw()).collect(),
+        }
+    }
+}
+
+impl ToDomain for pb::Policy {
+    type Domain = Policy;
+
+    fn to_domain(&self) -> Result<Policy, Refusal> {
+        let check = |&number: &i32| Check::from_number("enforce", number);
+        let exempt = |&raw: &u32| landblock(raw).map_err(|why| why.within("exempt_landblocks"));
+        Ok(Policy {
+            enforce: self.enforce.iter().map(check).collect::<Result<_, _>>()?,
+            exempt_players: self.exempt_players.iter().copied().map(ObjectId).collect(),
+            exempt_landblocks: self.exempt_landblocks.iter().map(exempt).collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+impl ToProto for Judgement {
+    type Proto = pb::Judgement;
+
+    fn to_proto(&self) -> pb::Judgement {
+        let measure = |Measure { value, allowed, unit }| {
+            pb::Measure { value, allowed, unit: unit.symbol().into() }
+        };
+        pb::Judgement {
+            verdict: self.verdict.number(),
+            check: self.check.map_or(0, Check::number),
+            reason: self.reason.clone(),
+            blocked_by: self.blocked_by.as_ref().map(ToProto::to_proto),
+            resolved: Some(self.resolved.to_proto()),
+            put_back: self.put_back.as_ref().map(ToProto::to_proto),
+            correction: self.correction.as_ref().map(ToProto::to_proto),
+            discard: self.discard,
+            exempt: self.exempt,
+            measure: self.measure.map(measure),
+            work: self.work,
+        }
+    }
+}
+
+impl ToDomain for pb::Judgement {
+    type Domain = Judgement;
+
+    fn to_domain(&self) -> Result<Judgement, Refusal> {
+        let check = (self.check != 0).then(|| Check::from_number("check", self.check));
+        Ok(Judgement {
+            verdict: Verdict::from_number("verdict", self.verdict)?,
+            check: check.transpose()?,
+            reason: self.reason.clone(),
+            blocked_by: optional("blocked_by", &self.blocked_by)?,
+            resolved: required("resolved", &self.resolved)?,
+            put_back: optional("put_back", &self.put_back)?,
+            correction: optional("correction", &self.correction)?,
+            discard: self.discard,
+            exempt: self.exempt,
+            measure: optional("measure", &self.measure)?,
+            work: self.work,
+            evidence: None,
+        })
+    }
+}
+
+impl ToDomain for pb::Measure {
+    type Domain = Measure;
+
+    fn to_domain(&self) -> Result<Measure, Refusal> {
+        let unit = Unit::ALL.into_iter().find(|unit| unit.symbol() == self.unit);
+        let unit = unit.ok_or_else(|| Refusal::invalid("unit", "is not a known unit"))?;
+        Ok(Measure { value: self.value, allowed: self.allowed, unit })
+    }
+}
