@@ -83,8 +83,7 @@ impl Tolerances {
 }
 
 /// What is done about rejects. By default they are only observed.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Policy {
     /// The checks whose rejects correct the player.
     pub enforce: BTreeSet<Check>,

@@ -2,6 +2,7 @@
 
 use bitflags::bitflags;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::ids::CellId;
 use crate::math::Plane;
@@ -71,7 +72,7 @@ impl Body {
 }
 
 /// A supporting surface.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Contact {
     /// In the coordinates of `cell`'s landblock.
     pub plane: Plane,

@@ -4,6 +4,7 @@ use std::fmt;
 use std::num::NonZeroU32;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// The side of a landblock, in metres.
 pub const LANDBLOCK_SIDE: f32 = 192.0;
@@ -83,7 +84,8 @@ impl LandblockId {
 }
 
 /// A 24 m outdoor square or an indoor room. Displays as `0xA9B40029`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "u32", try_from = "u32")]
 pub struct CellId(NonZeroU32);
 
 impl CellId {
@@ -152,6 +154,20 @@ impl CellId {
     #[inline]
     pub fn offset_to(self, other: Self) -> Vec3 {
         self.landblock().offset_to(other.landblock())
+    }
+}
+
+impl From<CellId> for u32 {
+    fn from(cell: CellId) -> Self {
+        cell.raw()
+    }
+}
+
+impl TryFrom<u32> for CellId {
+    type Error = &'static str;
+
+    fn try_from(raw: u32) -> Result<Self, Self::Error> {
+        Self::new(raw).ok_or("not a cell id")
     }
 }
 

@@ -5,6 +5,7 @@
 //! own because glam's `Quat` reorders and fuses its arithmetic to suit the CPU; its `Vec3` does not.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// The game's general tolerance, in metres. Some rules compare it with squared lengths too.
 pub const EPSILON: f32 = 0.0002;
@@ -25,7 +26,7 @@ pub(crate) fn flat_dot(a: Vec3, b: Vec3) -> f32 {
 /// A quaternion from an object's axes to its landblock's. An unrotated object faces north (+y).
 ///
 /// Those of the data files are rounded to six digits, and are used as stored.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the components of a quaternion")]
 pub struct Rotation {
     pub w: f32,
@@ -201,7 +202,7 @@ impl Frame {
 }
 
 /// The points `p` with `normal · p + d = 0`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plane {
     /// Points to the positive side.
     pub normal: Vec3,

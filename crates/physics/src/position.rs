@@ -1,12 +1,13 @@
 //! A place in the world: a cell, and a frame measured from that cell's landblock.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::ids::{CELL_SIDE, CellId, LANDBLOCK_SIDE, LandblockId};
 use crate::math::{EPSILON, Frame, Rotation};
 
 /// Where something is, and which way it faces.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Position {
     /// The cell that holds it.
     pub cell: CellId,
