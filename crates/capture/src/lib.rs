@@ -9,6 +9,7 @@ mod compare;
 mod json;
 mod line;
 mod ops;
+mod players;
 mod reader;
 mod results;
 mod score;

@@ -38,7 +38,10 @@ pub(crate) fn read_command(op: &str, line: &Fields) -> Result<Command, Fault> {
         "order" => Order::read(line)?.to(id()?),
         "tick" => Command::Tick { dt: line.or("dt", TICK_SECONDS)?, count: line.or("count", 1)? },
         "restore" => Command::Restore(Box::new(Record::read(line)?)),
-        _ => read_query(op, line)?.into(),
+        _ => match crate::players::read_command(op, line)? {
+            Some(command) => command,
+            None => read_query(op, line)?.into(),
+        },
     })
 }
 
@@ -75,6 +78,10 @@ pub(crate) fn write_command(command: &Command, out: &mut Out) {
             out.put("op", "tick").unless("dt", dt, &TICK_SECONDS).unless("count", count, &1)
         }
         Command::Restore(restore) => out.put("op", "restore").flatten(&**restore),
+        Command::Report(claim) => {
+            out.put("op", "report").put("id", &claim.id).flatten(&claim.report)
+        }
+        Command::Notice(notice) => out.with(|out| crate::players::write_notice(notice, out)),
         Command::Query(query) => write_query(query, out),
     };
 }

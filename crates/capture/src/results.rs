@@ -45,6 +45,8 @@ pub(crate) fn write_result(command: &Command, reply: &Reply, out: &mut Out) {
         Reply::Sight(sight) => {
             ok(out).put("visible", &sight.visible).optional("hit", &sight.blocked_by)
         }
+        Reply::Judged(judgement) => out.with(|out| crate::players::write_judgement(judgement, out)),
+        Reply::Policy(policy) => ok(out).flatten(policy),
         Reply::Ticked(ticked) => out.with(|out| crate::simulation::write_ticked(ticked, out)),
         Reply::Walked(trip) => out.with(|out| crate::simulation::write_trip(trip, out)),
         Reply::Cells(cells) => ok(out).put("cells", cells),

@@ -12,8 +12,9 @@ record!(Restore {
     gone = Vec::new(),
     absent = Vec::new(),
     cells = Vec::new(),
+    judging?,
 });
-record!(Saved { object, at, cells = Vec::new(), sliding_on? });
+record!(Saved { object, at, cells = Vec::new(), sliding_on?, solid_since = 0.0, player? });
 record!(Shadows { cell, ids = Vec::new() });
 names!(Admission { Admitted: "admitted", Refused: "refused", NoSuchHouse: "no_such_house" });
 

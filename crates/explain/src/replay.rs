@@ -88,10 +88,17 @@ struct Replay {
     lost: u64,
 }
 
+/// A capture holds all the objects that it needs, so its mirror is finished from the start.
+fn fresh_world(universe: &Universe, rules: RuleSet) -> Result<Session, Refusal> {
+    let mut session = Session::new(universe.create_world(WORLD, rules)?);
+    session.execute(&Command::from(footfall_world::players::Notice::MIRRORED).into())?;
+    Ok(session)
+}
+
 impl Replay {
     fn new(source: Arc<dyn Source>, asked: Option<RuleSet>) -> Result<Self, Refusal> {
         let universe = Universe::new(source, Limits::default());
-        let session = Session::new(universe.create_world(WORLD, asked.unwrap_or_default())?);
+        let session = fresh_world(&universe, asked.unwrap_or_default())?;
         Ok(Self { universe, session, asked, header: Header::default(), lost: 0 })
     }
 
@@ -100,7 +107,7 @@ impl Replay {
             Line::Header(header) => {
                 let rules = self.asked.or(header.rules).unwrap_or_default();
                 self.universe.drop_world(WORLD)?;
-                self.session = Session::new(self.universe.create_world(WORLD, rules)?);
+                self.session = fresh_world(&self.universe, rules)?;
                 (self.header, self.lost) = (header, 0);
             }
             Line::Gap { lost } => self.lost = self.lost.saturating_add(lost),

@@ -9,7 +9,10 @@ use crate::checks::way::Ground;
 use crate::judgement::Finding;
 use crate::player::{Basis, Track};
 use crate::trial::{Findings, Trial};
-use crate::{Check, Evidence, Judgement, Player, Policy, Report, ReportKind, Surroundings, Tolerances, Verdict};
+use crate::{
+    Check, Evidence, Judgement, Player, Policy, Report, ReportKind, Surroundings, Tolerances,
+    Verdict,
+};
 
 /// A report, and all that bears on it but the player's past.
 #[derive(Clone, Copy)]
@@ -89,7 +92,8 @@ impl Case<'_> {
     pub fn judge_to_the_end(&self, before: &Player, scratch: &mut Scratch) -> Ruling {
         self.judge(before, scratch, Effort::Full).unwrap_or_else(|_| {
             let (mut player, mut findings) = (before.clone(), Findings::new(self.policy));
-            findings.add(Finding::unknown(Check::Data, "the search went beyond the next landblock"));
+            findings
+                .add(Finding::unknown(Check::Data, "the search went beyond the next landblock"));
             self.trust(&mut player);
             self.rule(before, player, findings, Ground::default())
         })
@@ -153,7 +157,8 @@ impl Case<'_> {
     }
 
     fn rule(&self, before: &Player, mut player: Player, found: Findings, ground: Ground) -> Ruling {
-        let finding = found.gravest.unwrap_or_else(|| Finding::new(Verdict::Accept, Check::Data, ""));
+        let finding =
+            found.gravest.unwrap_or_else(|| Finding::new(Verdict::Accept, Check::Data, ""));
         let rejected = finding.verdict == Verdict::Reject;
         let (put_back, discard) = (player.put_back, found.discard || found.enforced);
         if found.enforced {

@@ -134,7 +134,8 @@ impl Survey {
     fn add_tree(&mut self, tree: &Tree, pose: &Pose) {
         let (bounds, landblock) = (tree.bounds(), self.landblock);
         let centre = pose.to_world(landblock, bounds.centre);
-        let radius = centre.distance(pose.to_world(landblock, bounds.centre + Vec3::X * bounds.radius));
+        let radius =
+            centre.distance(pose.to_world(landblock, bounds.centre + Vec3::X * bounds.radius));
         if self.reaches_round(centre, radius) {
             let mut corners = Vec::new();
             for polygon in tree.polygons() {

@@ -90,7 +90,11 @@ pub(crate) struct Footing {
 
 impl Footing {
     /// The line is walked only if its end `is_near`, so that a warp costs nothing.
-    pub(crate) fn of(stride: &Stride, is_near: bool, probe: &mut Probe) -> Result<Self, Unresolved> {
+    pub(crate) fn of(
+        stride: &Stride,
+        is_near: bool,
+        probe: &mut Probe,
+    ) -> Result<Self, Unresolved> {
         Ok(match if is_near { stride.walk(probe)? } else { None } {
             Some(ground) => Self { walked: true, support: Support::Ground(ground) },
             None => Self { walked: false, support: Support::at(probe, &stride.to)? },

@@ -24,7 +24,8 @@ impl Support {
     pub(crate) fn at(probe: &mut Probe, at: &Position) -> Result<Self, Unresolved> {
         let (reach, mut stopped) = (probe.shapes.support, false);
         // The body catches a ledge by its rim, and the ghost slips past walls that the body grazes.
-        for (build, depth) in [(Build::Own, reach), (Build::Ghost, reach + probe.shapes.spacing())] {
+        for (build, depth) in [(Build::Own, reach), (Build::Ghost, reach + probe.shapes.spacing())]
+        {
             let lowered = probe.lower(build, at, depth)?;
             match lowered.contact {
                 Some(ground) if ground.walkable => return Ok(Self::Ground(ground)),

@@ -103,15 +103,18 @@ impl Trial<'_, '_> {
         let began = track.time.max(time - LONGEST_SILENCE) - f64::from(tolerances.lag);
         let limits = (player.limits.highest_since(began - f64::from(tolerances.limits_delay)))
             .ok_or_else(|| blind("the player has not been given limits"))?;
-        let shapes = Shapes::of(actor, tolerances).ok_or_else(|| blind("its setup has no spheres"))?;
+        let shapes =
+            Shapes::of(actor, tolerances).ok_or_else(|| blind("its setup has no spheres"))?;
         if track.basis == Basis::Unsure {
             return Err(blind("its last position is not known"));
         }
         let (speed, jump_height) = (limits.top_speed(actor.profile.scale), limits.jump_height);
         let thrown = speed.max(player.pace.coasting(track.time));
-        let flight = track.flight.unwrap_or_else(|| Flight::new(track.at, time, jump_height, thrown));
+        let flight =
+            track.flight.unwrap_or_else(|| Flight::new(track.at, time, jump_height, thrown));
         let to = upright(&report.at);
-        let stride = Stride { track: &track, report, tolerances, to, time, speed, jump_height, flight };
+        let stride =
+            Stride { track: &track, report, tolerances, to, time, speed, jump_height, flight };
 
         // Speed alone needs no geometry, so a warp cannot hide where there is none.
         let widest = player.pace.widest_allowance(&stride);
@@ -146,7 +149,8 @@ impl Trial<'_, '_> {
         scratch: &mut Scratch,
     ) -> Result<(), Halt> {
         let Case { surroundings, rules, .. } = *self.case;
-        let mut probe = Probe { pipeline: Pipeline::new(surroundings, rules, scratch), shapes, work: 0 };
+        let mut probe =
+            Probe { pipeline: Pipeline::new(surroundings, rules, scratch), shapes, work: 0 };
         let cell = stride.to.cell;
         let layout = probe.pipeline.block(cell.landblock())?.landblock.layout();
         if cell.is_room() && !layout.has_cell(cell) {
@@ -161,9 +165,10 @@ impl Trial<'_, '_> {
         let view = View { surroundings, since, held: &held.objects, unlocked: false };
         let next = self.try_stride(player, stride, shapes, view, scratch)?;
 
-        let doubt = self.findings.gravest.as_ref().and_then(|finding| {
-            player.doubts.weigh(finding, self.case.time, self.case.tolerances)
-        });
+        let doubt =
+            self.findings.gravest.as_ref().and_then(|finding| {
+                player.doubts.weigh(finding, self.case.time, self.case.tolerances)
+            });
         self.findings.add(doubt);
         if !self.findings.enforced {
             let (track, pace) = next;
@@ -225,7 +230,8 @@ impl Trial<'_, '_> {
         view: View,
         scratch: &mut Scratch,
     ) -> Result<Option<Finding>, Halt> {
-        let (rules, work, most) = (self.case.rules, self.findings.work, stride.tolerances.search_moves);
+        let (rules, work, most) =
+            (self.case.rules, self.findings.work, stride.tolerances.search_moves);
         let budget = if self.effort == Effort::Quick { QUICK_MOVES.min(most) } else { most };
         let length = way::longest(stride, allowance);
         let mut probe = Probe { pipeline: Pipeline::new(&view, rules, scratch), shapes, work };
@@ -240,11 +246,13 @@ impl Trial<'_, '_> {
             }
             Way::Barred(obstacles) => obstacles,
         };
-        let named = |&surface: &Surface| Some((surface, doors::name(&probe, surface, stride.from())?));
+        let named =
+            |&surface: &Surface| Some((surface, doors::name(&probe, surface, stride.from())?));
         let mut door = obstacles.iter().find_map(named);
         if door.is_some() {
             let (unlocked, work) = (View { unlocked: true, ..view }, probe.work);
-            let mut probe = Probe { pipeline: Pipeline::new(&unlocked, rules, scratch), shapes, work };
+            let mut probe =
+                Probe { pipeline: Pipeline::new(&unlocked, rules, scratch), shapes, work };
             let way = way::seek(stride, length, &mut probe, work + most / DOOR_SEARCH_SHARE, None)?;
             door.take_if(|_| !matches!(way, Way::Found));
             self.findings.work = probe.work;
@@ -269,6 +277,8 @@ fn barred(length: f32, door: Option<(Surface, String)>, first: Option<Surface>) 
             let reason = format!("no way within {length:.0} m leads past {}", describe(surface));
             Finding::reject(Check::Way, reason).blocked_by(first)
         }
-        (None, None) => Finding::reject(Check::Way, format!("no way within {length:.0} m leads there")),
+        (None, None) => {
+            Finding::reject(Check::Way, format!("no way within {length:.0} m leads there"))
+        }
     }
 }

@@ -11,6 +11,7 @@ use footfall_wire::pb;
 use footfall_wire::pb::reply::Answer;
 use footfall_world::{Session, World};
 
+use crate::lanes::{Lanes, Ticket};
 use crate::metrics::Tally;
 use crate::state::State;
 use crate::turns;
@@ -32,10 +33,12 @@ impl Executor {
         Self { session: Session::new(world), until_timed: 0 }
     }
 
-    /// Carries out commands that `arrived` together, in order, and appends a reply for each.
+    /// Carries out commands that `arrived` together, in order, and appends a reply for each, except
+    /// those that it leaves in `lanes`.
     pub(crate) fn run(
         &mut self,
-        state: &State,
+        state: &Arc<State>,
+        lanes: &mut Lanes,
         commands: &[pb::Command],
         arrived: Instant,
         replies: &mut Vec<pb::Reply>,
@@ -45,10 +48,14 @@ impl Executor {
         replies.reserve(commands.len());
         for command in commands {
             let began = self.is_timed().then(Instant::now);
-            let reply = self.answer(state, command, now);
+            let reply = self.answer(state, lanes, command, replies.len(), now);
             if let Some(began) = began {
                 state.metrics.resolve.record(began.elapsed());
             }
+            let Some(reply) = reply else {
+                tally.count(command, &pb::Reply::default());
+                continue;
+            };
             tally.count(command, &reply);
             replies.push(reply);
         }
@@ -61,19 +68,31 @@ impl Executor {
         timed
     }
 
+    /// `None` if the command has been left in `lanes`, after `answered` others were answered at once.
     #[inline]
-    fn answer(&mut self, state: &State, command: &pb::Command, now: f64) -> pb::Reply {
+    fn answer(
+        &mut self,
+        state: &Arc<State>,
+        lanes: &mut Lanes,
+        command: &pb::Command,
+        answered: usize,
+        now: f64,
+    ) -> Option<pb::Reply> {
         let execute = AssertUnwindSafe(|| {
             let result = match footfall_wire::request(command, now) {
+                Ok(request) if lanes.may_take(&request) => {
+                    let ticket = Ticket { id: command.id, index: answered + lanes.waiting() };
+                    lanes.submit(state, &mut self.session, request, ticket).transpose()?
+                }
                 Ok(request) if turns::is_long(command) => {
                     turns::execute(state, &mut self.session, &request)
                 }
                 Ok(request) => self.session.execute(&request),
                 Err(refusal) => Err(refusal),
             };
-            footfall_wire::reply(command.id, &result)
+            Some(footfall_wire::reply(command.id, &result))
         });
-        catch_unwind(execute).unwrap_or_else(|_| self.recover(command))
+        catch_unwind(execute).unwrap_or_else(|_| Some(self.recover(command)))
     }
 
     /// Answers a command that panicked, and replaces the scratch space that it left behind.
@@ -81,11 +100,16 @@ impl Executor {
     fn recover(&mut self, command: &pb::Command) -> pb::Reply {
         tracing::error!(?command, "a command panicked");
         self.session = Session::new(self.session.world().clone());
-        let refusal = pb::Refusal {
-            reason: pb::Reason::Internal.into(),
-            field: String::new(),
-            message: "footfall failed on this command; its log has the details".into(),
-        };
-        pb::Reply { id: command.id, answer: Some(Answer::Refusal(Box::new(refusal))) }
+        internal_fault(command.id)
     }
+}
+
+/// The reply to a command that panicked.
+pub(crate) fn internal_fault(id: u64) -> pb::Reply {
+    let refusal = pb::Refusal {
+        reason: pb::Reason::Internal.into(),
+        field: String::new(),
+        message: "footfall failed on this command; its log has the details".into(),
+    };
+    pb::Reply { id, answer: Some(Answer::Refusal(Box::new(refusal))) }
 }

@@ -2,22 +2,34 @@
 
 use std::sync::{Arc, Weak};
 
-use footfall_capture::store::{Evidence, Violation};
-use footfall_world::players::{Judgement, Verdict, Witness};
-use footfall_world::{Command, Refusal, Reply, Request, World};
+use footfall_capture::store::{Captures, Evidence, Violation};
+use footfall_world::players::{Judgement, Terms, Verdict, Witness};
+use footfall_world::{Command, Reply, Request, World};
 
 use crate::state::State;
 
-/// Gives a new world the configured terms, and has its rejects captured.
-pub(crate) fn swear_in(state: &Arc<State>, world: &World) {
-    world.set_terms(state.config.judge.terms());
-    world.set_witness(Arc::new(Clerk(Arc::downgrade(state))));
+/// What every new world judges with.
+pub(crate) struct Bench {
+    terms: Terms,
+    clerk: Arc<Clerk>,
+}
+
+impl Bench {
+    pub(crate) fn new(terms: Terms, captures: &Arc<Captures>) -> Self {
+        Self { terms, clerk: Arc::new(Clerk(Arc::downgrade(captures))) }
+    }
+
+    /// Gives a world the configured terms, and has its rejects captured.
+    pub(crate) fn swear_in(&self, world: &World) {
+        world.set_terms(self.terms.clone());
+        world.set_witness(self.clerk.clone());
+    }
 }
 
 /// Counts and logs a command's verdict, if it has one.
 #[inline]
-pub(crate) fn note(state: &State, world: &World, asked: &Request, result: &Result<Reply, Refusal>) {
-    let (Command::Report(claim), Ok(Reply::Judged(judgement))) = (&asked.command, result) else {
+pub(crate) fn note(state: &State, world: &World, asked: &Request, reply: &Reply) {
+    let (Command::Report(claim), Reply::Judged(judgement)) = (&asked.command, reply) else {
         return;
     };
     state.metrics.verdicts.count(judgement);
@@ -36,16 +48,16 @@ pub(crate) fn note(state: &State, world: &World, asked: &Request, result: &Resul
     }
 }
 
-/// The state owns the worlds, so they may not own it.
-struct Clerk(Weak<State>);
+/// A recording owns its world, so a world may not own the captures.
+struct Clerk(Weak<Captures>);
 
 impl Witness for Clerk {
     fn has_room(&self) -> bool {
-        self.0.upgrade().is_some_and(|state| state.captures.violations().has_room())
+        self.0.upgrade().is_some_and(|captures| captures.violations().has_room())
     }
 
     fn take(&self, world: &World, scene: Vec<Request>, report: &Request, judgement: &Judgement) {
-        let (Some(state), Command::Report(claim)) = (self.0.upgrade(), &report.command) else {
+        let (Some(captures), Command::Report(claim)) = (self.0.upgrade(), &report.command) else {
             return;
         };
         let violation = Violation {
@@ -56,6 +68,6 @@ impl Witness for Clerk {
         };
         let (report, reply) = (report.clone(), Reply::Judged(Box::new(judgement.clone())));
         let evidence = Evidence { player: claim.id, violation, scene, report, reply };
-        state.captures.violations().save(world, evidence);
+        captures.violations().save(world, evidence);
     }
 }

@@ -9,9 +9,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use footfall_physics::ObjectId;
-use footfall_wire::pb;
-use footfall_world::players::Search;
-use footfall_world::{InstanceId, Refusal, Reply, Request, Session, World};
+use footfall_wire::{ToProto, pb};
+use footfall_world::players::{Heard, Search};
+use footfall_world::{Command, InstanceId, Refusal, Reply, Request, Session, World};
 use metrics::Gauge;
 use tokio::task::JoinSet;
 
@@ -44,22 +44,29 @@ pub(crate) struct Late {
     pub(crate) reply: pb::Reply,
 }
 
-/// A command that has yet to run.
-pub(crate) struct Job {
+/// What a reply is known by.
+#[derive(Clone, Copy)]
+pub(crate) struct Ticket {
     pub(crate) id: u64,
+    /// As in [`Late`].
     pub(crate) index: usize,
-    pub(crate) request: Request,
+}
+
+/// A command that has yet to run.
+struct Job {
+    ticket: Ticket,
+    request: Request,
     /// For a report, the world as it was in its turn.
-    pub(crate) search: Option<Box<Search>>,
-    pub(crate) world: Arc<World>,
-    pub(crate) counted: Counted,
+    search: Option<Box<Search>>,
+    world: Arc<World>,
+    counted: Counted,
 }
 
 /// Counts a job as waiting for as long as it exists.
-pub(crate) struct Counted(Gauge);
+struct Counted(Gauge);
 
 impl Counted {
-    pub(crate) fn new(state: &State) -> Self {
+    fn new(state: &State) -> Self {
         state.metrics.verdicts.waiting.increment(1);
         Self(state.metrics.verdicts.waiting.clone())
     }
@@ -81,18 +88,53 @@ impl Lanes {
         self.waiting
     }
 
+    /// Whether a command may have to wait, and so must be submitted.
+    #[inline]
+    pub(crate) fn may_take(&self, request: &Request) -> bool {
+        matches!(request.command, Command::Report(_)) || self.holds_up(request)
+    }
+
+    /// Carries out a command at once, or else queues it and returns `None`.
+    pub(crate) fn submit(
+        &mut self,
+        state: &Arc<State>,
+        session: &mut Session,
+        request: Request,
+        ticket: Ticket,
+    ) -> Result<Option<Reply>, Refusal> {
+        let search = match (self.holds_up(&request), &request.command) {
+            (true, Command::Report(_)) => Some(session.defer(&request)?),
+            (true, _) => None,
+            (false, _) => match session.execute_quickly(&request)? {
+                Heard::Search(search) => {
+                    state.metrics.verdicts.searches.increment(1);
+                    Some(search)
+                }
+                Heard::Answered(reply) => {
+                    judging::note(state, session.world(), &request, &reply);
+                    return Ok(Some(reply));
+                }
+            },
+        };
+        let (world, counted) = (Arc::clone(session.world()), Counted::new(state));
+        self.push(state, Job { ticket, request, search, world, counted }).map(|()| None)
+    }
+
     /// Whether a command must wait behind its mover's earlier ones.
     #[inline]
-    pub(crate) fn holds_up(&self, request: &Request) -> bool {
+    fn holds_up(&self, request: &Request) -> bool {
         self.waiting > 0 && mover(request).is_some_and(|mover| self.queues.contains_key(&mover))
     }
 
-    pub(crate) fn push(&mut self, state: &Arc<State>, mut job: Job) -> Result<(), Refusal> {
+    fn push(&mut self, state: &Arc<State>, mut job: Job) -> Result<(), Refusal> {
         let mover = mover(&job.request).unwrap_or_default();
         match self.queues.get_mut(&mover) {
             // The limit falls on those who have filled their lanes.
             Some(queue) if self.waiting >= MOST_WAITING && queue.len() >= HURRIED_FROM => {
-                return Err(Refusal::Limit { name: "waiting_commands", limit: MOST_WAITING as u64 });
+                return Err(Refusal::Limit {
+                    name: "waiting_commands",
+                    limit: MOST_WAITING as u64,
+                });
             }
             Some(queue) => {
                 if let Some(search) = job.search.as_mut().filter(|_| queue.len() >= HURRIED_FROM) {
@@ -121,8 +163,18 @@ impl Lanes {
         Some(late)
     }
 
+    /// Waits for every reply, and puts each in its command's place among those given at once.
+    pub(crate) async fn drain_into(&mut self, state: &Arc<State>, replies: &mut Vec<pb::Reply>) {
+        let mut late = Vec::new();
+        while let Some(one) = self.next(state).await {
+            late.push(one);
+        }
+        late.sort_unstable_by_key(|one| one.index);
+        late.into_iter().for_each(|one| replies.insert(one.index.min(replies.len()), one.reply));
+    }
+
     fn start(&mut self, state: &Arc<State>, mover: Mover, job: Job) {
-        let (state, id, index) = (Arc::clone(state), job.id, job.index);
+        let (state, Ticket { id, index }) = (Arc::clone(state), job.ticket);
         self.running.spawn(async move {
             let turn = Arc::clone(&state.search_threads).acquire_owned().await;
             let run = move || {
@@ -137,18 +189,20 @@ impl Lanes {
 
 impl Job {
     fn run(self, state: &State) -> pb::Reply {
-        let Self { id, request, search, world, counted: _counted, .. } = self;
+        let Self { ticket, request, search, world, counted: _counted } = self;
         let mut session = Session::new(Arc::clone(&world));
         let result = match search {
             Some(search) => search.finish(&mut session),
             None => session.execute(&request),
         };
-        judging::note(state, &world, &request, &result);
         match &result {
-            Ok(Reply::Judged(judgement)) => state.metrics.verdicts.work.record(judgement.work),
+            Ok(reply @ Reply::Judged(judgement)) => {
+                judging::note(state, &world, &request, reply);
+                state.metrics.verdicts.work.record(judgement.work);
+            }
             Ok(_) => {}
-            Err(refusal) => state.metrics.refused(footfall_wire::ToProto::to_proto(refusal).reason()),
+            Err(refusal) => state.metrics.refused(refusal.to_proto().reason()),
         }
-        footfall_wire::reply(id, &result)
+        footfall_wire::reply(ticket.id, &result)
     }
 }

@@ -18,6 +18,8 @@ mod data;
 mod executor;
 mod grpc;
 mod http;
+mod judging;
+mod lanes;
 mod metrics;
 mod server;
 mod state;

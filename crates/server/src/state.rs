@@ -17,12 +17,14 @@ pub(crate) struct State {
     pub(crate) data: Data,
     pub(crate) worlds: Worlds,
     pub(crate) metrics: Metrics,
-    pub(crate) captures: Captures,
+    pub(crate) captures: Arc<Captures>,
     /// Cancelled when the server begins to stop.
     pub(crate) stopping: CancellationToken,
     /// One for each watcher that may yet connect.
     pub(crate) watch_places: Arc<tokio::sync::Semaphore>,
     pub(crate) turns: crate::turns::Turns,
+    /// One for each long search that may yet run.
+    pub(crate) search_threads: Arc<tokio::sync::Semaphore>,
     started: Instant,
 }
 
@@ -37,12 +39,15 @@ impl State {
                 load_time.record(began.elapsed());
             });
         let stopping = CancellationToken::new();
-        let worlds = Worlds::new(universe, config.rules, stopping.clone())?;
         let described = data.clone();
         let captures = Captures::open(config.capture.clone(), Box::new(move || described.header()));
+        let captures = Arc::new(captures);
+        let bench = crate::judging::Bench::new(config.judge.terms(), &captures);
+        let worlds = Worlds::new(universe, config.rules, bench, stopping.clone())?;
         let config = config.clone();
         Ok(Arc::new(Self {
             watch_places: Arc::new(tokio::sync::Semaphore::new(config.limits.watchers.into())),
+            search_threads: Arc::new(tokio::sync::Semaphore::new(config.judge.search_threads())),
             turns: Default::default(),
             config,
             data,

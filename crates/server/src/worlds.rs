@@ -12,6 +12,7 @@ use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use crate::executor::Executor;
+use crate::judging::Bench;
 
 /// The world that an empty name means.
 const DEFAULT: &str = "default";
@@ -21,6 +22,7 @@ const NAME_BYTES: usize = 64;
 pub(crate) struct Worlds {
     pub(crate) universe: Universe,
     tenants: DashMap<String, Arc<Tenant>>,
+    bench: Bench,
     stopping: CancellationToken,
 }
 
@@ -43,9 +45,10 @@ impl Worlds {
     pub(crate) fn new(
         universe: Universe,
         rules: RuleSet,
+        bench: Bench,
         stopping: CancellationToken,
     ) -> Result<Self, Refusal> {
-        let worlds = Self { universe, tenants: DashMap::new(), stopping };
+        let worlds = Self { universe, tenants: DashMap::new(), bench, stopping };
         worlds.create(DEFAULT, rules, false, false)?;
         Ok(worlds)
     }
@@ -85,6 +88,7 @@ impl Worlds {
                     stepped,
                     idle: Mutex::default(),
                 });
+                self.bench.swear_in(&tenant.world);
                 tracing::info!(world = name, %rules, "world created");
                 Ok(entry.insert(tenant).clone())
             }

@@ -2,6 +2,7 @@
 
 use footfall_capture::{parse_restore, restore_json};
 use footfall_physics::ObjectId;
+use footfall_world::players::Notice;
 use footfall_world::{Command, InstanceId, Refusal, Request, Spawn};
 
 use crate::geometry::{destination, landblock, vector};
@@ -81,6 +82,8 @@ impl ToProto for Command {
                 Action::Order(Box::new(crate::simulation::order_to_proto(*id, order)))
             }
             &Self::Tick { dt, count } => Action::Tick(Box::new(pb::Tick { dt, count })),
+            Self::Report(claim) => Action::Report(Box::new(claim.to_proto())),
+            Self::Notice(notice) => notice.to_proto(),
             Self::Query(query) => query.to_proto(),
         }
     }
@@ -123,6 +126,14 @@ impl ToDomain for Action {
             Self::Restore(restore) => Command::Restore(Box::new(
                 parse_restore(&restore.json).map_err(|fault| Refusal::invalid("json", fault))?,
             )),
+            Self::Report(report) => report.to_domain()?.into(),
+            Self::Teleport(teleport) => teleport.to_domain()?,
+            Self::SetLimits(limits) => limits.to_domain()?,
+            Self::SetMirror(mirror) => {
+                Notice::Mirror { finished: mirror.finished, loaded_only: mirror.loaded_only }.into()
+            }
+            Self::SetPolicy(set) => Notice::SetPolicy(required("policy", &set.policy)?).into(),
+            Self::GetPolicy(_) => Notice::GetPolicy.into(),
             Self::Order(order) => order.to_domain()?,
             Self::Tick(tick) => tick.to_domain()?,
             other => query(other)?.into(),

@@ -7,6 +7,7 @@ mod command;
 mod geometry;
 mod movers;
 mod objects;
+mod players;
 mod queries;
 mod reply;
 mod simulation;

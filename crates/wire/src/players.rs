@@ -34,7 +34,8 @@ numbered!(Check => pb::Check {
 });
 
 fn stamp(field: &str, stamp: u32) -> Result<u16, Refusal> {
-    u16::try_from(stamp).map_err(|_| Refusal::invalid(field, format!("{stamp} is more than 16 bits")))
+    u16::try_from(stamp)
+        .map_err(|_| Refusal::invalid(field, format!("{stamp} is more than 16 bits")))
 }
 
 impl ToProto for Claim {
@@ -144,7 +145,11 @@ impl ToDomain for pb::Policy {
         Ok(Policy {
             enforce: self.enforce.iter().map(check).collect::<Result<_, _>>()?,
             exempt_players: self.exempt_players.iter().copied().map(ObjectId).collect(),
-            exempt_landblocks: self.exempt_landblocks.iter().map(exempt).collect::<Result<_, _>>()?,
+            exempt_landblocks: self
+                .exempt_landblocks
+                .iter()
+                .map(exempt)
+                .collect::<Result<_, _>>()?,
         })
     }
 }
@@ -153,8 +158,10 @@ impl ToProto for Judgement {
     type Proto = pb::Judgement;
 
     fn to_proto(&self) -> pb::Judgement {
-        let measure = |Measure { value, allowed, unit }| {
-            pb::Measure { value, allowed, unit: unit.symbol().into() }
+        let measure = |Measure { value, allowed, unit }| pb::Measure {
+            value,
+            allowed,
+            unit: unit.symbol().into(),
         };
         pb::Judgement {
             verdict: self.verdict.number(),

@@ -38,6 +38,8 @@ impl ToProto for Reply {
     fn to_proto(&self) -> Answer {
         match self {
             Self::Resolved(resolution) => Answer::Resolution(resolution.to_proto()),
+            Self::Judged(judgement) => Answer::Judgement(Box::new(judgement.to_proto())),
+            Self::Policy(policy) => Answer::Policy(Box::new(policy.to_proto())),
             Self::Ticked(ticked) => Answer::Ticked(Box::new(ticked.to_proto())),
             Self::Walked(trip) => Answer::Trip(Box::new(trip.to_proto())),
             Self::Done => Answer::Done(pb::Done {}),
@@ -60,6 +62,8 @@ impl ToDomain for Answer {
     fn to_domain(&self) -> Result<Reply, Refusal> {
         Ok(match self {
             Self::Resolution(resolution) => Reply::Resolved(resolution.to_domain()?),
+            Self::Judgement(judgement) => Reply::Judged(Box::new(judgement.to_domain()?)),
+            Self::Policy(policy) => Reply::Policy(Box::new(policy.to_domain()?)),
             Self::Ticked(ticked) => Reply::Ticked(Box::new(ticked.to_domain()?)),
             Self::Trip(trip) => Reply::Walked(Box::new(trip.to_domain()?)),
             Self::Done(_) => Reply::Done,

@@ -62,12 +62,16 @@ pub(crate) struct Area<'a, 'o> {
 pub(crate) struct Tools {
     pub(crate) scratch: Scratch,
     pub(crate) models: Models,
+    /// The time of the command in hand.
+    pub(crate) now: f64,
 }
 
 /// Locked zones, in ascending order.
 pub(crate) struct Zones<'a> {
     pub(crate) instance: &'a Instance,
     pub(crate) locked: SmallVec<[MutexGuard<'a, Zone>; 4]>,
+    /// The time of the command in hand.
+    pub(crate) now: f64,
     /// Present while the world is being recorded.
     pub(crate) tap: Option<Box<Tap>>,
 }

@@ -5,6 +5,8 @@ use footfall_physics::{
     Resolution, State, Static, SweepMode, Vec3,
 };
 
+use crate::players::{Claim, Judgement, Notice, Policy};
+
 /// One of a world's independent copies of the map. Instances share geometry and nothing else.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct InstanceId(pub u64);
@@ -53,7 +55,7 @@ pub enum Command {
         /// Whether to remove the objects that stand there now.
         replace: bool,
     },
-    /// Removes every object that stands in a landblock. Answers `Done`.
+    /// Removes every object that stands in a landblock, but for players under judgement. Answers `Done`.
     UnloadLandblock(LandblockId),
     /// Moves a registered object as far towards `to` as the physics lets it. Answers `Resolved`.
     Move {
@@ -96,6 +98,10 @@ pub enum Command {
         /// How many ticks.
         count: u32,
     },
+    /// Judges a player's report, and follows or corrects the player. Answers `Judged`.
+    Report(Box<Claim>),
+    /// Tells the judge something, or asks for its policy.
+    Notice(Box<Notice>),
     /// Asks a question, and changes nothing.
     Query(Box<Query>),
 }
@@ -223,6 +229,10 @@ pub enum Reply {
     Ground(Option<Ground>),
     /// A landblock's static objects, in order of creation.
     Statics(Vec<Static>),
+    /// What came of a report.
+    Judged(Box<Judgement>),
+    /// What is done about rejects.
+    Policy(Box<Policy>),
     /// What some ticks did.
     Ticked(Box<crate::Ticked>),
     /// How a walk would go.

@@ -20,7 +20,8 @@ impl Zones<'_> {
     pub(crate) fn admit(&mut self, resident: Resident, access: Option<HouseAccess>, rules: &Rules) {
         let (id, home) = (resident.id(), resident.body.position.cell.landblock());
         self.touch(id);
-        self.instance.directory.insert(id, Listing { home, access: access.map(Box::new) });
+        let listing = Listing { home, access: access.map(Box::new), solid_since: self.now };
+        self.instance.directory.insert(id, listing);
         for zone in &mut self.locked {
             zone.registry.register(&resident.obstacle, &resident.cells, rules);
         }
@@ -72,7 +73,11 @@ impl Zones<'_> {
         let Some((own, after)) = rest.split_first_mut() else { return };
         let own = &mut **own;
         let Some(resident) = own.residents.get_mut(&id) else { return };
+        let before_edit = resident.as_fixture();
         edit(resident);
+        if resident.as_fixture().is_some_and(|fixture| Some(fixture) != before_edit) {
+            self.instance.directory.alter(&id, |_, old| Listing { solid_since: self.now, ..old });
+        }
         if std::mem::take(&mut resident.attention.heeded) {
             self.instance.simulation.stir(id);
         }

@@ -37,6 +37,9 @@ pub(crate) struct Listing {
     pub(crate) home: LandblockId,
     /// Kept here because the cells that a house guards may be anywhere.
     pub(crate) access: Option<Box<HouseAccess>>,
+    /// When it last appeared, moved, changed shape or turned solid, or changed whom it admits. It
+    /// is not kept up for creatures, which never count against a player.
+    pub(crate) solid_since: f64,
 }
 
 /// Proof that an instance's gate is held alone.

@@ -13,6 +13,7 @@ mod look;
 mod models;
 mod movers;
 mod objects;
+pub mod players;
 mod queries;
 mod recording;
 mod refusal;

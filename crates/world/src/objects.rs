@@ -57,16 +57,23 @@ impl Area<'_, '_> {
         }
         leaving.sort_unstable();
         leaving.dedup();
-        self.exchange(&leaving, arriving)
+        self.exchange(&leaving, arriving)?;
+        self.world.court.mark(self.zones.instance.id, landblock, true);
+        Ok(())
     }
 
     pub(crate) fn unload_landblock(&mut self, landblock: LandblockId) -> Result<(), Stop> {
-        self.exchange(&self.residents_of(landblock)?, Vec::new())
+        self.exchange(&self.residents_of(landblock)?, Vec::new())?;
+        self.world.court.mark(self.zones.instance.id, landblock, false);
+        Ok(())
     }
 
-    /// The objects that stand in a landblock, with all their zones locked.
+    /// The objects that stand in a landblock, with all their zones locked. Players under judgement
+    /// come and go by themselves, and are left out.
     fn residents_of(&self, landblock: LandblockId) -> Result<Vec<ObjectId>, Stop> {
-        let ids = self.zones.zone(landblock)?.resident_ids();
+        let zone = self.zones.zone(landblock)?;
+        let mut ids = zone.resident_ids();
+        ids.retain(|id| zone.residents[id].player.is_none());
         ids.iter().try_for_each(|&id| self.zones.find(id).map(drop))?;
         Ok(ids)
     }
@@ -130,6 +137,9 @@ impl Area<'_, '_> {
         if let Some(access) = &update.access
             && let Some(mut listing) = self.zones.instance.directory.get_mut(&update.id)
         {
+            if listing.access.as_deref() != Some(access) {
+                listing.solid_since = self.zones.now;
+            }
             listing.access = Some(Box::new(access.clone()));
         }
         Ok(())
@@ -147,6 +157,7 @@ impl Area<'_, '_> {
             cells,
             sliding_on: None,
             attention: Default::default(),
+            player: None,
         })
     }
 

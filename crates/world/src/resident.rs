@@ -18,6 +18,8 @@ pub(crate) struct Resident {
     /// What `body.sliding_normal` came from, if that is something that can change.
     pub(crate) sliding_on: Option<Blocker>,
     pub(crate) attention: crate::sim::Attention,
+    /// What the judge remembers of it, once it has been teleported or given limits.
+    pub(crate) player: Option<Box<crate::players::Player>>,
 }
 
 /// Something that blocked a mover, as it was at the time.
@@ -42,6 +44,14 @@ impl Blocker {
 impl Resident {
     pub(crate) fn id(&self) -> ObjectId {
         self.obstacle.profile().id
+    }
+
+    /// How it stands in a player's way, if it is solid and no creature.
+    #[inline]
+    pub(crate) fn as_fixture(&self) -> Option<Blocker> {
+        let profile = self.obstacle.profile();
+        let is_ghostly = profile.state & (State::ETHEREAL | State::STATIC) == State::ETHEREAL;
+        (!profile.kind.is_creature() && !is_ghostly).then(|| Blocker::object(&self.obstacle))
     }
 
     pub(crate) fn object(&self, access: Option<HouseAccess>) -> Object {

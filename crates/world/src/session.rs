@@ -89,6 +89,10 @@ impl Session {
         observer: Option<&mut dyn Observer>,
     ) -> Result<Reply, Refusal> {
         check::time(request.time)?;
+        self.set_time(request.time);
+        if let Command::Report(_) = request.command {
+            return self.judge(request);
+        }
         if let Some(answer) = self.simulate(request) {
             return answer;
         }
@@ -96,6 +100,12 @@ impl Session {
         self.visit(request.instance, observer)?.within(gate, start, |area| {
             area.recorded(request, |area| area.carry_out(&request.command))
         })
+    }
+
+    /// Sets the time at which its changes happen.
+    #[inline]
+    pub(crate) fn set_time(&mut self, time: f64) {
+        self.tools.now = time;
     }
 
     #[inline]
@@ -124,6 +134,8 @@ pub(crate) fn approach(command: &Command) -> (Gate, Start) {
         | Command::Place { id, .. }
         | Command::Order { id, .. }
         | Command::Get(id) => (Gate::Shared, Start::HomeOf(*id)),
+        Command::Report(claim) => (Gate::Shared, Start::HomeOf(claim.id)),
+        Command::Notice(notice) => notice.approach(),
         Command::Query(query) => (Gate::Shared, query.start()),
         Command::Tick { .. } => (Gate::Shared, Start::Nowhere),
         Command::Update(update) if update.access.is_none() => {
@@ -157,6 +169,8 @@ impl Area<'_, '_> {
             Command::Order { .. } | Command::Tick { .. } => {
                 unreachable!("a session hands these to the simulation")
             }
+            Command::Report(_) => unreachable!("a session hands these to the judge"),
+            Command::Notice(notice) => self.take_notice(notice),
             Command::Get(id) => self.describe(*id).map(|object| Reply::Object(Box::new(object))),
             Command::Spawn { spawn, replace } => self.spawn(spawn, *replace).map(done),
             Command::Update(update) => self.update(update).map(done),

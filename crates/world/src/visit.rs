@@ -76,7 +76,8 @@ impl Foothold {
     /// Locks the zones, or names one that must first be looked up.
     #[inline]
     fn lock(&self, wanted: &[LandblockId]) -> Result<Zones<'_>, LandblockId> {
-        let mut zones = Zones { instance: &self.instance, locked: SmallVec::new(), tap: None };
+        let mut zones =
+            Zones { instance: &self.instance, locked: SmallVec::new(), now: 0.0, tap: None };
         for &id in wanted {
             let mut zone = self.zones.get(&id).ok_or(id)?.lock();
             if zone.retired {
@@ -143,7 +144,7 @@ impl Visit<'_, '_> {
             Ok(zones) => zones,
             Err(id) => return Attempt::StaleZone(id),
         };
-        zones.tap = self.world.recorders.tap();
+        (zones.now, zones.tap) = (self.tools.now, self.world.recorders.tap());
         let observer = self.observer.as_deref_mut();
         let mut area = Area { world: self.world, zones, tools: self.tools, observer };
         let done = command(&mut area);

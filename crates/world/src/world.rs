@@ -19,6 +19,7 @@ pub struct World {
     pub(crate) shared: Shared,
     pub(crate) recorders: Recorders,
     instances: RwLock<FxHashMap<InstanceId, Arc<Instance>>>,
+    pub(crate) court: crate::players::Court,
     pub(crate) watchers: crate::sim::Watchers,
     objects: AtomicUsize,
     closed: AtomicBool,
@@ -29,6 +30,7 @@ impl World {
         let (recorders, instances, objects, closed) = Default::default();
         Self {
             name: name.to_owned(),
+            court: Default::default(),
             watchers: Default::default(),
             rules,
             shared,

@@ -10,6 +10,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use footfall_capture::{Entry, Header, Line, MAX_LINE_BYTES, Reader};
 use footfall_physics::RuleSet;
+use footfall_world::players::{Notice, Policy};
 use footfall_world::{Command, Reply, Request};
 
 use self::local::Local;
@@ -128,6 +129,12 @@ impl Replay {
     fn start(&mut self, rules: Option<RuleSet>) -> Result<()> {
         self.flush()?;
         self.rules = Some(self.engine.start(rules)?);
+        // A capture holds all the objects that it needs, and is judged whatever a server enforces.
+        let notices = [Notice::MIRRORED, Notice::SetPolicy(Policy::default())];
+        let [mirror, policy] = notices.map(|notice| Command::from(notice).into());
+        for answer in self.engine.execute(&[&mirror, &policy])? {
+            answer.map_err(anyhow::Error::msg)?;
+        }
         Ok(())
     }
 

@@ -1,7 +1,9 @@
 //! Doors and barriers: one blocks only if it has been shut for longer than lag explains, and whoever
 //! stands in one may leave.
 
-use footfall_physics::{Actor, Body, Kind, ObjectId, Obstacle, Position, Profile, Surface, Unresolved, Vec3};
+use footfall_physics::{
+    Actor, Body, Kind, ObjectId, Obstacle, Position, Profile, Surface, Unresolved, Vec3,
+};
 
 use crate::Surroundings;
 use crate::player::Track;
@@ -55,7 +57,8 @@ pub(crate) fn name(probe: &Probe, surface: Surface, at: &Position) -> Option<Str
         Surface::Object(id) => {
             let home = at.cell.landblock();
             let mut blocks = std::iter::once(home).chain(home.neighbours());
-            let object = blocks.find_map(|near| probe.pipeline.block(near).ok()?.registry.get(id))?;
+            let object =
+                blocks.find_map(|near| probe.pipeline.block(near).ok()?.registry.get(id))?;
             (object.profile().kind == Kind::Door).then(|| format!("closed door {id}"))
         }
         Surface::Barrier { house, .. } => Some(format!("the barrier of house {house}")),

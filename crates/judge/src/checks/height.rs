@@ -15,7 +15,11 @@ const ROUNDING: f32 = 1.02;
 /// What the check has against a report, and the flight that the player is in afterwards.
 pub(crate) type Outcome = (Option<Finding>, Option<Flight>);
 
-pub(crate) fn check(stride: &Stride, support: Support, probe: &Probe) -> Result<Outcome, Unresolved> {
+pub(crate) fn check(
+    stride: &Stride,
+    support: Support,
+    probe: &Probe,
+) -> Result<Outcome, Unresolved> {
     let Stride { to, time, jump_height, speed, .. } = *stride;
     if stride.report.kind == ReportKind::Jump {
         let finding = take_off(stride).or_else(|| contact(stride, support, "jumps from"));
@@ -37,7 +41,8 @@ fn take_off(stride: &Stride) -> Option<Finding> {
         ("upwards", velocity.z, fall_speed(stride.jump_height)),
         ("forwards", velocity.with_z(0.0).length(), stride.speed),
     ];
-    let (way, speed, limit) = parts.into_iter().find(|(_, speed, limit)| *speed > limit * ROUNDING)?;
+    let (way, speed, limit) =
+        parts.into_iter().find(|(_, speed, limit)| *speed > limit * ROUNDING)?;
     let check = if way == "upwards" { Check::Height } else { Check::Speed };
     let reason = format!("jumps {way} at {speed:.1} m/s; its limit allows {limit:.1} m/s");
     Some(Finding::reject(check, reason).measuring(speed, limit, Unit::MetresPerSecond))
@@ -78,7 +83,8 @@ fn in_the_air(stride: &Stride, support: Support, probe: &Probe) -> Result<Outcom
     let (height, allowed) = (to.origin.z - start, tolerances.rise - start);
     let finding = if z > launched {
         let allowed = allowed + launched;
-        let reason = format!("is {height:.1} m above its take-off; its limit allows {allowed:.1} m");
+        let reason =
+            format!("is {height:.1} m above its take-off; its limit allows {allowed:.1} m");
         Finding::reject(Check::Height, reason).measuring(height, allowed, Unit::Metres)
     } else {
         let reason = format!("hovers: it has been in the air for {:.1} s", time - flight.since);

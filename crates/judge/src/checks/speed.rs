@@ -169,7 +169,8 @@ impl Pace {
         let falling = fall_speed(stride.flight.apex - z).min(MAX_SPEED);
         let ground = footing.support.ground().filter(|_| !allowance.slid);
         let tilt = ground.map_or(1.0, |ground| ground.plane.normal.with_z(0.0).length());
-        let most = fall_speed(stride.flight.energy - z).clamp(stride.speed.min(MAX_SPEED), MAX_SPEED);
+        let most =
+            fall_speed(stride.flight.energy - z).clamp(stride.speed.min(MAX_SPEED), MAX_SPEED);
         let speed = (stride.flight.speed + falling * tilt).min(most);
         let rebounding = 2.0 * REBOUND * most / GRAVITY;
         let share = self.earn_landing(stride.time, stride.tolerances);
@@ -177,7 +178,8 @@ impl Pace {
 
         let sent = self.earliest_sending(stride.time, stride.tolerances);
         let until = stride.time + f64::from(COAST_ENDS + stride.tolerances.lag);
-        (self.sent, self.coast) = (Some(sent - f64::from(worth)), Some(Coast { speed, worth, until }));
+        (self.sent, self.coast) =
+            (Some(sent - f64::from(worth)), Some(Coast { speed, worth, until }));
     }
 
     /// The share of a landing that has been earned by `time`.

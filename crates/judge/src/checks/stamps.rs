@@ -59,7 +59,8 @@ impl Stamps {
         let forced = self.force.map_or(0, |force| lead(report.force_stamp, force));
         let awaited = self.corrections.is_some_and(|corrections| corrections.awaited);
         let ignores_correction = awaited && forced <= 0;
-        let before_teleport = self.teleport.is_some_and(|last| lead(report.teleport_stamp, last) < 0);
+        let before_teleport =
+            self.teleport.is_some_and(|last| lead(report.teleport_stamp, last) < 0);
         if before_teleport || forced < 0 || ignores_correction {
             let event = if before_teleport && !awaited { "teleport" } else { "correction" };
             let (waited, allowed) = ((time - self.told) as f32, tolerances.round_trip());

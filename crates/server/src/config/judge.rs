@@ -35,7 +35,12 @@ impl Judge {
         let policy = Policy {
             enforce: self.enforce.iter().copied().collect(),
             exempt_players: self.exempt_players.iter().copied().map(ObjectId).collect(),
-            exempt_landblocks: self.exempt_landblocks.iter().copied().filter_map(landblock).collect(),
+            exempt_landblocks: self
+                .exempt_landblocks
+                .iter()
+                .copied()
+                .filter_map(landblock)
+                .collect(),
         };
         Terms { tolerances: self.tolerances, policy }
     }

@@ -58,6 +58,7 @@ impl Config {
             }
         }
         self.capture.check()?;
+        self.judge.check()?;
         if !(self.limits.move_length > 0.0 && self.limits.move_length.is_finite()) {
             return Err("limits.move_length: must be a length above 0".into());
         }

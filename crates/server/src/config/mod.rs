@@ -1,5 +1,6 @@
 //! The settings. `config/footfall.toml` explains each one to its users.
 
+mod judge;
 mod load;
 
 use std::num::NonZeroU32;
@@ -9,6 +10,7 @@ pub use footfall_capture::store::Settings as Capture;
 use footfall_physics::RuleSet;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+pub use self::judge::Judge;
 pub use self::load::{ConfigError, ignored_variables};
 
 /// Everything that an operator can set.
@@ -35,6 +37,8 @@ pub struct Config {
     pub log: Log,
     /// Bounds on what callers may ask.
     pub limits: Limits,
+    /// How players' reports are judged.
+    pub judge: Judge,
     /// Where captures go, and how many are kept.
     pub capture: Capture,
 }
@@ -51,6 +55,7 @@ impl Default for Config {
             geometry_idle_seconds: const { NonZeroU32::new(60).expect("it is not 0") },
             log: Log::default(),
             limits: Limits::default(),
+            judge: Judge::default(),
             capture: Capture::default(),
         }
     }

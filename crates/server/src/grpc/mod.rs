@@ -19,6 +19,7 @@ use footfall_world::Refusal;
 use tonic::{Request, Status};
 
 use crate::executor::SLICE;
+use crate::lanes::Lanes;
 use crate::state::{State, off_the_reactor};
 use crate::worlds::Tenant;
 
@@ -49,15 +50,17 @@ impl Service {
 
     async fn run_batch(&self, batch: pb::ExecuteRequest) -> Result<pb::ExecuteResponse, Status> {
         let tenant = self.tenant(&batch.world)?;
-        let (arrived, mut replies) = (Instant::now(), Vec::new());
+        let (arrived, mut replies, mut lanes) = (Instant::now(), Vec::new(), Lanes::default());
         self.state.metrics.batch_size.record(batch.commands.len() as f64);
         for slice in batch.commands.chunks(SLICE) {
             if !replies.is_empty() {
                 tokio::task::yield_now().await;
             }
-            tenant
-                .with_executor(|executor| executor.run(&self.state, slice, arrived, &mut replies));
+            tenant.with_executor(|executor| {
+                executor.run(&self.state, &mut lanes, slice, arrived, &mut replies);
+            });
         }
+        lanes.drain_into(&self.state, &mut replies).await;
         Ok(pb::ExecuteResponse { epoch: tenant.epoch, replies })
     }
 

@@ -18,6 +18,7 @@ use tonic::{Status, Streaming};
 use super::arrivals::{Arrivals, Batch};
 use super::{Service, status};
 use crate::executor::{Executor, SLICE};
+use crate::lanes::Lanes;
 use crate::worlds::Tenant;
 
 pub(crate) type Responses = Pin<Box<dyn Stream<Item = Result<pb::StreamResponse, Status>> + Send>>;
@@ -42,10 +43,20 @@ struct Conversation {
     closed: Pin<Box<WaitForCancellationFutureOwned>>,
     arrivals: Arrivals,
     executor: Executor,
+    lanes: Lanes,
+    /// Whether the caller has sent its last batch.
+    ended: bool,
     /// A batch that is not yet answered, and how many of its commands are.
     unfinished: Option<(Batch, usize)>,
     /// The epoch until it has been sent, and then 0.
     epoch: u64,
+}
+
+/// What a stream has to answer next.
+enum Turn {
+    Batch(Batch),
+    /// The reply to a command that waited for a search.
+    Late(pb::Reply),
 }
 
 impl Conversation {
@@ -60,6 +71,8 @@ impl Conversation {
         Ok(Some(Box::new(Self {
             closed: Box::pin(tenant.closed.clone().cancelled_owned()),
             executor: Executor::new(tenant.world.clone()),
+            lanes: Lanes::default(),
+            ended: false,
             unfinished: Some((first, 0)),
             epoch: tenant.epoch,
             service,
@@ -72,8 +85,11 @@ impl Conversation {
     async fn respond(&mut self) -> Result<Option<pb::StreamResponse>, Status> {
         let (batch, done) = match self.unfinished.take() {
             Some(unfinished) => unfinished,
-            None => match self.next_batch().await? {
-                Some(batch) => (batch, 0),
+            None => match self.next_turn().await? {
+                Some(Turn::Batch(batch)) => (batch, 0),
+                Some(Turn::Late(reply)) => {
+                    return Ok(Some(pb::StreamResponse { epoch: 0, replies: vec![reply] }));
+                }
                 None => return Ok(None),
             },
         };
@@ -84,24 +100,32 @@ impl Conversation {
         }
         let end = batch.commands.len().min(done + SLICE);
         let mut replies = Vec::new();
-        self.executor.run(state, &batch.commands[done..end], batch.arrived, &mut replies);
+        let commands = &batch.commands[done..end];
+        self.executor.run(state, &mut self.lanes, commands, batch.arrived, &mut replies);
         self.unfinished = (end < batch.commands.len()).then_some((batch, end));
         Ok(Some(pb::StreamResponse { epoch: std::mem::take(&mut self.epoch), replies }))
     }
 
-    async fn next_batch(&mut self) -> Result<Option<Batch>, Status> {
-        let batch = tokio::select! {
-            biased;
-            () = &mut self.closed => return Err(self.why_closed()),
-            batch = poll_fn(|task| self.arrivals.poll(task)) => batch?,
-        };
-        match batch {
-            Some(Batch { world, .. }) if !world.is_empty() && world != self.tenant.name => {
-                let why = format!("this stream serves {:?}; open another", self.tenant.name);
-                Err(self.service.refuse(Refusal::invalid("world", why)))
+    async fn next_turn(&mut self) -> Result<Option<Turn>, Status> {
+        while !self.ended || self.lanes.waiting() > 0 {
+            let batch = tokio::select! {
+                biased;
+                () = &mut self.closed => return Err(self.why_closed()),
+                late = self.lanes.next(&self.service.state), if self.lanes.waiting() > 0 => {
+                    return Ok(Some(Turn::Late(late.ok_or_else(status::stopping)?.reply)));
+                }
+                batch = poll_fn(|task| self.arrivals.poll(task)), if !self.ended => batch?,
+            };
+            match batch {
+                Some(Batch { world, .. }) if !world.is_empty() && world != self.tenant.name => {
+                    let why = format!("this stream serves {:?}; open another", self.tenant.name);
+                    return Err(self.service.refuse(Refusal::invalid("world", why)));
+                }
+                Some(batch) => return Ok(Some(Turn::Batch(batch))),
+                None => self.ended = true,
             }
-            batch => Ok(batch),
         }
+        Ok(None)
     }
 
     fn why_closed(&self) -> Status {

@@ -6,6 +6,7 @@
 mod process;
 mod simulation;
 mod tally;
+mod verdicts;
 
 use footfall_physics::RuleSet;
 use footfall_wire::pb;
@@ -57,6 +58,7 @@ pub(crate) struct Metrics {
     pub(crate) landblock_load: Histogram,
     pub(crate) open_streams: Gauge,
     pub(crate) simulation: simulation::SimulationMetrics,
+    pub(crate) verdicts: verdicts::Verdicts,
     worlds: Gauge,
     objects: Gauge,
     shadows: Gauge,
@@ -70,10 +72,17 @@ impl Metrics {
             let matcher = Matcher::Full(name.into());
             builder.set_buckets_for_metric(matcher, bounds).expect("every histogram has bounds")
         };
-        let recorder = [RESOLVE, QUEUE_WAIT, BATCH_SIZE, simulation::TICK, LANDBLOCK_LOAD]
-            .into_iter()
-            .fold(PrometheusBuilder::new(), with_buckets)
-            .build_recorder();
+        let recorder = [
+            RESOLVE,
+            QUEUE_WAIT,
+            BATCH_SIZE,
+            simulation::TICK,
+            verdicts::REPORT_WORK,
+            LANDBLOCK_LOAD,
+        ]
+        .into_iter()
+        .fold(PrometheusBuilder::new(), with_buckets)
+        .build_recorder();
         metrics::with_local_recorder(&recorder, || {
             let name = "footfall_build_info";
             metrics::describe_gauge!(name, "Always 1: the release, and the default world's rules.");
@@ -97,6 +106,7 @@ impl Metrics {
                 ("reason", REFUSAL_REASONS.map(|(_, label)| label)),
             ),
             simulation: simulation::SimulationMetrics::register(),
+            verdicts: verdicts::Verdicts::register(),
             resolve: histogram(RESOLVE),
             queue_wait: histogram(QUEUE_WAIT),
             batch_size: histogram(BATCH_SIZE),

@@ -26,9 +26,7 @@ impl Verdicts {
     pub(super) fn register() -> Self {
         let name = "footfall_verdicts_total";
         metrics::describe_counter!(name, "Players' reports, by verdict and the check that spoke.");
-        let series = |verdict: Verdict, check: &'static str| {
-            metrics::counter!(name, "verdict" => verdict.name(), "check" => check)
-        };
+        let series = |verdict: Verdict, check: &'static str| metrics::counter!(name, "verdict" => verdict.name(), "check" => check);
         let [accept, others @ ..] = Verdict::ALL;
         Self {
             accepts: series(accept, "none"),

@@ -49,8 +49,10 @@ impl Area<'_, '_> {
 
         self.world.count_objects(usize::from(is_new), 0)?;
         self.zones.evict(id, &self.world.rules);
+        let (sliding_on, attention) = Default::default();
         let (motion_table, player) = (object.motion_table, Some(player));
-        let resident = Resident { obstacle, motion_table, body, cells, sliding_on: None, player };
+        let resident =
+            Resident { obstacle, motion_table, body, cells, sliding_on, attention, player };
         self.zones.admit(resident, None, &self.world.rules);
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Judging a report with its zones locked.
 
 use footfall_judge::{Case, Ruling, Surroundings, Unfinished};
-use footfall_physics::{Admission, Block, LandblockId, ObjectId, Profile, Scene};
+use footfall_physics::{Admission, Block, LandblockId, ObjectId, Scene};
 
 use super::{Claim, Court, Judgement, Player, Report, Search};
 use crate::area::{Area, Stop, Zones};
@@ -25,9 +25,9 @@ impl Session {
         };
         check::time(request.time)?;
         let report = checked(&claim.report)?;
+        self.set_time(request.time);
         let mut visit = self.visit(request.instance, None)?;
         let reply = visit.within(Gate::Shared, Start::HomeOf(claim.id), |area| {
-            area.zones.now = request.time;
             area.hear(request, claim, &report)
         })?;
         match reply {
@@ -113,12 +113,12 @@ impl Area<'_, '_> {
 }
 
 /// The locked zones, as the judge sees them.
-struct Live<'a> {
-    zones: &'a Zones<'a>,
+struct Live<'a, 'z> {
+    zones: &'a Zones<'z>,
     court: &'a Court,
 }
 
-impl Scene for Live<'_> {
+impl Scene for Live<'_, '_> {
     #[inline]
     fn block(&self, id: LandblockId) -> Option<Block<'_>> {
         self.zones.block(id)
@@ -127,13 +127,9 @@ impl Scene for Live<'_> {
     fn admission(&self, house: ObjectId, player: ObjectId) -> Admission {
         self.zones.admission(house, player)
     }
-
-    fn overlooks(&self, object: &Profile) -> bool {
-        self.zones.overlooks(object)
-    }
 }
 
-impl Surroundings for Live<'_> {
+impl Surroundings for Live<'_, '_> {
     fn solid_since(&self, id: ObjectId) -> f64 {
         self.zones.instance.directory.get(&id).map_or(f64::MAX, |listing| listing.solid_since)
     }

@@ -93,8 +93,9 @@ impl Search {
 
     /// Judges the report, for as long as that takes, and commits the ruling through `session`.
     pub fn finish(self, session: &mut Session) -> Result<Reply, Refusal> {
-        let (id, Request { instance, time, .. }) = (self.claim.id, self.request);
+        let (id, instance, time) = (self.claim.id, self.request.instance, self.request.time);
         let (gate, start) = (Gate::Shared, Start::HomeOf(id));
+        session.set_time(time);
         loop {
             let (body, before) = session.visit(instance, None)?.within(gate, start, |area| {
                 let resident = area.zones.resident("id", id)?;
@@ -102,7 +103,6 @@ impl Search {
             })?;
             let ruling = self.rule(&body, &before, &self.claim.report);
             let reply = session.visit(instance, None)?.within(gate, start, |area| {
-                area.zones.now = time;
                 if area.zones.resident("id", id)?.as_player(time) != before {
                     return Ok(None);
                 }

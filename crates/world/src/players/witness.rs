@@ -35,7 +35,8 @@ impl Area<'_, '_> {
         let all = residents.chain(zone.registry.obstacles());
         let kept = all.filter(|object| bears_on_verdicts(object)).map(|one| one.profile().id);
         let (kept, instance): (BTreeSet<_>, _) = (kept.collect(), self.zones.instance);
-        let mut saved = zone.save_part(instance, &kept, &zone.registry.cells().into_iter().collect());
+        let mut saved =
+            zone.save_part(instance, &kept, &zone.registry.cells().into_iter().collect());
         saved.cells.iter_mut().for_each(|shadows| shadows.ids.retain(|id| kept.contains(id)));
         saved.cells.retain(|shadows| !shadows.ids.is_empty());
         Restore { judging: Some(self.world.court.save(instance.id, zone.id)), ..saved }
@@ -60,7 +61,8 @@ impl Area<'_, '_> {
             let mut own = home.save_part(self.zones.instance, &[id].into(), &BTreeSet::new());
             own.objects.iter_mut().for_each(|player| player.cells.clear());
             // A report that is rejected on its stamps looks at no landblock, and so brings no terms.
-            own.judging = scene.is_empty().then(|| self.world.court.save(request.instance, home.id));
+            own.judging =
+                scene.is_empty().then(|| self.world.court.save(request.instance, home.id));
             scene.push(own);
         }
         let restore = |saved| Request { command: Command::Restore(Box::new(saved)), ..*request };

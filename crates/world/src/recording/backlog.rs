@@ -17,12 +17,14 @@ pub(crate) struct Backlog {
     pub(super) guards: Option<Vec<ObjectId>>,
     /// Those of them that the reel has been told are not registered.
     pub(super) absent: Vec<ObjectId>,
+    /// The revision of the world's terms and mirror that the reel has been told of.
+    pub(super) judging: Option<u64>,
 }
 
 impl Backlog {
     pub(super) fn new(recorder: u64, reel: u64) -> Self {
-        let (objects, cells, guards, absent) = Default::default();
-        Self { recorder, reel, objects, cells, guards, absent }
+        let (objects, cells, guards, absent, judging) = Default::default();
+        Self { recorder, reel, objects, cells, guards, absent, judging }
     }
 
     pub(super) fn is_worth_keeping(&self, residents: usize) -> bool {

@@ -1,11 +1,13 @@
 //! Putting a zone back exactly as it was saved.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use footfall_physics::{Body, CellId, LandblockId, ObjectId, Obstacle, Registry};
 
 use crate::area::{Area, Stop};
 use crate::instance::Listing;
+use crate::players::{Judging, Player};
 use crate::resident::{Blocker, Resident};
 use crate::{Object, Refusal, check};
 
@@ -28,6 +30,8 @@ pub struct Restore {
     pub absent: Vec<ObjectId>,
     /// The whole list of each of these cells.
     pub cells: Vec<Shadows>,
+    /// What reports there are judged by.
+    pub judging: Option<Judging>,
 }
 
 /// An object with all that the world remembers of it.
@@ -41,6 +45,10 @@ pub struct Saved {
     pub cells: Vec<CellId>,
     /// What it is sliding along.
     pub sliding_on: Option<Blocker>,
+    /// When it last appeared, moved or turned solid.
+    pub solid_since: f64,
+    /// What the judge remembers of it.
+    pub player: Option<Box<Player>>,
 }
 
 /// The objects shadowed in a cell.
@@ -55,8 +63,8 @@ pub struct Shadows {
 impl Restore {
     /// One that changes nothing.
     pub(super) fn nothing(landblock: LandblockId) -> Self {
-        let (replace, objects, gone, absent, cells) = Default::default();
-        Self { landblock, replace, objects, gone, absent, cells }
+        let (replace, objects, gone, absent, cells, judging) = Default::default();
+        Self { landblock, replace, objects, gone, absent, cells, judging }
     }
 }
 
@@ -89,6 +97,9 @@ impl Area<'_, '_> {
         for (resident, saved) in revived.into_values() {
             self.rehouse(restore.landblock, resident, saved);
         }
+        if let Some(judging) = &restore.judging {
+            self.world.court.restore(instance.id, restore.landblock, judging);
+        }
         Ok(())
     }
 
@@ -101,9 +112,17 @@ impl Area<'_, '_> {
         if let Some(cell) = saved.cells.iter().find(|cell| apart(cell.landblock()) > SHADOW_REACH) {
             return Err(Refusal::invalid("cells", format!("{cell} is too far from {home}")).into());
         }
+        // A player is followed even into a cell that the data lacks.
+        let obstacle = if saved.player.is_some() {
+            let model = self.tools.models.of(self.world.atlas(), &saved.object)?;
+            Obstacle::new(saved.object.profile, Arc::clone(model), saved.at.position)
+        } else {
+            self.obstacle(&saved.object, saved.at.position)?
+        };
         Ok(Resident {
+            player: saved.player.clone(),
             attention: Default::default(),
-            obstacle: self.obstacle(&saved.object, saved.at.position)?,
+            obstacle,
             motion_table: saved.object.motion_table,
             body: saved.at,
             cells: saved.cells.iter().copied().collect(),
@@ -160,7 +179,8 @@ impl Area<'_, '_> {
         let known = self.zones.instance.home_of(id);
         let kept = known.filter(|&home| stands_in != restored && home != restored);
         let (home, access) = (kept.unwrap_or(stands_in), saved.object.access.clone().map(Box::new));
-        self.zones.instance.directory.insert(id, Listing { home, access });
+        let listing = Listing { home, access, solid_since: saved.solid_since };
+        self.zones.instance.directory.insert(id, listing);
         if kept.is_none() {
             self.zones.locked.iter_mut().for_each(|zone| drop(zone.residents.remove(&id)));
             self.zones.house(home, Box::new(resident));

@@ -19,7 +19,7 @@ impl Zone {
     }
 
     /// Some objects and cells. Every cell here that one of the objects is in must be among them.
-    pub(super) fn save_part(
+    pub(crate) fn save_part(
         &self,
         instance: &Instance,
         objects: &BTreeSet<ObjectId>,
@@ -45,12 +45,14 @@ impl Zone {
                 at: resident.body,
                 cells: resident.cells.to_vec(),
                 sliding_on: resident.sliding_on,
+                player: resident.player.clone(),
                 ..Saved::seen(&resident.obstacle)
             },
             None => Saved::seen(self.registry.get(id)?),
         };
         let listing = instance.directory.get(&id)?;
         saved.object.access = listing.access.as_deref().cloned();
+        saved.solid_since = listing.solid_since;
         Some(saved)
     }
 }
@@ -64,6 +66,8 @@ impl Saved {
             at: Body::at(*obstacle.position()),
             cells: Vec::new(),
             sliding_on: None,
+            solid_since: 0.0,
+            player: None,
         }
     }
 }

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::{Attached, Backlog, Restore, Scope};
 use crate::area::{Area, Stop, Zones};
+use crate::players::Court;
 use crate::session::approach;
 use crate::visit::Start;
 use crate::{Command, Query, Reply, Request};
@@ -35,7 +36,7 @@ impl Area<'_, '_> {
         run: impl FnOnce(&mut Self) -> Result<Reply, Stop>,
     ) -> Result<Reply, Stop> {
         let takers = match self.zones.tap {
-            Some(_) => Some(self.zones.prepare(request)?),
+            Some(_) => Some(self.zones.prepare(request, &self.world.court)?),
             None => None,
         };
         let reply = run(self)?;
@@ -70,9 +71,10 @@ impl Zones<'_> {
 
     /// Finds who takes a command, and brings them up to date on the locked zones.
     #[cold]
-    fn prepare(&mut self, request: &Request) -> Result<Takers, Stop> {
+    fn prepare(&mut self, request: &Request, court: &Court) -> Result<Takers, Stop> {
         self.settle();
-        let subject = subject(&request.command);
+        let subject = request.command.subject();
+        let court = matches!(request.command, Command::Report(_)).then_some(court);
         let attached = self.tap.as_ref().map(|tap| Arc::clone(&tap.attached)).unwrap_or_default();
         let mut takers = Takers::new();
         for taker in attached.iter() {
@@ -81,7 +83,7 @@ impl Zones<'_> {
             }
             let reel = taker.recorder.reel();
             if let Some(reel) = reel {
-                self.catch_up(taker, reel, request.time);
+                self.catch_up(taker, reel, request.time, court);
                 self.require_guards(taker)?;
             }
             takers.push((taker.clone(), reel));
@@ -125,7 +127,7 @@ impl Zones<'_> {
         for other in attached.iter().filter(|other| taker(other.id).is_none()) {
             if self.is_in(&other.scope, &objects) {
                 match other.recorder.reel() {
-                    Some(reel) => self.catch_up(other, reel, 0.0),
+                    Some(reel) => self.catch_up(other, reel, 0.0, None),
                     None => other.recorder.lose(),
                 }
             }
@@ -138,8 +140,8 @@ impl Zones<'_> {
             && scope.object.is_none_or(|id| objects.contains(&id))
     }
 
-    /// Records whatever a reel lacks of each locked zone.
-    fn catch_up(&mut self, to: &Attached, reel: u64, time: f64) {
+    /// Records whatever a reel lacks of each locked zone, and of a `court` if one is given.
+    fn catch_up(&mut self, to: &Attached, reel: u64, time: f64, court: Option<&Court>) {
         let instance = self.instance;
         for zone in &mut self.locked {
             let own = zone.backlogs.iter().position(|backlog| backlog.recorder == to.id);
@@ -160,6 +162,10 @@ impl Zones<'_> {
                 restore.absent.clone_from(&absent);
                 backlog.absent = absent;
             }
+            if let Some(court) = court.filter(|court| backlog.judging != Some(court.revision())) {
+                backlog.judging = Some(court.revision());
+                restore.judging = Some(court.save(instance.id, zone.id));
+            }
             zone.backlogs.push(backlog);
             if restore != Restore::nothing(zone.id) {
                 let command = Command::Restore(Box::new(restore));
@@ -179,20 +185,22 @@ impl Zones<'_> {
     }
 }
 
-/// The object that a command is about.
-fn subject(command: &Command) -> Option<ObjectId> {
-    match (command, approach(command).1) {
-        (_, Start::HomeOf(id)) => Some(id),
-        (Command::Spawn { spawn, .. }, _) => Some(spawn.object.profile.id),
-        (Command::Query(query), _) => match &**query {
-            Query::Move { object, .. }
-            | Query::Step { object, .. }
-            | Query::Place { object, .. }
-            | Query::Cells { object, .. } => Some(object.profile.id),
-            Query::Camera { viewer, .. } => *viewer,
+impl Command {
+    /// The object that it is about.
+    pub fn subject(&self) -> Option<ObjectId> {
+        match (self, approach(self).1) {
+            (_, Start::HomeOf(id)) => Some(id),
+            (Self::Spawn { spawn, .. }, _) => Some(spawn.object.profile.id),
+            (Self::Query(query), _) => match &**query {
+                Query::Move { object, .. }
+                | Query::Step { object, .. }
+                | Query::Place { object, .. }
+                | Query::Cells { object, .. } => Some(object.profile.id),
+                Query::Camera { viewer, .. } => *viewer,
+                _ => None,
+            },
             _ => None,
-        },
-        _ => None,
+        }
     }
 }
 
