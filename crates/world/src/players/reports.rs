@@ -10,6 +10,7 @@ use crate::visit::{Gate, Start};
 use crate::{Command, Refusal, Reply, Request, Session, check};
 
 /// What came of a command that was not to be waited for.
+#[expect(clippy::large_enum_variant, reason = "nearly all are answers, which are not to allocate")]
 pub enum Heard {
     /// It has been carried out.
     Answered(Reply),

@@ -110,9 +110,9 @@ fn race(
     let mut searches: [Search<Node, Key>; 2] =
         quests.map(|quest| Search::new(&Lattice::new(probe, quest), quest.start()));
     let longest = quest.longest_chain(probe.shapes.spacing());
-    let (mut turn, mut ends) = (FIRST_TURN, 2);
+    let (mut turn, mut ends) = (FIRST_TURN, 0..2);
     let outcome = 'race: loop {
-        for end in 0..ends {
+        for end in ends.clone() {
             if probe.work >= budget {
                 break 'race Race::Ended(Way::Undecided);
             }
@@ -120,7 +120,7 @@ fn race(
             match search.advance(&mut Lattice::new(probe, quests[end]), moves)? {
                 Progress::Searching => {}
                 Progress::Exhausted => break 'race Race::Ended(Way::Barred(search.obstacles())),
-                Progress::Found if end == 1 => ends = 1,
+                Progress::Found if end == 1 => ends = 0..1,
                 Progress::Found => {
                     let length = search.route().last().map_or(0.0, |goal| goal.length);
                     let will_do = quest.shortest || length <= longest;
