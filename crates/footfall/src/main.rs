@@ -2,6 +2,7 @@
 
 mod capture;
 mod check;
+mod completions;
 mod demo;
 mod explain;
 mod inspect;
@@ -44,6 +45,8 @@ enum Command {
     Capture(capture::Args),
     /// Load a server with simulated movers, time its answers and check them.
     Load(Box<load::Args>),
+    /// Print a shell's completion script.
+    Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
@@ -55,6 +58,7 @@ fn main() -> ExitCode {
         Command::Explain(args) => explain::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Load(args) => load::run(*args),
+        Command::Completions(args) => completions::run(args),
         Command::Capture(args) => capture::run(args),
     };
     outcome.unwrap_or_else(|error| {
