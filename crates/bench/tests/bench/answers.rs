@@ -58,7 +58,10 @@ fn vectors_hash(rules: RuleSet) -> String {
 #[test]
 #[ignore = "needs the reference data"]
 fn the_answers_to_the_reference_vectors_are_pinned() {
-    assert_eq!([RuleSet::Ace, RuleSet::Retail].map(vectors_hash), ["A", "B"]);
+    assert_eq!(
+        [RuleSet::Ace, RuleSet::Retail].map(vectors_hash),
+        ["01acd3a7470d1577", "b92fa9580c6acb1b"]
+    );
 }
 
 #[test]
@@ -72,5 +75,5 @@ fn a_crowd_in_the_village_ends_on_the_same_bits_on_every_platform() {
         crowd.positions().for_each(|position| add(&mut hash, position));
         hex(hash)
     });
-    assert_eq!(hashes, ["C", "D"]);
+    assert_eq!(hashes, ["081afe90a4ff9ae7", "541a0f4fcc73aff8"]);
 }
