@@ -199,6 +199,7 @@ impl Moves {
     }
 }
 
+#[inline(never)]
 fn time(
     scene: &dyn Scene,
     rules: &Rules,

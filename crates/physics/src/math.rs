@@ -17,6 +17,15 @@ pub fn unit(v: Vec3) -> Option<Vec3> {
     if length < EPSILON { None } else { Some(v * (1.0 / length)) }
 }
 
+/// Each lane rounded to a whole number in `0..=most`, which must be below 2¹⁶. NaN gives some number.
+///
+/// Adding 2²³ leaves the number in the low bits, which vectorises where a saturating cast does not.
+#[inline]
+pub(crate) fn nearest_whole(v: glam::Vec4, most: f32) -> [u16; 4] {
+    let clamped = v.max(glam::Vec4::ZERO).min(glam::Vec4::splat(most));
+    (clamped + 8_388_608.0).to_array().map(|lane| lane.to_bits() as u16)
+}
+
 /// The dot product of the horizontal parts.
 #[inline]
 pub(crate) fn flat_dot(a: Vec3, b: Vec3) -> f32 {
@@ -80,6 +89,13 @@ impl Rotation {
         // The scalar part is 1 rather than 0, as in ACE. It only affects rounding.
         let turned = self.times(Self { w: 1.0, x: v.x, y: v.y, z: v.z }.times(conjugate));
         Vec3::new(turned.x, turned.y, turned.z)
+    }
+
+    /// The z of a point on the z axis, turned by an upright rotation: what [`Self::rotate`] gives,
+    /// with its rounding, and without the terms that are zero.
+    #[inline]
+    pub(crate) fn upright_height(self, height: f32) -> f32 {
+        self.w * (height * self.w - self.z) + self.z * (self.w + height * self.z)
     }
 
     /// The object's axes, seen from the landblock.
@@ -226,6 +242,11 @@ impl Plane {
     #[inline]
     pub fn distance(&self, point: Vec3) -> f32 {
         self.normal.dot(point) + self.d
+    }
+
+    /// Both normal and constant multiplied, so that -1 turns it round.
+    pub(crate) fn times(&self, factor: f32) -> Self {
+        Self { normal: self.normal * factor, d: self.d * factor }
     }
 
     /// The plane's z over a point.

@@ -60,6 +60,12 @@ impl CellList {
         }
     }
 
+    /// Whether a walk over it visits every entry that is added meanwhile.
+    #[inline]
+    pub(crate) fn is_packed(&self) -> bool {
+        self.vacant.is_empty()
+    }
+
     /// The `n`th occupied slot. Walks count through these, since the list may change under them.
     #[inline]
     pub(crate) fn nth(&self, n: usize) -> Option<Slot> {

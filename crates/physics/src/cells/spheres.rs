@@ -1,5 +1,7 @@
 //! The cells that some spheres reach, and the one that holds the first.
 
+use glam::Vec2;
+
 use super::{CellList, Layouts};
 use crate::ids::{CELL_SIDE, CellId};
 use crate::landblock::{Beyond, Building, Layout, Room};
@@ -26,7 +28,7 @@ impl Reach<'_> {
     ) -> Result<bool, Unresolved> {
         let mut interior = self.home.is_room();
         let mut outdoors_added = !interior;
-        if interior {
+        if interior || self.within_home_square() {
             list.add(self.home);
         } else {
             self.add_outdoors(list);
@@ -37,7 +39,10 @@ impl Reach<'_> {
             let Some(cell) = slot.cell() else { continue };
             let layout = layouts.layout(cell.landblock())?;
             let outdoors = !cell.is_room()
-                || layout.room(cell).is_some_and(|room| self.add_neighbours(list, layout, room));
+                || layout.room(cell).is_some_and(|room| {
+                    !self.spheres.iter().all(|sphere| room.keeps(sphere))
+                        && self.add_neighbours(list, layout, room)
+                });
             if outdoors && !outdoors_added {
                 outdoors_added = true;
                 self.add_outdoors(list);
@@ -85,8 +90,22 @@ impl Reach<'_> {
         Ok(())
     }
 
-    /// Adds the land cell under each sphere and those that it overhangs, one cell away at most.
+    /// Whether home is a land cell, and the spheres lie well within its square.
     #[inline]
+    pub(crate) fn within_home_square(&self) -> bool {
+        /// Metres: far more than the rounding of the exact tests.
+        const MARGIN: f32 = 0.001;
+        let (column, row) = self.home.column_row();
+        let middle = (Vec2::new(column as f32, row as f32) + 0.5) * CELL_SIDE;
+        let within = |sphere: &Sphere| {
+            let most = CELL_SIDE / 2.0 - MARGIN - sphere.radius;
+            (sphere.centre.x - middle.x).abs() < most && (sphere.centre.y - middle.y).abs() < most
+        };
+        !self.home.is_room() && self.spheres.iter().all(within)
+    }
+
+    /// Adds the land cell under each sphere and those that it overhangs, one cell away at most.
+    #[inline(never)]
     fn add_outdoors(&self, list: &mut CellList) {
         let mut previous = None;
         for &Sphere { centre, radius } in self.spheres {
@@ -115,7 +134,7 @@ impl Reach<'_> {
     }
 
     /// Adds the rooms reached through `room`'s portals. Returns whether a sphere is in an exit.
-    #[inline]
+    #[inline(never)]
     fn add_neighbours(&self, list: &mut CellList, layout: &Layout, room: &Room) -> bool {
         let mut in_exit = false;
         for portal in &room.portals {

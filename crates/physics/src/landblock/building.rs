@@ -7,6 +7,7 @@ use crate::model::Model;
 use crate::position::Position;
 use crate::records::Entrance;
 use crate::resolution::Surface;
+use crate::shadow::Footprint;
 use crate::shape::{Pose, Tree};
 
 /// It is tested, and its rooms are found, only through the land cell under its origin.
@@ -15,6 +16,7 @@ pub struct Building {
     position: Position,
     model: Arc<Model>,
     pose: Pose,
+    pub(crate) footprint: Footprint,
     /// Each room behind an enabled entrance, and the index of the matching portal in it.
     pub(crate) entrances: Box<[(CellId, usize)]>,
 }
@@ -28,7 +30,10 @@ impl Building {
             Some((room, usize::from(entrance.portal?)))
         });
         let pose = Pose::new(landblock, position.frame(), scale);
-        Self { position, model, pose, entrances: entrances.collect() }
+        let shell = model.parts.first().and_then(|part| part.mesh.tree.as_ref());
+        let footprint =
+            shell.map(|tree| Footprint::of_tree(tree, &pose, landblock)).into_iter().collect();
+        Self { position, model, pose, footprint, entrances: entrances.collect() }
     }
 
     /// The shell. Only the model's first part collides, at the building's own frame.

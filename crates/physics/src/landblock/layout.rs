@@ -262,6 +262,10 @@ impl Layout {
                 self.add(atlas, object, index < counted as usize);
             }
         }
+        let thresholds: Vec<_> =
+            self.rooms().map(|room| room.thresholds(|cell| self.room(cell))).collect();
+        let rooms = self.rooms.iter_mut().flatten().filter_map(|room| room.as_mut().as_mut().ok());
+        rooms.zip(thresholds).for_each(|(room, thresholds)| room.set_thresholds(thresholds));
     }
 
     fn add(&mut self, atlas: &Atlas, object: Static, listed: bool) {

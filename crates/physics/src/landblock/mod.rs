@@ -2,6 +2,7 @@
 
 mod building;
 mod layout;
+mod planes;
 mod room;
 mod scenery;
 mod terrain;
@@ -62,12 +63,13 @@ impl Landblock {
 
     /// The data's own objects that can be hit from a cell, oldest first.
     pub fn shadows(&self, cell: CellId) -> impl Iterator<Item = &Obstacle> {
-        self.list(cell).into_iter().flat_map(ShadowList::entries).map(Arc::as_ref)
+        self.list(cell).entries().iter().map(Arc::as_ref)
     }
 
     #[inline]
-    pub(crate) fn list(&self, cell: CellId) -> Option<&ShadowList<Arc<Obstacle>>> {
-        self.shadows.get(cell.slot())
+    pub(crate) fn list(&self, cell: CellId) -> &ShadowList<Arc<Obstacle>> {
+        static EMPTY: ShadowList<Arc<Obstacle>> = ShadowList::new();
+        self.shadows.get(cell.slot()).unwrap_or(&EMPTY)
     }
 }
 

@@ -4,10 +4,14 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::planes::{Planes, in_landblock};
 use crate::ids::{CellId, ObjectId};
 use crate::math::{Bounds, EPSILON, Plane, Sphere};
 use crate::records::{self, Hole, RecordKind};
 use crate::shape::{Pose, Tree};
+
+/// Metres that the game adds to a sphere's radius when asking whether it reaches a room.
+const REACH_MARGIN: f32 = 0.01;
 
 /// The part of a room that many rooms share.
 #[derive(Debug)]
@@ -48,7 +52,11 @@ pub struct Room {
     pub(crate) id: CellId,
     pub(crate) pose: Pose,
     shape: Arc<RoomShape>,
+    /// The shape's bounding planes, for quick answers.
+    hull: Planes,
     pub(crate) portals: Box<[Portal]>,
+    /// One for each portal, facing this room: a sphere wholly in front of it does not pass.
+    thresholds: Planes,
     /// Room numbers.
     pub(crate) visible: Box<[u16]>,
     pub(crate) sees_outdoors: bool,
@@ -96,9 +104,14 @@ impl Room {
             let outward = if portal.faces_room { -1.0 } else { 1.0 };
             Ok(Portal { plane, outward, beyond, polygon: portal.polygon })
         };
+        let pose = Pose::new(id.landblock(), record.frame, 1.0);
+        let hull: Vec<_> =
+            shape.bounding_planes.iter().map(|plane| in_landblock(&pose, plane)).collect();
         Ok(Self {
             id,
-            pose: Pose::new(id.landblock(), record.frame, 1.0),
+            pose,
+            hull: Planes::new(&hull, record.frame.origin),
+            thresholds: Planes::default(),
             portals: record.portals.iter().map(portal).collect::<Result<_, Hole>>()?,
             shape,
             visible: record.visible.as_slice().into(),
@@ -106,6 +119,36 @@ impl Room {
             restriction: record.restriction,
             hole: None,
         })
+    }
+
+    /// Works out the thresholds, once the rooms beyond the portals are there to be asked.
+    pub(super) fn thresholds<'r>(&self, room: impl Fn(CellId) -> Option<&'r Self>) -> Planes {
+        let threshold = |portal: &Portal| {
+            let outward = in_landblock(&self.pose, &portal.plane).times(portal.outward);
+            let Some(beyond) =
+                (if let Beyond::Known(cell) = portal.beyond { room(cell) } else { None })
+            else {
+                return outward.times(-1.0);
+            };
+            // A known room is judged by its volume, so take the side of it that faces this one. With
+            // no sides it is always reached.
+            let sides =
+                beyond.shape.bounding_planes.iter().map(|side| in_landblock(&beyond.pose, side));
+            let facing = |side: &Plane| side.normal.dot(outward.normal);
+            let side = sides.max_by(|a, b| facing(a).total_cmp(&facing(b)));
+            side.unwrap_or_default().times(-1.0)
+        };
+        Planes::new(&self.portals.iter().map(threshold).collect::<Vec<_>>(), self.pose.frame.origin)
+    }
+
+    pub(super) fn set_thresholds(&mut self, thresholds: Planes) {
+        self.thresholds = thresholds;
+    }
+
+    /// Whether a sphere is certainly too far from every portal to reach anything through it.
+    #[inline]
+    pub(crate) fn keeps(&self, sphere: &Sphere) -> bool {
+        self.thresholds.all_above(sphere.centre, sphere.radius + REACH_MARGIN) == Some(true)
     }
 
     /// Its cell id.
@@ -160,17 +203,27 @@ impl Room {
     /// Whether it holds a point, given in its landblock's coordinates.
     #[inline]
     pub fn contains(&self, point: Vec3) -> bool {
-        let local = self.pose.map_in(point);
-        !self.shape.bounding_planes.iter().any(|plane| plane.distance(local) < -EPSILON)
+        (self.hull.all_above(point, -EPSILON))
+            .unwrap_or_else(|| self.least_distance(point) >= -EPSILON)
     }
 
     /// Whether a sphere may reach into it. Generous near its edges and corners.
     #[inline]
     pub(crate) fn reached_by(&self, sphere: &Sphere) -> bool {
-        /// Metres added to the radius.
-        const MARGIN: f32 = 0.01;
-        let (local, reach) = (self.pose.map_in(sphere.centre), -(sphere.radius + MARGIN));
-        !self.shape.bounding_planes.iter().any(|plane| plane.distance(local) <= reach)
+        let reach = -(sphere.radius + REACH_MARGIN);
+        (self.hull.all_above(sphere.centre, reach))
+            .unwrap_or_else(|| self.least_distance(sphere.centre) > reach)
+    }
+
+    /// How far inside its bounding planes a point is, with the game's rounding.
+    #[cold]
+    fn least_distance(&self, point: Vec3) -> f32 {
+        let local = self.pose.map_in(point);
+        self.shape
+            .bounding_planes
+            .iter()
+            .map(|plane| plane.distance(local))
+            .fold(f32::MAX, f32::min)
     }
 
     /// Whether a box, given in its own space, may reach into it.

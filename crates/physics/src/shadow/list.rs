@@ -14,11 +14,20 @@ pub(crate) struct ShadowList<T> {
 
 impl<T> Default for ShadowList<T> {
     fn default() -> Self {
-        Self { footprints: Vec::new(), entries: Vec::new() }
+        Self::new()
     }
 }
 
 impl<T> ShadowList<T> {
+    pub(crate) const fn new() -> Self {
+        Self { footprints: Vec::new(), entries: Vec::new() }
+    }
+
+    #[inline]
+    pub(crate) fn any_near(&self, probe: Probe) -> bool {
+        self.footprints.iter().any(|&footprint| probe.overlaps(footprint))
+    }
+
     #[inline]
     pub(crate) fn entries(&self) -> &[T] {
         &self.entries

@@ -109,7 +109,7 @@ impl Registry {
 
     /// The objects shadowed in a cell, oldest first.
     pub fn shadows(&self, cell: CellId) -> impl Iterator<Item = &Obstacle> {
-        let list = self.list(cell).filter(|_| cell.landblock() == self.landblock);
+        let list = (cell.landblock() == self.landblock).then(|| self.list(cell));
         list.into_iter().flat_map(ShadowList::entries).map(|&index| self.obstacle(index))
     }
 
@@ -132,8 +132,9 @@ impl Registry {
     }
 
     #[inline]
-    pub(crate) fn list(&self, cell: CellId) -> Option<&ShadowList<u32>> {
-        self.lists.get(cell.slot())
+    pub(crate) fn list(&self, cell: CellId) -> &ShadowList<u32> {
+        static EMPTY: ShadowList<u32> = ShadowList::new();
+        self.lists.get(cell.slot()).unwrap_or(&EMPTY)
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 mod polygon;
 mod pose;
 mod push_out;
+mod slabs;
 mod tree;
 
 pub use polygon::Polygon;

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::math::{EPSILON, Plane, Sphere};
+use crate::math::{Bounds, EPSILON, Plane, Sphere};
 
 /// A convex loop with its plane and edges worked out.
 #[derive(Debug)]
@@ -69,8 +69,19 @@ impl Polygon {
         self.plane.normal.is_finite()
     }
 
+    /// A box that every sphere which touches it meets. `None` if it has no area.
+    pub(crate) fn bounds(&self) -> Option<Bounds> {
+        /// Metres: far more than the rounding of a touch.
+        const MARGIN: f32 = 0.005;
+        let bounds = Bounds::around(self.corners()).filter(|_| self.has_area())?;
+        let warp =
+            self.corners().map(|corner| self.plane.distance(corner).abs()).fold(0.0, f32::max);
+        let margin = MARGIN + 2.0 * warp;
+        Some(Bounds { min: bounds.min - margin, max: bounds.max + margin })
+    }
+
     /// Exact overlap, from either side. The sphere is shrunk by ε so that a resting one is clear.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn touches(&self, sphere: &Sphere) -> bool {
         let distance = self.plane.distance(sphere.centre);
         let radius = sphere.radius - EPSILON;
@@ -80,6 +91,7 @@ impl Polygon {
         }
     }
 
+    #[inline(never)]
     fn within_reach(&self, point: Vec3, reach_squared: f32) -> bool {
         let mut inside = true;
         let mut near_a_corner = false;

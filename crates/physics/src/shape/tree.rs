@@ -4,9 +4,10 @@
 
 use std::ops::ControlFlow;
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use super::Polygon;
+use super::slabs::Slabs;
 use crate::math::{EPSILON, Plane, Sphere};
 use crate::records;
 
@@ -17,6 +18,8 @@ pub struct Tree {
     /// Every leaf's polygon indices, end to end.
     listed: Box<[u32]>,
     polygons: Box<[Polygon]>,
+    slabs: Box<Slabs>,
+    has_solid: bool,
 }
 
 #[derive(Debug)]
@@ -102,7 +105,10 @@ impl Tree {
                 }
             });
         }
-        Ok(Self { nodes: nodes.into(), listed: listed.into(), polygons })
+        let has_solid =
+            nodes.iter().any(|node| matches!(node.kind, NodeKind::Leaf { solid: true, .. }));
+        let slabs = Box::new(Slabs::new(&polygons));
+        Ok(Self { nodes: nodes.into(), listed: listed.into(), polygons, slabs, has_solid })
     }
 
     /// The polygons, in stored order.
@@ -123,6 +129,41 @@ impl Tree {
     #[inline]
     pub(super) fn leaf(&self, start: u32, end: u32) -> impl Iterator<Item = &Polygon> {
         self.listed[start as usize..end as usize].iter().map(|&i| &self.polygons[i as usize])
+    }
+
+    /// Whether any of the spheres touches any polygon. If none does, no query finds one.
+    #[inline(always)]
+    pub(crate) fn is_touched<const N: usize>(&self, spheres: &[Sphere; N]) -> bool {
+        let (mut min, mut max) = (Vec3A::MAX, Vec3A::MIN);
+        for sphere in spheres {
+            min = min.min(Vec3A::from(sphere.centre) - sphere.radius);
+            max = max.max(Vec3A::from(sphere.centre) + sphere.radius);
+        }
+        for group in self.slabs.near(min, max) {
+            for polygon in group.map_while(|index| self.polygons.get(index)) {
+                if spheres.iter().any(|sphere| polygon.touches(sphere)) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    /// Whether the sphere's centre is in solid space, as [`Self::overlaps`] sees it.
+    #[inline]
+    pub(crate) fn buries(&self, sphere: &Sphere) -> bool {
+        let mut index = if self.has_solid { 0 } else { EMPTY };
+        while let Some(node) = self.nodes.get(index as usize) {
+            index = match node.kind {
+                NodeKind::Leaf { solid, .. } => return solid,
+                NodeKind::Split { .. } if !node.bounds.overlaps(sphere) => EMPTY,
+                NodeKind::Split { plane, negative, .. } if plane.distance(sphere.centre) < 0.0 => {
+                    negative
+                }
+                NodeKind::Split { positive, .. } => positive,
+            };
+        }
+        false
     }
 
     /// Offers `visit` the polygons of each leaf that the sphere reaches, positive sides first.

@@ -44,19 +44,21 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
             return Answer::Blocked;
         }
         match (self.test_terrain(cell, &land.square, layout), &land.building) {
-            (Answer::Clear, Some(building)) => self.test_building(building),
+            (Answer::Clear, Some(building)) => self.test_building(cell, building),
             (answer, _) => answer,
         }
     }
 
-    fn test_building(&mut self, building: &'a Building) -> Answer {
+    #[inline]
+    fn test_building(&mut self, cell: CellId, building: &'a Building) -> Answer {
         // The flag is cleared afterwards, not restored, as in the game.
         self.work.testing_building = true;
-        let surface = building.surface();
-        let answer = (building.tree())
-            .map_or(Answer::Clear, |tree| self.test_part(tree, building.pose(), surface, 0, false));
+        let near = building.tree().filter(|_| self.footprint(cell).overlaps(building.footprint));
+        let answer = near.map_or(Answer::Clear, |tree| {
+            self.test_part(tree, building.pose(), false, || (building.surface(), 0))
+        });
         self.work.testing_building = false;
-        self.note_environment(surface, answer)
+        self.note_environment(building.surface(), answer)
     }
 
     #[inline]

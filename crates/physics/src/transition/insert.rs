@@ -12,6 +12,13 @@ use crate::trace::Answer;
 /// `Break` ends the insertion with an answer. `Continue` ends only the round.
 pub(super) type Round = ControlFlow<Answer, Answer>;
 
+/// Where the cell list was last built, and the cell that held the mover there.
+pub(super) struct Listed {
+    home: CellId,
+    centres: [glam::Vec3; 2],
+    containing: Option<CellId>,
+}
+
 impl<const TRACED: bool> Transition<'_, TRACED> {
     /// Runs up to `rounds` rounds. If they run out, the answer is the last one's.
     pub(super) fn insert(&mut self, rounds: usize) -> Answer {
@@ -81,10 +88,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
     #[inline]
     pub(super) fn test_other_cells(&mut self) -> Answer {
         let home = self.check.spot.in_cell.then(|| self.check_cell());
-        let containing = match self.build_cell_list(true) {
-            Ok(containing) => containing,
-            Err(fault) => return self.fail(fault),
-        };
+        let Some(containing) = self.cell_list(true) else { return Answer::Blocked };
         // A step up builds the list again, so it is walked by number.
         let mut cursor = 0;
         while let Some(slot) = self.scratch.cells.nth(cursor) {
@@ -104,9 +108,29 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
 
     /// Builds the cell list at the check position, without looking for the cell that holds it.
     pub(super) fn list_cells(&mut self) {
-        if let Err(fault) = self.build_cell_list(false) {
-            self.fail(fault);
+        self.cell_list(false);
+    }
+
+    /// The containing cell, if there is one and it is wanted. `None` on a fault.
+    ///
+    /// A walker's sub-step asks three times, and ends up in the same place for most of them.
+    #[inline(always)]
+    fn cell_list(&mut self, find_containing: bool) -> Option<Option<CellId>> {
+        let (home, centres) = (self.check_cell(), self.check.centres);
+        if let Some(last) = &self.work.listed
+            && find_containing
+            && last.home == home
+            && last.centres == centres
+        {
+            return Some(last.containing);
         }
+        let was_packed = self.scratch.cells.is_packed();
+        let containing =
+            self.build_cell_list(find_containing).map_err(|fault| self.fail(fault)).ok()?;
+        // A build that pruned, or that filled a vacancy, may add more when it is repeated.
+        let settled = find_containing && was_packed && self.scratch.cells.is_packed();
+        self.work.listed = settled.then_some(Listed { home, centres, containing });
+        Some(containing)
     }
 
     #[inline]

@@ -176,6 +176,7 @@ struct Work<'a> {
     allowance: f32,
     walkable: Option<Walkable<'a>>,
     graze: Option<Graze>,
+    listed: Option<insert::Listed>,
     touches_interior: bool,
     testing_building: bool,
     /// A house has let the mover in.

@@ -15,6 +15,8 @@ pub(crate) struct Mover {
     /// Scaled, in its own axes. "Lower" means first, wherever it lies.
     spheres: [Sphere; 2],
     pub(super) sphere_count: usize,
+    /// Whether both centres are on its z axis, as nearly every body's are.
+    on_axis: bool,
     pub(super) step_up: f32,
     pub(super) step_down: f32,
     pub(crate) mode: SweepMode,
@@ -39,9 +41,11 @@ impl Mover {
         let scale = profile.scale;
         let scaled = |s: &Sphere| Sphere { centre: s.centre * scale, radius: s.radius * scale };
         let lower = model.spheres.first().map_or(STAND_IN_SPHERE, scaled);
+        let spheres = [lower, model.spheres.get(1).map_or(lower, scaled)];
         Self {
             profile: *profile,
-            spheres: [lower, model.spheres.get(1).map_or(lower, scaled)],
+            spheres,
+            on_axis: spheres.iter().all(|sphere| sphere.centre.x == 0.0 && sphere.centre.y == 0.0),
             sphere_count: model.spheres.len().clamp(1, 2),
             step_up: model.step_up * scale,
             step_down: model.step_down * scale,
@@ -66,6 +70,7 @@ impl Mover {
             profile: Profile::new(id, crate::Kind::Object, State::empty()),
             spheres: [Sphere { centre: Vec3::ZERO, radius }; 2],
             sphere_count: 1,
+            on_axis: true,
             step_up: 0.0,
             step_down: 0.0,
             mode,
@@ -117,11 +122,17 @@ impl Mover {
     #[inline]
     pub(super) fn arms(&self, rotation: Rotation) -> Arms {
         let [lower, upper] = self.spheres;
+        // Round obstacles use the lower radius for both spheres.
+        let radius = if upper.radius > lower.radius { upper.radius } else { lower.radius };
+        if self.on_axis && rotation.x == 0.0 && rotation.y == 0.0 {
+            let [lower, upper, low_point] =
+                [lower.centre.z, upper.centre.z, lower.centre.z - lower.radius]
+                    .map(|height| Vec3::new(0.0, 0.0, rotation.upright_height(height)));
+            return Arms { rotation, centres: [lower, upper], low_point, reach: radius };
+        }
         let centres = [rotation.rotate(lower.centre), rotation.rotate(upper.centre)];
         let low_point = rotation.rotate(lower.centre.with_z(lower.centre.z - lower.radius));
         let reach = |arm: Vec3, radius: f32| arm.x.abs() + arm.y.abs() + radius;
-        // Round obstacles use the lower radius for both spheres.
-        let radius = if upper.radius > lower.radius { upper.radius } else { lower.radius };
         let (a, b) = (reach(centres[0], radius), reach(centres[1], radius));
         Arms { rotation, centres, low_point, reach: if a > b { a } else { b } }
     }

@@ -5,16 +5,30 @@ use crate::ids::{CellId, ObjectId};
 use crate::obstacle::{Obstacle, Shape};
 use crate::profile::{Kind, Pk, Profile, State};
 use crate::scene::Block;
-use crate::shadow::{Footprint, Probe, ShadowList};
+use crate::shadow::{Probe, ShadowList};
 use crate::trace::{Answer, Event, Skip};
 
 impl<'a, const TRACED: bool> Transition<'a, TRACED> {
-    /// The data's own objects are older than any that were spawned.
-    #[inline]
+    /// In most cells nothing is near, which is settled without leaving the caller.
+    #[inline(always)]
     pub(super) fn test_objects(&mut self, cell: CellId, block: Block<'a>) -> Answer {
-        let fixed = |t: &mut Self| t.test_list(cell, block.landblock.list(cell), |fixed| fixed);
+        let (fixed, spawned) = (block.landblock.list(cell), block.registry.list(cell));
+        if fixed.entries().is_empty() && spawned.entries().is_empty() {
+            return Answer::Clear;
+        }
+        let near = self.footprint(cell);
+        let fixed = (TRACED || fixed.any_near(near)).then_some(fixed);
+        let spawned = (TRACED || spawned.any_near(near)).then_some(spawned);
+        if fixed.is_none() && spawned.is_none() {
+            return Answer::Clear;
+        }
+        // The data's own objects are older than any that were spawned.
+        let fixed =
+            |t: &mut Self| fixed.map_or(Answer::Clear, |list| t.test_list(cell, list, |one| one));
         let spawned = |t: &mut Self| {
-            t.test_list(cell, block.registry.list(cell), |&slot| block.registry.obstacle(slot))
+            spawned.map_or(Answer::Clear, |list| {
+                t.test_list(cell, list, |&slot| block.registry.obstacle(slot))
+            })
         };
         let oldest_first = self.rules.oldest_obstacle_first;
         match if oldest_first { fixed(self) } else { spawned(self) } {
@@ -24,17 +38,13 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn test_list<T>(
         &mut self,
         cell: CellId,
-        list: Option<&'a ShadowList<T>>,
+        list: &'a ShadowList<T>,
         obstacle_of: impl Fn(&'a T) -> &'a Obstacle,
     ) -> Answer {
-        let Some(list) = list.filter(|list| !list.entries().is_empty()) else {
-            return Answer::Clear;
-        };
-        let mut rest = 0..list.entries().len();
         if TRACED {
             let near = self.footprint(cell);
             for obstacle in list.entries().iter().map(&obstacle_of) {
@@ -43,9 +53,8 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
                 }
             }
         }
-        // A step up moves the mover, so its footprint is taken afresh after each test.
-        let oldest_first = self.rules.oldest_obstacle_first;
-        while let Some(entry) = list.next_near(&mut rest, self.footprint(cell), oldest_first) {
+        let (mut rest, near) = (0..list.entries().len(), self.footprint(cell));
+        while let Some(entry) = list.next_near(&mut rest, near, self.rules.oldest_obstacle_first) {
             let answer = self.test_object(obstacle_of(entry));
             if answer != Answer::Clear {
                 return answer;
@@ -54,14 +63,17 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         Answer::Clear
     }
 
-    /// The ground within which an object can answer anything but `Clear`.
-    #[inline]
-    fn footprint(&self, cell: CellId) -> Probe {
+    /// The ground within which an object can answer anything but `Clear`. It holds for a whole cell
+    /// test, since a step up that succeeds only lifts the mover.
+    #[inline(always)]
+    pub(super) fn footprint(&self, cell: CellId) -> Probe {
         if self.work.landing.is_some() && self.lands_on_distant_spheres() {
-            return Footprint::EVERYWHERE.probe();
+            return Probe::EVERYWHERE;
         }
-        let origin = self.check.spot.position.origin_in(cell.landblock());
-        Footprint::around(origin, self.check.reach).probe()
+        Probe::around(
+            self.check.spot.position.origin - self.check_cell().offset_to(cell),
+            self.check.reach,
+        )
     }
 
     fn test_object(&mut self, obstacle: &'a Obstacle) -> Answer {

@@ -22,39 +22,65 @@ struct Meeting<'a> {
 }
 
 impl<'a, const TRACED: bool> Transition<'a, TRACED> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn test_walls(&mut self, room: &'a Room) -> Answer {
-        let meeting = self.meeting(room.tree(), &room.pose, Surface::Room(room.id), 0);
-        self.test_tree(&meeting, false)
-    }
-
-    pub(super) fn test_parts(&mut self, obstacle: &'a Obstacle, ghostly: bool) -> Answer {
-        let (surface, trees) = (obstacle.surface(), obstacle.trees());
-        first_objection(
-            trees.map(|(part, tree, pose)| self.test_part(tree, pose, surface, part, ghostly)),
+        let Some(spheres) = self.spheres_that_meet(room.tree(), &room.pose, false) else {
+            return Answer::Clear;
+        };
+        self.test_tree(
+            &self.meeting(room.tree(), &room.pose, spheres, Surface::Room(room.id), 0),
+            false,
         )
     }
 
-    /// A part's tree is consulted only if a sphere comes near its root.
-    #[inline]
+    pub(super) fn test_parts(&mut self, obstacle: &'a Obstacle, ghostly: bool) -> Answer {
+        first_objection(obstacle.trees().map(|(part, tree, pose)| {
+            self.test_part(tree, pose, ghostly, || (obstacle.surface(), part))
+        }))
+    }
+
+    /// A part's tree is consulted only if a sphere comes near its root. `name` gives its surface and
+    /// its index.
+    #[inline(always)]
     pub(super) fn test_part(
         &mut self,
         tree: &'a Tree,
         pose: &'a Pose,
-        surface: Surface,
-        part: usize,
         ghostly: bool,
+        name: impl FnOnce() -> (Surface, usize),
     ) -> Answer {
-        let (meeting, root) = (self.meeting(tree, pose, surface, part), tree.bounds());
-        let is_near = |sphere: Sphere| {
-            let reach = root.radius + sphere.radius;
-            (root.centre - sphere.centre).length_squared() - reach * reach < EPSILON
+        let is_near = |sphere: &Sphere| {
+            let reach = tree.bounds().radius + sphere.radius;
+            (tree.bounds().centre - sphere.centre).length_squared() - reach * reach < EPSILON
         };
-        if is_near(meeting.lower) || meeting.upper.is_some_and(is_near) {
-            self.test_tree(&meeting, ghostly)
-        } else {
-            Answer::Clear
+        match self.spheres_that_meet(tree, pose, ghostly) {
+            Some(spheres) if spheres.iter().any(is_near) => {
+                let (surface, part) = name();
+                self.test_tree(&self.meeting(tree, pose, spheres, surface, part), ghostly)
+            }
+            _ => Answer::Clear,
         }
+    }
+
+    /// The mover's spheres in a tree's space, unless the tree's answer is plainly `Clear`.
+    #[inline(never)]
+    fn spheres_that_meet(&self, tree: &Tree, pose: &Pose, ghostly: bool) -> Option<[Sphere; 2]> {
+        let spheres = [self.local_sphere(pose, 0), self.local_sphere(pose, 1)];
+        let meets = match self.work.insert {
+            Insert::InitialPlacement => true,
+            Insert::Transition if !ghostly => tree.is_touched(&spheres),
+            Insert::Transition | Insert::Placement => {
+                tree.is_touched(&spheres)
+                    || self.tests_centre() && spheres.iter().any(|s| tree.buries(s))
+            }
+        };
+        meets.then_some(spheres)
+    }
+
+    /// A building's shell is solid throughout, and a mover in its rooms is not buried in it.
+    #[inline]
+    fn tests_centre(&self) -> bool {
+        !(self.work.testing_building && self.work.touches_interior)
     }
 
     #[inline]
@@ -62,11 +88,11 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         &self,
         tree: &'a Tree,
         pose: &'a Pose,
+        [lower, upper]: [Sphere; 2],
         surface: Surface,
         part: usize,
     ) -> Meeting<'a> {
-        let upper = self.mover.has_upper().then(|| self.local_sphere(pose, 1));
-        Meeting { tree, pose, surface, part, lower: self.local_sphere(pose, 0), upper }
+        Meeting { tree, pose, surface, part, lower, upper: self.mover.has_upper().then_some(upper) }
     }
 
     #[inline]
@@ -84,9 +110,9 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         pose.to_local(self.current.spot.position.cell.landblock(), self.current.lower_for_trees)
     }
 
+    #[inline(never)]
     fn test_tree(&mut self, meeting: &Meeting<'a>, ghostly: bool) -> Answer {
-        // A building's shell is solid throughout, and a mover in its rooms is not buried in it.
-        let centre_test = !(self.work.testing_building && self.work.touches_interior);
+        let centre_test = self.tests_centre();
         let blocked_if = |blocked| if blocked { Answer::Blocked } else { Answer::Clear };
         let Meeting { tree, pose, lower, upper, .. } = *meeting;
         let movement = |t: &Self| lower.centre - t.local_start(pose);
