@@ -4,7 +4,7 @@
 //! border: leaves list them whole, so that a mover meets no edge that the shape does not have.
 
 use footfall_physics::records::{Node, Tree};
-use footfall_physics::{Bounds, Plane, Sphere, Vec3};
+use footfall_physics::{Bounds, Plane, Sphere, Vec3, cross};
 
 use crate::solid::Polygon;
 
@@ -202,7 +202,7 @@ fn winding_number(polygons: &[Polygon], point: Vec3) -> f32 {
             let [a, b, c] = [corners[0], pair[0], pair[1]].map(|corner| corner - point);
             let [la, lb, lc] = [a, b, c].map(Vec3::length);
             let spread = la * lb * lc + a.dot(b) * lc + b.dot(c) * la + c.dot(a) * lb;
-            half_angles += libm::atan2f(a.dot(b.cross(c)), spread);
+            half_angles += libm::atan2f(a.dot(cross(b, c)), spread);
         }
     }
     half_angles / std::f32::consts::TAU

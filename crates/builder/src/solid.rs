@@ -1,7 +1,7 @@
 //! Shapes to bump into: boxes, ramps, stairs and prisms.
 
 use footfall_physics::records::Mesh;
-use footfall_physics::{Bounds, Frame, Rotation, Vec3};
+use footfall_physics::{Bounds, Frame, Rotation, Vec3, cross};
 
 use crate::bsp::{solid_tree, sphere_around};
 use crate::face::{Face, Side, between};
@@ -67,7 +67,7 @@ impl Solid {
     /// A wall whose centre line at the foot runs between two points of the same height.
     pub fn wall(from: impl Into<Vec3>, to: impl Into<Vec3>, thickness: f32, height: f32) -> Self {
         let (from, to) = (from.into(), to.into());
-        let left = Vec3::Z.cross(to - from).normalize() * (thickness * 0.5);
+        let left = cross(Vec3::Z, to - from).normalize() * (thickness * 0.5);
         let foot = vec![from - left, to - left, to + left, from + left];
         let top = foot.iter().map(|&corner| corner + Vec3::Z * height).collect();
         Self::joining(foot, top)
@@ -134,7 +134,8 @@ impl Solid {
 
     /// A shape in the unit cube, turned so that its north is at `side`, and stretched to `bounds`.
     fn fitted(self, bounds: Bounds, side: Side) -> Self {
-        self.mapped(|Vec3 { x, y, z }| {
+        self.mapped(|corner| {
+            let [x, y, z] = corner.to_array();
             let turned = match side {
                 Side::North => Vec3::new(x, y, z),
                 Side::East => Vec3::new(y, 1.0 - x, z),

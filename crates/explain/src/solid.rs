@@ -3,7 +3,7 @@
 use footfall_physics::trace::Feature;
 use footfall_physics::{
     Bounds, Building, CellId, Cylinder, LandblockId, Layout, Obstacle, Pose, Room, Shape, Sphere,
-    Surface, Tree, Vec3,
+    Surface, Tree, Vec3, cross,
 };
 
 /// Something that can be hit.
@@ -158,7 +158,7 @@ impl Face {
 }
 
 fn doubled_area(corners: &[Vec3]) -> Vec3 {
-    corners.windows(2).map(|pair| (pair[0] - corners[0]).cross(pair[1] - corners[0])).sum()
+    corners.windows(2).map(|pair| cross(pair[0] - corners[0], pair[1] - corners[0])).sum()
 }
 
 /// Cuts away the part of a convex loop where `depth` is negative.

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use footfall_explain::solid::{Face, Solid};
-use footfall_physics::{Atlas, CellId, LandblockId, Layout, Obstacle, Vec3, land_cell_under};
+use footfall_physics::{
+    Atlas, CellId, LandblockId, Layout, Obstacle, Vec3, cross, land_cell_under,
+};
 use serde::Serialize;
 
 use crate::outline::{Patch, SEEN_FROM_ABOVE, Things, flattened, rounded};
@@ -148,7 +150,7 @@ fn is_wall(face: &Face, floors: &[&Face]) -> bool {
 
 /// An upright face is a line from above.
 fn ends(wall: &Face) -> Vec<f32> {
-    let along = wall.normal.cross(Vec3::Z);
+    let along = cross(wall.normal, Vec3::Z);
     let order = |a: &Vec3, b: &Vec3| a.dot(along).total_cmp(&b.dot(along));
     let corners = || wall.corners.iter().copied();
     flattened(corners().min_by(order).into_iter().chain(corners().max_by(order)))

@@ -1,7 +1,7 @@
 //! Shapes as they look from above, in numbers short enough to send.
 
 use footfall_explain::solid::{Face, Form, Solid};
-use footfall_physics::{Vec3, WALKABLE_Z};
+use footfall_physics::{Vec3, WALKABLE_Z, cross};
 use serde::Serialize;
 
 /// A face whose normal's z is above this can be seen from above.
@@ -77,7 +77,7 @@ pub(crate) fn hull(solid: &Solid) -> Vec<Vec3> {
 fn chain(points: impl Iterator<Item = Vec3>) -> Vec<Vec3> {
     let mut chain = Vec::<Vec3>::new();
     for point in points {
-        while matches!(chain[..], [.., a, b] if (b - a).cross(point - a).z <= 0.0) {
+        while matches!(chain[..], [.., a, b] if cross(b - a, point - a).z <= 0.0) {
             chain.pop();
         }
         chain.push(point);

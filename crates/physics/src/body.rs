@@ -1,7 +1,7 @@
 //! What a body carries from one move to the next.
 
+use crate::Vec3;
 use bitflags::bitflags;
-use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::CellId;

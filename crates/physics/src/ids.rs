@@ -3,7 +3,7 @@
 use std::fmt;
 use std::num::NonZeroU32;
 
-use glam::Vec3;
+use crate::Vec3;
 use serde::{Deserialize, Serialize};
 
 /// The side of a landblock, in metres.

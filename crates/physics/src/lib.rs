@@ -30,7 +30,7 @@ mod survey;
 pub mod trace;
 mod transition;
 
-pub use glam::Vec3;
+pub use glam::Vec3A as Vec3;
 
 pub use crate::atlas::Atlas;
 pub use crate::body::{Body, Contact, Footing, Stationary, WALKABLE_Z};
@@ -38,7 +38,7 @@ pub use crate::ids::{CELL_SIDE, CellId, LANDBLOCK_SIDE, LandblockId, ModelId, Ob
 pub use crate::landblock::{Building, Landblock, Layout, Room, Square};
 pub use crate::loc::{Loc, NotALoc};
 pub use crate::math::{
-    Axes, Bounds, Cylinder, EPSILON, Frame, Plane, Rotation, Sphere, heading_of, unit,
+    Axes, Bounds, Cylinder, EPSILON, Frame, Plane, Rotation, Sphere, cross, heading_of, unit,
 };
 pub use crate::model::{Mesh, Model, Part};
 pub use crate::obstacle::{Obstacle, Shape};

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use glam::Vec3;
+use crate::Vec3;
 
 use crate::ids::CellId;
 use crate::math::Rotation;
@@ -19,7 +19,7 @@ const ROTATION_TOLERANCE: f32 = 0.02;
 /// takes all of these.
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Vec3 { x, y, z }, digits) = (self.origin, f.precision().unwrap_or(6));
+        let ([x, y, z], digits) = (self.origin.to_array(), f.precision().unwrap_or(6));
         write!(f, "{} [{x:.digits$} {y:.digits$} {z:.digits$}]", self.cell)?;
         if f.alternate() {
             return Ok(());

@@ -2,10 +2,13 @@
 //!
 //! A resting mover is only [`EPSILON`] from touching its floor, so rounding decides branches.
 //! Formulas here are parenthesised on purpose, and nothing is fused. Rotations have a type of their
-//! own because glam's `Quat` reorders and fuses its arithmetic to suit the CPU; its `Vec3` does not.
+//! own because glam's `Quat` reorders and fuses its arithmetic to suit the CPU. Of its SIMD vector's
+//! operations only the cross product does, so that is ours too.
 
-use glam::Vec3;
+use glam::{Vec3Swizzles, Vec4, Vec4Swizzles};
 use serde::{Deserialize, Serialize};
+
+use crate::Vec3;
 
 /// The game's general tolerance, in metres. Some rules compare it with squared lengths too.
 pub const EPSILON: f32 = 0.0002;
@@ -21,9 +24,15 @@ pub fn unit(v: Vec3) -> Option<Vec3> {
 ///
 /// Adding 2²³ leaves the number in the low bits, which vectorises where a saturating cast does not.
 #[inline]
-pub(crate) fn nearest_whole(v: glam::Vec4, most: f32) -> [u16; 4] {
-    let clamped = v.max(glam::Vec4::ZERO).min(glam::Vec4::splat(most));
+pub(crate) fn nearest_whole(v: Vec4, most: f32) -> [u16; 4] {
+    let clamped = v.max(Vec4::ZERO).min(Vec4::splat(most));
     (clamped + 8_388_608.0).to_array().map(|lane| lane.to_bits() as u16)
+}
+
+/// The cross product. glam's own fuses on Arm.
+#[inline]
+pub fn cross(a: Vec3, b: Vec3) -> Vec3 {
+    (a * b.yzx() - a.yzx() * b).yzx()
 }
 
 /// The dot product of the horizontal parts.
@@ -73,22 +82,21 @@ impl Rotation {
     /// The Hamilton product `self ⊗ q`: turns by `q`, then by `self`.
     #[inline]
     pub fn times(self, q: Self) -> Self {
-        let p = self;
-        Self {
-            x: ((p.w * q.x + p.x * q.w) + p.y * q.z) - p.z * q.y,
-            y: ((p.w * q.y - p.x * q.z) + p.y * q.w) + p.z * q.x,
-            z: ((p.w * q.z + p.x * q.y) - p.y * q.x) + p.z * q.w,
-            w: ((p.w * q.w - p.x * q.x) - p.y * q.y) - p.z * q.z,
-        }
+        let [x, y, z, w] = product(self.lanes(), q.lanes()).to_array();
+        Self { w, x, y, z }
+    }
+
+    #[inline]
+    fn lanes(self) -> Vec4 {
+        Vec4::new(self.x, self.y, self.z, self.w)
     }
 
     /// Turns a vector from the object's axes into the landblock's.
     #[inline]
     pub fn rotate(self, v: Vec3) -> Vec3 {
-        let conjugate = Self { w: self.w, x: -self.x, y: -self.y, z: -self.z };
+        let conjugate = self.lanes() * Vec4::new(-1.0, -1.0, -1.0, 1.0);
         // The scalar part is 1 rather than 0, as in ACE. It only affects rounding.
-        let turned = self.times(Self { w: 1.0, x: v.x, y: v.y, z: v.z }.times(conjugate));
-        Vec3::new(turned.x, turned.y, turned.z)
+        Vec3::from_vec4(product(self.lanes(), product(v.extend(1.0), conjugate)))
     }
 
     /// The z of a point on the z axis, turned by an upright rotation: what [`Self::rotate`] gives,
@@ -156,6 +164,14 @@ impl Rotation {
     }
 }
 
+/// The Hamilton product of quaternions in the order x, y, z, w.
+#[inline]
+fn product(p: Vec4, q: Vec4) -> Vec4 {
+    ((q * p.w + q.wzyx() * Vec4::new(1.0, -1.0, 1.0, -1.0) * p.x)
+        + q.zwxy() * Vec4::new(1.0, 1.0, -1.0, -1.0) * p.y)
+        + q.yxwz() * Vec4::new(-1.0, 1.0, 1.0, -1.0) * p.z
+}
+
 fn radians(degrees: f32) -> f32 {
     f64::from(degrees).to_radians() as f32
 }
@@ -188,10 +204,16 @@ impl Axes {
         Vec3::new(v.dot(self.x), v.dot(self.y), v.dot(self.z))
     }
 
-    /// The landblock's up, in the object's axes.
+    /// The landblock's axes, seen from the object.
+    pub(crate) fn inverse(&self) -> Self {
+        let row = |i: usize| Vec3::new(self.x[i], self.y[i], self.z[i]);
+        Self { x: row(0), y: row(1), z: row(2) }
+    }
+
+    /// The vector with these components along the axes.
     #[inline]
-    pub(crate) fn up(&self) -> Vec3 {
-        Vec3::new(self.x.z, self.y.z, self.z.z)
+    pub(crate) fn combine(&self, v: Vec3) -> Vec3 {
+        (self.x * v.xxx() + self.y * v.yyy()) + self.z * v.zzz()
     }
 }
 
@@ -231,7 +253,7 @@ impl Plane {
     pub fn of_polygon(corners: &[Vec3]) -> Self {
         let mut sum = Vec3::ZERO;
         for pair in corners.windows(2).skip(1) {
-            sum += (pair[0] - corners[0]).cross(pair[1] - corners[0]);
+            sum += cross(pair[0] - corners[0], pair[1] - corners[0]);
         }
         let normal = sum / sum.length();
         let total = corners.iter().fold(0.0, |total, &corner| total + normal.dot(corner));

@@ -61,7 +61,7 @@ pub struct Mesh {
 
 /// The sphere of a mover whose model has none.
 pub(crate) const STAND_IN_SPHERE: Sphere =
-    Sphere { centre: glam::Vec3::new(0.0, 0.0, 0.1), radius: 0.1 };
+    Sphere { centre: crate::Vec3::new(0.0, 0.0, 0.1), radius: 0.1 };
 
 impl Mesh {
     pub(crate) fn new(id: ModelId, record: &records::Mesh) -> Result<Self, &'static str> {
@@ -94,7 +94,7 @@ impl Model {
 
     pub(crate) fn from_mesh(mesh: Arc<Mesh>) -> Self {
         let setup = records::Setup {
-            parts: vec![(mesh.id, glam::Vec3::ONE)],
+            parts: vec![(mesh.id, crate::Vec3::ONE)],
             sorting_sphere: mesh.sphere.unwrap_or(STAND_IN_SPHERE),
             free_heading: true,
             ..records::Setup::default()

@@ -153,7 +153,7 @@ impl Obstacle {
     }
 
     #[inline]
-    fn across(&self, landblock: LandblockId, local: glam::Vec3) -> glam::Vec3 {
+    fn across(&self, landblock: LandblockId, local: crate::Vec3) -> crate::Vec3 {
         landblock.offset_to(self.position.cell.landblock()) + self.position.frame().map_out(local)
     }
 

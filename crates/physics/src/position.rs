@@ -1,6 +1,6 @@
 //! A place in the world: a cell, and a frame measured from that cell's landblock.
 
-use glam::Vec3;
+use crate::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{CELL_SIDE, CellId, LANDBLOCK_SIDE, LandblockId};

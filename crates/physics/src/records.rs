@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use glam::Vec3;
+use crate::Vec3;
 
 use crate::ids::{CellId, LandblockId, ModelId, ObjectId};
 use crate::math::{Bounds, Cylinder, Frame, Plane, Sphere};

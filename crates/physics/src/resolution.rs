@@ -1,6 +1,6 @@
 //! The answer to a move, a step or a placement.
 
-use glam::Vec3;
+use crate::Vec3;
 use smallvec::SmallVec;
 
 use crate::body::Body;

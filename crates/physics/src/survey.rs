@@ -1,6 +1,6 @@
 //! Descriptions of the fixed world, for those who ask what is there.
 
-use glam::Vec3;
+use crate::Vec3;
 
 use crate::ids::{CellId, ModelId};
 use crate::position::Position;

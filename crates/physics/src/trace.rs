@@ -3,7 +3,7 @@
 //! The pipeline is compiled twice from the same source, with and without these calls, so tracing
 //! cannot change a result and costs nothing when it is off.
 
-use glam::Vec3;
+use crate::Vec3;
 
 use crate::body::Contact;
 use crate::ids::CellId;

@@ -214,6 +214,7 @@ impl From<Update> for Command {
 
 /// The answer to a command.
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "a box would cost every move an allocation")]
 pub enum Reply {
     /// The change was made.
     Done,

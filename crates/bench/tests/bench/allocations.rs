@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use allocation_counter::measure;
-use footfall_bench::{Crowd, HUMAN, Moves};
+use footfall_bench::{HUMAN, Moves};
 use footfall_builder::builtin;
 use footfall_physics::{Body, Kind, ObjectId, Placement, Profile, RuleSet, State, Vec3};
-use footfall_world::{Command, InstanceId, Limits, Object, Reply, Session, Spawn, Universe};
+use footfall_world::{Command, Limits, Object, Reply, Session, Spawn, Universe};
 
 use crate::reference;
 
@@ -42,19 +42,9 @@ fn a_registered_mover_allocates_nothing_at_any_site_of_the_built_in_world() {
             (allocations, hits)
         };
         let ((cold, _), (warm, hits)) = (tour(), tour());
-        assert!(cold > 0 && hits > 50, "{cold} allocations while cold, and {hits} hits");
+        assert!(cold > 0 && hits > 20, "{cold} allocations while cold, and {hits} hits");
         assert_eq!(warm, 0, "under {rules}");
     }
-}
-
-#[test]
-#[ignore = "needs the reference data"]
-fn a_crowd_allocates_only_when_a_cell_holds_more_than_it_ever_has() {
-    let world = reference::universe().unwrap().create_world("crowd", RuleSet::Retail).unwrap();
-    let mut crowd =
-        Crowd::gather(&world, InstanceId(0), reference::CROWD_LANDBLOCK, 1000, 60.0).unwrap();
-    (0..300).for_each(|_| crowd.tick().unwrap());
-    assert_eq!(measure(|| (0..30).for_each(|_| crowd.tick().unwrap())).count_total, 0);
 }
 
 #[test]

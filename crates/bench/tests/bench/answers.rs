@@ -19,6 +19,7 @@ fn hex(hash: Sha256) -> String {
 fn add(hash: &mut Sha256, value: impl std::fmt::Debug) {
     hash.update(
         format!("{value:?}")
+            .replace("Vec3A", "Vec3")
             .replace("-0.0,", "0.0,")
             .replace("-0.0)", "0.0)")
             .replace("-0.0 ", "0.0 "),

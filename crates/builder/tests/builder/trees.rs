@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use footfall_builder::{House, Polygon, Side, Solid, builtin, frame, hollow_tree, solid_tree};
 use footfall_physics::records::{Node, Source, Tree};
-use footfall_physics::{Bounds, EPSILON, Frame, Plane, Rotation, Sphere, Vec3};
+use footfall_physics::{Bounds, EPSILON, Frame, Plane, Rotation, Sphere, Vec3, cross};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 fn distance(polygon: &Polygon, point: Vec3) -> f32 {
     let plane = Plane::of_polygon(polygon);
     let edges = || polygon.iter().zip(polygon.iter().cycle().skip(1));
-    if edges().all(|(&a, &b)| plane.normal.cross(b - a).dot(point - a) >= 0.0) {
+    if edges().all(|(&a, &b)| cross(plane.normal, b - a).dot(point - a) >= 0.0) {
         return plane.distance(point).abs();
     }
     let to_edge = |(&a, &b): (&Vec3, &Vec3)| {

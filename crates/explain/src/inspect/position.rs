@@ -5,7 +5,7 @@ use std::fmt;
 use footfall_physics::records::{Hole, RecordKind};
 use footfall_physics::{
     Atlas, CellId, Layout, ObjectId, Obstacle, Pipeline, Position, Room, Rules, Scratch, Shape,
-    Snapshot, Surface, Unresolved, Vec3, WALKABLE_Z,
+    Snapshot, Surface, Unresolved, Vec3, WALKABLE_Z, cross,
 };
 use serde::Serialize;
 
@@ -126,7 +126,7 @@ fn terrain(atlas: &Atlas, rules: &Rules, at: &Position) -> Result<Option<Level>,
 fn levels_under(solid: &Solid, point: Vec3) -> Vec<Level> {
     let spans = |face: &&Face| {
         let mut edges = face.corners.iter().zip(face.corners.iter().cycle().skip(1));
-        face.normal.z > 0.01 && edges.all(|(&a, &b)| (b - a).cross(point - a).z >= 0.0)
+        face.normal.z > 0.01 && edges.all(|(&a, &b)| cross(b - a, point - a).z >= 0.0)
     };
     let level = |face: &Face| Level {
         surface: Thing::new(solid.surface, None),

@@ -119,7 +119,7 @@ impl fmt::Display for Setup {
              {step_down:.3} m.\n"
         )?;
         for (index, part) in self.parts.iter().enumerate() {
-            let (Vec3 { x, y, z }, origin) = (part.size, vector(part.origin));
+            let ([x, y, z], origin) = (part.size.to_array(), vector(part.origin));
             write!(
                 f,
                 "part {index}: mesh {}, {x:.3} x {y:.3} x {z:.3} m at {origin}: ",

@@ -89,7 +89,7 @@ impl Picture {
 /// The space that the panel shows, between two heights.
 fn prism(canvas: &Canvas, low: f32, high: f32) -> Bounds {
     let (min, max) = canvas.view();
-    Bounds { min: min.extend(low), max: max.extend(high) }
+    Bounds { min: min.extend(low).to_vec3a(), max: max.extend(high).to_vec3a() }
 }
 
 fn outline(face: &Face) -> impl Iterator<Item = Vec2> {

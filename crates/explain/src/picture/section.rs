@@ -1,6 +1,6 @@
 //! The view from the side: a slice of the world along the path, laid out straight.
 
-use footfall_physics::{Bounds, Vec3};
+use footfall_physics::{Bounds, Vec3, cross};
 use glam::Vec2;
 
 use super::canvas::Canvas;
@@ -32,7 +32,7 @@ impl Leg {
     }
 
     fn side(&self) -> Vec3 {
-        self.forward.cross(Vec3::Z)
+        cross(self.forward, Vec3::Z)
     }
 
     fn distance(&self, point: Vec3) -> f32 {

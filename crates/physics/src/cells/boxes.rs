@@ -1,6 +1,6 @@
 //! The cells that the bounding boxes of an object's parts reach.
 
-use glam::Vec3;
+use crate::Vec3;
 
 use super::{CellList, Layouts};
 use crate::ids::{CELL_SIDE, CellId, LandblockId};

@@ -60,6 +60,12 @@ impl CellList {
         }
     }
 
+    /// Whether it holds nothing but, at most, this cell.
+    #[inline]
+    pub(crate) fn has_only(&self, cell: CellId) -> bool {
+        self.slots.is_empty() || self.slots == [Slot::Cell(cell)]
+    }
+
     /// Whether a walk over it visits every entry that is added meanwhile.
     #[inline]
     pub(crate) fn is_packed(&self) -> bool {

@@ -4,8 +4,6 @@ mod boxes;
 mod list;
 mod spheres;
 
-use smallvec::SmallVec;
-
 pub(crate) use list::CellList;
 pub(crate) use spheres::Reach;
 
@@ -60,10 +58,13 @@ pub(crate) fn of_dynamic<'a>(
 }
 
 /// A sphere at the base of each cylinder, or else the sorting sphere.
-fn round_shapes(obstacle: &Obstacle) -> SmallVec<[Sphere; CYLINDERS_USED]> {
+fn round_shapes(obstacle: &Obstacle) -> [Sphere; CYLINDERS_USED] {
     let (model, frame) = (obstacle.model(), obstacle.position().frame());
-    let bases = model.cylinders.iter().take(CYLINDERS_USED).map(|c| (c.base, c.radius));
-    let sorting = (model.sorting_sphere.centre, model.sorting_sphere.radius);
-    let shapes = bases.chain(model.cylinders.is_empty().then_some(sorting));
-    shapes.map(|(centre, radius)| Sphere { centre: frame.map_out(centre), radius }).collect()
+    let sphere = |centre, radius| Sphere { centre: frame.map_out(centre), radius };
+    let mut spheres =
+        [sphere(model.sorting_sphere.centre, model.sorting_sphere.radius); CYLINDERS_USED];
+    for (index, cylinder) in model.cylinders.iter().take(CYLINDERS_USED).enumerate() {
+        spheres[index..].fill(sphere(cylinder.base, cylinder.radius));
+    }
+    spheres
 }

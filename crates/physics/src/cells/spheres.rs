@@ -12,15 +12,28 @@ use crate::resolution::Unresolved;
 /// Spheres in the coordinates of `home`'s landblock.
 ///
 /// As in the game, a room of another landblock is tested against them as if it were in that one.
-pub(crate) struct Reach<'s> {
+pub(crate) struct Reach<'s, const N: usize> {
     pub(crate) home: CellId,
-    pub(crate) spheres: &'s [Sphere],
+    /// Repeating one changes nothing, so a caller with fewer than `N` repeats its last.
+    pub(crate) spheres: &'s [Sphere; N],
 }
 
-impl Reach<'_> {
+impl<const N: usize> Reach<'_, N> {
+    /// Whether the spheres plainly reach no cell but home, which holds them.
+    #[inline(always)]
+    pub(crate) fn stays_home(&self, layout: &Layout) -> bool {
+        match layout.land_cell(self.home) {
+            Some(land) => land.building.is_none() && self.within_home_square(),
+            None => layout.room(self.home).is_some_and(|room| {
+                room.portals_near(self.spheres).next().is_none()
+                    && room.contains(self.spheres[0].centre)
+            }),
+        }
+    }
+
     /// Adds the home cell and all that the spheres reach from any listed cell. Returns whether they
     /// touch an interior: the home cell, or a room behind a building's entrance.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn expand<'a>(
         &self,
         list: &mut CellList,
@@ -38,11 +51,11 @@ impl Reach<'_> {
             cursor += 1;
             let Some(cell) = slot.cell() else { continue };
             let layout = layouts.layout(cell.landblock())?;
-            let outdoors = !cell.is_room()
-                || layout.room(cell).is_some_and(|room| {
-                    !self.spheres.iter().all(|sphere| room.keeps(sphere))
-                        && self.add_neighbours(list, layout, room)
-                });
+            let room = layout.room(cell);
+            let outdoors = match room {
+                Some(room) => self.add_neighbours(list, layout, room),
+                None => !cell.is_room(),
+            };
             if outdoors && !outdoors_added {
                 outdoors_added = true;
                 self.add_outdoors(list);
@@ -56,7 +69,7 @@ impl Reach<'_> {
     }
 
     /// The first listed room that holds the first sphere's centre, or else the last such land cell.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn containing<'a>(
         &self,
         list: &CellList,
@@ -92,7 +105,7 @@ impl Reach<'_> {
 
     /// Whether home is a land cell, and the spheres lie well within its square.
     #[inline]
-    pub(crate) fn within_home_square(&self) -> bool {
+    fn within_home_square(&self) -> bool {
         /// Metres: far more than the rounding of the exact tests.
         const MARGIN: f32 = 0.001;
         let (column, row) = self.home.column_row();
@@ -134,10 +147,10 @@ impl Reach<'_> {
     }
 
     /// Adds the rooms reached through `room`'s portals. Returns whether a sphere is in an exit.
-    #[inline(never)]
+    #[inline(always)]
     fn add_neighbours(&self, list: &mut CellList, layout: &Layout, room: &Room) -> bool {
         let mut in_exit = false;
-        for portal in &room.portals {
+        for portal in room.portals_near(self.spheres) {
             let mut distances = self.spheres.iter().map(|sphere| {
                 (portal.plane.distance(room.pose.map_in(sphere.centre)), sphere.radius + EPSILON)
             });

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use crate::Vec3;
 
 use super::{Building, Room, Square, scenery};
 use crate::atlas::Atlas;

@@ -3,7 +3,8 @@
 //! The game takes each point into the room's space, and its rounding decides points on a plane. So
 //! these answer only when a point is further than [`Planes::doubt`] from the deciding distance.
 
-use glam::{Vec3, Vec4};
+use crate::Vec3;
+use glam::{Vec3Swizzles, Vec4};
 
 use crate::math::Plane;
 use crate::shape::Pose;
@@ -33,25 +34,31 @@ impl Planes {
         Self { groups: groups.collect(), doubt }
     }
 
-    /// The least signed distance of a point from any of them.
-    #[inline]
-    pub(crate) fn least_distance(&self, point: Vec3) -> f32 {
-        let distances =
-            self.groups.iter().map(|&[x, y, z, d]| x * point.x + y * point.y + (z * point.z + d));
-        distances.fold(Vec4::MAX, Vec4::min).min_element()
+    #[inline(always)]
+    fn distances(&self, point: Vec3) -> impl DoubleEndedIterator<Item = Vec4> {
+        let (px, py, pz) = (point.xxxx(), point.yyyy(), point.zzzz());
+        self.groups.iter().map(move |&[x, y, z, d]| x * px + y * py + (z * pz + d))
+    }
+
+    /// A bit for each of the first 64 planes that a point may be no more than `threshold` above.
+    #[inline(always)]
+    pub(crate) fn maybe_within(&self, point: Vec3, threshold: f32) -> u64 {
+        let clear = Vec4::splat(threshold + self.doubt);
+        let near =
+            self.distances(point).map(|distances| u64::from((!distances.cmpgt(clear)).bitmask()));
+        near.rfold(0, |later, group| later << 4 | group)
     }
 
     /// Whether the least distance is above `threshold`, or `None` if it is too close to say.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn all_above(&self, point: Vec3, threshold: f32) -> Option<bool> {
-        let by = self.least_distance(point) - threshold;
+        let by = self.distances(point).fold(Vec4::MAX, Vec4::min).min_element() - threshold;
         (by.abs() > self.doubt).then_some(by > 0.0)
     }
 }
 
 /// A plane of a room's space, in the coordinates of its landblock.
 pub(crate) fn in_landblock(pose: &Pose, local: &Plane) -> Plane {
-    let (axes, n) = (&pose.axes, local.normal);
-    let normal = axes.x * n.x + axes.y * n.y + axes.z * n.z;
+    let normal = pose.inward.unrotate(local.normal);
     Plane { normal, d: local.d - normal.dot(pose.frame.origin) }
 }

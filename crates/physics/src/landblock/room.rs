@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use crate::Vec3;
 
 use super::planes::{Planes, in_landblock};
 use crate::ids::{CellId, ObjectId};
@@ -145,10 +145,21 @@ impl Room {
         self.thresholds = thresholds;
     }
 
-    /// Whether a sphere is certainly too far from every portal to reach anything through it.
-    #[inline]
-    pub(crate) fn keeps(&self, sphere: &Sphere) -> bool {
-        self.thresholds.all_above(sphere.centre, sphere.radius + REACH_MARGIN) == Some(true)
+    /// Its portals, less those that the spheres are certainly too far from to reach anything through.
+    #[inline(always)]
+    pub(crate) fn portals_near<const N: usize>(
+        &self,
+        spheres: &[Sphere; N],
+    ) -> impl Iterator<Item = &Portal> {
+        let near = |s: &Sphere| self.thresholds.maybe_within(s.centre, s.radius + REACH_MARGIN);
+        let mut near = spheres.iter().map(near).fold(0, |all, one| all | one);
+        let marked = std::iter::from_fn(move || {
+            let portal =
+                self.portals.get(std::num::NonZeroU64::new(near)?.trailing_zeros() as usize);
+            near &= near - 1;
+            portal
+        });
+        marked.chain(self.portals.get(64..).unwrap_or_default())
     }
 
     /// Its cell id.

@@ -2,7 +2,7 @@
 
 use std::num::Wrapping;
 
-use glam::Vec3;
+use crate::Vec3;
 
 use super::Layout;
 use super::layout::is_solid_model;

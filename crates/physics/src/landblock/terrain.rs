@@ -1,6 +1,6 @@
 //! The ground of one land cell: two triangles, and water.
 
-use glam::Vec3;
+use crate::Vec3;
 
 use crate::ids::{CELL_SIDE, CellId};
 use crate::math::Plane;

@@ -1,6 +1,6 @@
 //! Writing a transition's findings back to the body: footing, reports and the bounce.
 
-use glam::Vec3;
+use crate::Vec3;
 
 use crate::body::Stationary;
 use crate::profile::{Profile, State};

@@ -5,7 +5,7 @@ mod motion;
 mod place;
 mod sight;
 
-use glam::Vec3;
+use crate::Vec3;
 pub use motion::{GRAVITY, MAX_QUANTUM, MAX_SPEED};
 pub use sight::SIGHT_PROBE;
 

@@ -1,6 +1,6 @@
 //! One quantum of time: friction, gravity and spin, and then the move that they ask for.
 
-use glam::Vec3;
+use crate::Vec3;
 
 use super::{Actor, MOST_SUB_STEPS, Pipeline};
 use crate::body::Body;

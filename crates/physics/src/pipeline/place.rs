@@ -1,6 +1,6 @@
 //! Spawning and teleporting: finding the cell, the placement itself, and scatter.
 
-use glam::Vec3;
+use crate::Vec3;
 
 use super::{Actor, Pipeline, commit, with_transition};
 use crate::body::{Body, WALKABLE_Z};

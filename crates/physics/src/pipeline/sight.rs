@@ -1,6 +1,6 @@
 //! Line of sight, which the game tests by sweeping an arrow from one head to the other.
 
-use glam::Vec3;
+use crate::Vec3;
 
 use super::Pipeline;
 use crate::body::Body;

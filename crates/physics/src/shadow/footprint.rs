@@ -1,6 +1,7 @@
 //! A cheap test that rules out most of a cell's objects before any exact one.
 
-use glam::{Vec3, Vec4};
+use crate::Vec3;
+use glam::{Vec3Swizzles, Vec4};
 
 use crate::ids::LandblockId;
 use crate::math::nearest_whole;
@@ -28,7 +29,7 @@ const MARGIN: f32 = 0.02;
 /// The grid lines of x, y, -x and -y, each with `outwards` added.
 #[inline]
 fn grid_lines(centre: Vec3, outwards: f32) -> u64 {
-    let edges = Vec4::new(centre.x, centre.y, -centre.x, -centre.y) + outwards;
+    let edges = centre.xyxy() * Vec4::new(1.0, 1.0, -1.0, -1.0) + outwards;
     pack(nearest_whole(edges * PER_METRE + f32::from(FIELD_MAX / 2), f32::from(FIELD_MAX)))
 }
 

@@ -1,62 +1,112 @@
 //! A convex polygon against a sphere.
 
-use glam::Vec3;
+use glam::Vec4;
 
-use crate::math::{Bounds, EPSILON, Plane, Sphere};
+use crate::Vec3;
+use crate::math::{Bounds, EPSILON, Plane, Sphere, cross};
 
 /// A convex loop with its plane and edges worked out.
 #[derive(Debug)]
 pub struct Polygon {
     pub(crate) plane: Plane,
-    /// The closing edge comes first; the order decides some answers.
-    edges: Box<[Edge]>,
+    /// The closing edge comes first, and the last is repeated to fill its group. The order decides
+    /// some answers.
+    edges: Box<[FourEdges]>,
+    corner_count: usize,
+}
+
+/// Four vectors, lane by lane.
+#[derive(Clone, Copy, Debug)]
+struct Four([Vec4; 3]);
+
+impl Four {
+    fn new(vectors: [Vec3; 4]) -> Self {
+        Self([0, 1, 2].map(|axis| Vec4::from(vectors.map(|v| v[axis]))))
+    }
+
+    fn get(&self, lane: usize) -> Vec3 {
+        self.0.map(|axis| axis[lane]).into()
+    }
+
+    /// From each of them to `point`.
+    #[inline(always)]
+    fn towards(&self, point: Vec3) -> Self {
+        let [x, y, z] = self.0;
+        Self([point.x - x, point.y - y, point.z - z])
+    }
+
+    #[inline(always)]
+    fn dot(&self, other: &Self) -> Vec4 {
+        (self.0[0] * other.0[0] + self.0[1] * other.0[1]) + self.0[2] * other.0[2]
+    }
 }
 
 #[derive(Debug)]
-struct Edge {
-    start: Vec3,
+struct FourEdges {
+    start: Four,
     /// In the polygon's plane, pointing inwards, as long as the edge.
-    inward: Vec3,
-    along: Vec3,
+    inward: Four,
+    along: Four,
 }
 
-impl Edge {
-    /// Negative when `point` is outside the edge.
-    #[inline]
-    fn depth(&self, point: Vec3) -> f32 {
-        (point - self.start).dot(self.inward)
+/// Where a point in the plane lies from four edges, with a bit for each.
+struct Sides {
+    outside: u32,
+    /// Outside, and further from the edge's line than the reach.
+    out_of_reach: u32,
+    /// Outside, and level with the edge.
+    alongside: u32,
+    near_start: u32,
+}
+
+impl FourEdges {
+    #[inline(always)]
+    fn outside(&self, point: Vec3) -> u32 {
+        self.start.towards(point).dot(&self.inward).cmplt(Vec4::ZERO).bitmask()
     }
 
-    #[inline]
-    fn out_of_reach(&self, depth: f32, reach_squared: f32) -> bool {
-        self.inward.length_squared() * reach_squared < depth * depth
+    #[inline(always)]
+    fn sides(&self, point: Vec3, reach_squared: f32) -> Sides {
+        let offset = self.start.towards(point);
+        let (depth, along) = (offset.dot(&self.inward), offset.dot(&self.along));
+        let outside = self.outside(point);
+        let too_far = (self.inward.dot(&self.inward) * reach_squared).cmplt(depth * depth);
+        let level = along.cmpge(Vec4::ZERO) & along.cmple(self.along.dot(&self.along));
+        Sides {
+            outside,
+            out_of_reach: outside & too_far.bitmask(),
+            alongside: outside & level.bitmask(),
+            near_start: offset.dot(&offset).cmple(Vec4::splat(reach_squared)).bitmask(),
+        }
     }
+}
 
-    #[inline]
-    fn alongside(&self, point: Vec3) -> bool {
-        (0.0..=self.along.length_squared()).contains(&(point - self.start).dot(self.along))
-    }
-
-    #[inline]
-    fn near_start(&self, point: Vec3, reach_squared: f32) -> bool {
-        (point - self.start).length_squared() <= reach_squared
-    }
+/// The bit of the first edge in a set, if there is one.
+#[inline(always)]
+fn first(edges: u32) -> Option<u32> {
+    (edges != 0).then_some(edges & edges.wrapping_neg())
 }
 
 impl Polygon {
     pub(crate) fn new(corners: &[Vec3]) -> Self {
-        let plane = Plane::of_polygon(corners);
-        let starts = corners.last().into_iter().chain(corners);
-        let edges = starts.zip(corners).map(|(&start, &end)| {
-            let along = end - start;
-            Edge { start, inward: plane.normal.cross(along), along }
+        let (plane, count) = (Plane::of_polygon(corners), corners.len());
+        let edges = (0..count).step_by(4).map(|first| {
+            let ends = [0, 1, 2, 3].map(|lane| (first + lane).min(count - 1));
+            let start = |end: usize| corners[(end + count - 1) % count];
+            let along = ends.map(|end| corners[end] - start(end));
+            FourEdges {
+                start: Four::new(ends.map(start)),
+                inward: Four::new(along.map(|along| cross(plane.normal, along))),
+                along: Four::new(along),
+            }
         });
-        Self { plane, edges: edges.collect() }
+        Self { plane, edges: edges.collect(), corner_count: count }
     }
 
     /// The corners, anticlockwise seen from the front.
     pub fn corners(&self) -> impl Iterator<Item = Vec3> + '_ {
-        self.edges.iter().cycle().skip(1).take(self.edges.len()).map(|edge| edge.start)
+        let edges = (1..=self.corner_count).map(|edge| edge % self.corner_count);
+        edges.map(|edge| self.edges[edge / 4].start.get(edge % 4))
     }
 
     /// The plane, which faces open space.
@@ -91,27 +141,24 @@ impl Polygon {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
+    fn surrounds(&self, point: Vec3) -> bool {
+        self.edges.iter().all(|edges| edges.outside(point) == 0)
+    }
+
+    /// Whether a point of the plane is inside, or within reach of an edge or a corner.
+    #[inline(always)]
     fn within_reach(&self, point: Vec3, reach_squared: f32) -> bool {
-        let mut inside = true;
-        let mut near_a_corner = false;
-        for edge in &self.edges {
-            let depth = edge.depth(point);
-            if depth < 0.0 {
-                if near_a_corner {
-                    return true;
-                }
-                inside = false;
-                if edge.out_of_reach(depth, reach_squared) {
-                    return false;
-                }
-                if edge.alongside(point) {
-                    return true;
-                }
-            }
-            near_a_corner |= edge.near_start(point, reach_squared);
-        }
-        inside || near_a_corner
+        self.surrounds(point) || self.near_outline(point, reach_squared)
+    }
+
+    fn near_outline(&self, point: Vec3, reach_squared: f32) -> bool {
+        let decide = |edges: &FourEdges| {
+            let sides = edges.sides(point, reach_squared);
+            let edge = first(sides.out_of_reach | sides.alongside | sides.near_start)?;
+            Some(edge & sides.out_of_reach == 0)
+        };
+        self.edges.iter().find_map(decide).unwrap_or(false)
     }
 
     /// Whether the sphere touches it and it is flatter than `allowance`, the least `up · normal`.
@@ -134,24 +181,18 @@ impl Polygon {
         }
         let reach_squared = (sphere.radius * sphere.radius) * 0.25;
         let foot = self.foot(sphere.centre, up, slope);
-        let mut inside = true;
-        for edge in &self.edges {
-            let depth = edge.depth(foot);
-            if depth < 0.0 {
-                if edge.out_of_reach(depth, reach_squared) {
-                    return false;
-                }
-                let alongside = edge.alongside(foot);
-                if alongside || !by_corners {
-                    return alongside;
-                }
-                inside = false;
+        // In ACE the first edge that the foot is outside decides, so most corners give no support.
+        let decide = |edges: &FourEdges| {
+            let sides = edges.sides(foot, reach_squared);
+            let refusing = sides.outside & !sides.alongside | sides.out_of_reach;
+            Some(first(sides.outside | sides.near_start)? & refusing == 0)
+        };
+        self.surrounds(foot)
+            || if by_corners {
+                self.near_outline(foot, reach_squared)
+            } else {
+                self.edges.iter().find_map(decide).unwrap_or(true)
             }
-            if edge.near_start(foot, reach_squared) {
-                return true;
-            }
-        }
-        inside
     }
 
     /// The inward unit normal of the first edge that `centre` has passed over.
@@ -161,8 +202,10 @@ impl Polygon {
             return None;
         }
         let foot = self.foot(centre, up, slope);
-        let edge = self.edges.iter().find(|edge| edge.depth(foot) < 0.0)?;
-        Some(edge.inward * (1.0 / edge.inward.length()))
+        let crossed = |edges: &FourEdges| {
+            Some(edges.inward.get(first(edges.outside(foot))?.ilog2() as usize))
+        };
+        self.edges.iter().find_map(crossed).map(|inward| inward * (1.0 / inward.length()))
     }
 
     /// Backs the sphere up along `movement` until it rests on the plane, and takes the share given

@@ -1,6 +1,6 @@
 //! Where a tree stands, and the way into and out of its space.
 
-use glam::Vec3;
+use crate::Vec3;
 
 use crate::ids::LandblockId;
 use crate::math::{Axes, Frame, Plane};
@@ -10,14 +10,21 @@ use crate::math::{Axes, Frame, Plane};
 pub struct Pose {
     pub(crate) landblock: LandblockId,
     pub(crate) frame: Frame,
-    pub(crate) axes: Axes,
+    /// The landblock's axes, seen from here.
+    pub(crate) inward: Axes,
     pub(crate) scale: f32,
     pub(crate) inverse_scale: f32,
 }
 
 impl Pose {
     pub(crate) fn new(landblock: LandblockId, frame: Frame, scale: f32) -> Self {
-        Self { landblock, frame, axes: frame.rotation.axes(), scale, inverse_scale: 1.0 / scale }
+        Self {
+            landblock,
+            frame,
+            inward: frame.rotation.axes().inverse(),
+            scale,
+            inverse_scale: 1.0 / scale,
+        }
     }
 
     /// A local point, scaled, in the coordinates of `landblock`.
@@ -34,13 +41,19 @@ impl Pose {
     /// A point of this pose's own landblock in local space, unscaled.
     #[inline]
     pub(crate) fn map_in(&self, point: Vec3) -> Vec3 {
-        self.axes.unrotate(point - self.frame.origin)
+        self.inward.combine(point - self.frame.origin)
     }
 
     /// A point of `landblock` in local space, at the tree's scale.
     #[inline]
-    pub(crate) fn to_local(self: &Pose, landblock: LandblockId, point: Vec3) -> Vec3 {
+    pub(crate) fn localize(&self, landblock: LandblockId, point: Vec3) -> Vec3 {
         self.map_in(self.landblock.offset_to(landblock) + point) * self.inverse_scale
+    }
+
+    /// The landblock's up, in local space.
+    #[inline]
+    pub(crate) fn up(&self) -> Vec3 {
+        self.inward.z
     }
 
     /// A local direction in the landblock's axes.

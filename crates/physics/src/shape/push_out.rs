@@ -1,6 +1,6 @@
 //! Moving a body that appears inside a room's or a building's walls clear of them.
 
-use glam::Vec3;
+use crate::Vec3;
 
 use super::tree::NodeKind;
 use super::{Polygon, Tree};

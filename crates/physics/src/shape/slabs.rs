@@ -5,7 +5,9 @@
 
 use std::ops::Range;
 
-use glam::Vec3A;
+use glam::Vec3Swizzles;
+
+use crate::Vec3;
 
 use super::Polygon;
 use crate::math::{Bounds, nearest_whole};
@@ -16,8 +18,8 @@ const SLABS: usize = 32;
 /// Sets of polygons, as one bit for each of 64 groups, by where their bounding boxes begin and end.
 #[derive(Debug)]
 pub(super) struct Slabs {
-    origin: Vec3A,
-    per_metre: Vec3A,
+    origin: Vec3,
+    per_metre: Vec3,
     /// For each axis and slab, the groups with a polygon that begins in or before it.
     begun: [[u64; SLABS]; 3],
     /// The groups with one that ends in or after it.
@@ -29,9 +31,9 @@ impl Slabs {
     pub(super) fn new(polygons: &[Polygon]) -> Self {
         let all =
             polygons.iter().filter_map(Polygon::bounds).reduce(Bounds::union).unwrap_or_default();
-        let width = Vec3A::from(all.max - all.min).max(Vec3A::splat(0.01)) / (SLABS - 3) as f32;
+        let width = (all.max - all.min).max(Vec3::splat(0.01)) / (SLABS - 3) as f32;
         let mut slabs = Self {
-            origin: Vec3A::from(all.min) - width,
+            origin: all.min - width,
             per_metre: width.recip(),
             begun: [[0; SLABS]; 3],
             unfinished: [[0; SLABS]; 3],
@@ -39,8 +41,7 @@ impl Slabs {
         };
         for (index, polygon) in polygons.iter().enumerate() {
             let Some(bounds) = polygon.bounds() else { continue };
-            let (first, last) =
-                (slabs.slab_of(bounds.min.into()), slabs.slab_of(bounds.max.into()));
+            let (first, last) = (slabs.slab_of(bounds.min), slabs.slab_of(bounds.max));
             for axis in 0..3 {
                 let begun = slabs.begun[axis][first[axis]..].iter_mut();
                 let sets = begun.chain(&mut slabs.unfinished[axis][..=last[axis]]);
@@ -51,15 +52,15 @@ impl Slabs {
     }
 
     #[inline]
-    fn slab_of(&self, point: Vec3A) -> [usize; 3] {
-        let scaled = ((point - self.origin) * self.per_metre).extend(0.0);
+    fn slab_of(&self, point: Vec3) -> [usize; 3] {
+        let scaled = ((point - self.origin) * self.per_metre).xyzz();
         let [x, y, z, _] = nearest_whole(scaled, (SLABS - 1) as f32);
         [x, y, z].map(|slab| slab as usize % SLABS)
     }
 
     /// Ranges of polygon indices, which may run past the last. They hold all that meet the box.
     #[inline]
-    pub(super) fn near(&self, min: Vec3A, max: Vec3A) -> impl Iterator<Item = Range<usize>> {
+    pub(super) fn near(&self, min: Vec3, max: Vec3) -> impl Iterator<Item = Range<usize>> {
         let (first, last) = (self.slab_of(min), self.slab_of(max));
         let along = |axis: usize| self.begun[axis][last[axis]] & self.unfinished[axis][first[axis]];
         let mut groups = along(0) & along(1) & along(2);

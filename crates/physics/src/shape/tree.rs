@@ -4,7 +4,7 @@
 
 use std::ops::ControlFlow;
 
-use glam::{Vec3, Vec3A};
+use crate::Vec3;
 
 use super::Polygon;
 use super::slabs::Slabs;
@@ -134,10 +134,10 @@ impl Tree {
     /// Whether any of the spheres touches any polygon. If none does, no query finds one.
     #[inline(always)]
     pub(crate) fn is_touched<const N: usize>(&self, spheres: &[Sphere; N]) -> bool {
-        let (mut min, mut max) = (Vec3A::MAX, Vec3A::MIN);
+        let (mut min, mut max) = (Vec3::MAX, Vec3::MIN);
         for sphere in spheres {
-            min = min.min(Vec3A::from(sphere.centre) - sphere.radius);
-            max = max.max(Vec3A::from(sphere.centre) + sphere.radius);
+            min = min.min(sphere.centre - sphere.radius);
+            max = max.max(sphere.centre + sphere.radius);
         }
         for group in self.slabs.near(min, max) {
             for polygon in group.map_while(|index| self.polygons.get(index)) {

@@ -1,8 +1,9 @@
 //! Testing one cell: its barrier, then its terrain and building or its walls, then its objects.
 
-use glam::Vec3;
+use crate::Vec3;
 
 use super::{Insert, Transition};
+use crate::cells::Layouts;
 use crate::ids::{CELL_SIDE, CellId, ObjectId};
 use crate::landblock::{Building, LandCell, Layout, Room};
 use crate::profile::Kind;
@@ -31,6 +32,19 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
             self.drop_contact();
         }
         answer
+    }
+
+    /// Tests a cell whose shapes are known to be clear of the check position.
+    #[inline(always)]
+    pub(super) fn retest_cell(&mut self, cell: CellId) -> Answer {
+        if cell.is_room() { Answer::Clear } else { self.retest_terrain(cell) }
+    }
+
+    #[inline(never)]
+    fn retest_terrain(&mut self, cell: CellId) -> Answer {
+        let layout = self.scene.layout(cell.landblock()).ok();
+        let land = layout.and_then(|layout| Some((layout.square(cell)?, layout)));
+        land.map_or(Answer::Clear, |(square, layout)| self.test_terrain(cell, square, layout))
     }
 
     #[cold]

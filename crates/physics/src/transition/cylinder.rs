@@ -1,6 +1,6 @@
 //! How a cylinder obstacle responds. Its rim is square, and creatures' cylinders can be stood on.
 
-use glam::Vec3;
+use crate::Vec3;
 
 use super::objects::first_objection;
 use super::{Insert, Transition};
@@ -61,7 +61,9 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
                         .approach(&post, sphere, sphere)
                         .map_or(Vec3::ZERO, |from| from.normal),
                 });
-                self.meet_post(&post, sphere, ghostly)
+                let answer = self.meet_post(&post, sphere, ghostly);
+                self.work.undisturbed = false;
+                answer
             },
         ))
     }

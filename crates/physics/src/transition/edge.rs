@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use glam::Vec3;
+use crate::Vec3;
 
 use super::insert::Round;
 use super::{Transition, Walkable};
@@ -57,7 +57,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
 
     /// Follows the line where the steep plane meets the last ground.
     fn slide_along_cliff(&mut self, steep: Vec3) -> Answer {
-        let line = steep.cross(self.found.last_known.plane.normal);
+        let line = crate::math::cross(steep, self.found.last_known.plane.normal);
         let Some(across) = unit(Vec3::new(-line.y, line.x, 0.0)) else { return Answer::Clear };
         let crossed = across.dot(self.travel(0));
         // When `crossed` is negative this doubles it instead of cancelling it, as in the game.
@@ -67,8 +67,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
     }
 
     fn slide_along_ledge(&mut self, ledge: &Walkable) -> Answer {
-        let Some(inward) = ledge.polygon.crossed_edge(ledge.sphere.centre, ledge.pose.axes.up())
-        else {
+        let Some(inward) = ledge.polygon.crossed_edge(ledge.sphere.centre, ledge.pose.up()) else {
             return Answer::Blocked;
         };
         self.work.stepping_up = false;

@@ -3,21 +3,12 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::{Insert, LANDING_Z, Spot, Transition};
-use crate::cells::Reach;
 use crate::ids::CellId;
-use crate::math::Sphere;
 use crate::resolution::Unresolved;
 use crate::trace::Answer;
 
 /// `Break` ends the insertion with an answer. `Continue` ends only the round.
 pub(super) type Round = ControlFlow<Answer, Answer>;
-
-/// Where the cell list was last built, and the cell that held the mover there.
-pub(super) struct Listed {
-    home: CellId,
-    centres: [glam::Vec3; 2],
-    containing: Option<CellId>,
-}
 
 impl<const TRACED: bool> Transition<'_, TRACED> {
     /// Runs up to `rounds` rounds. If they run out, the answer is the last one's.
@@ -75,7 +66,12 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
         if self.check.spot.in_cell {
             let home = self.check_cell();
             for _ in 0..tries {
-                answer = self.test_cell(home);
+                self.begin_inspection();
+                answer = if self.is_known_clear() {
+                    self.retest_cell(home)
+                } else {
+                    self.test_cell(home)
+                };
                 if matches!(answer, Answer::Clear | Answer::Blocked) {
                     break;
                 }
@@ -88,69 +84,25 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
     #[inline]
     pub(super) fn test_other_cells(&mut self) -> Answer {
         let home = self.check.spot.in_cell.then(|| self.check_cell());
-        let Some(containing) = self.cell_list(true) else { return Answer::Blocked };
+        let known_clear = self.is_known_clear();
+        let Some(containing) = self.find_containing_cell() else { return Answer::Blocked };
         // A step up builds the list again, so it is walked by number.
         let mut cursor = 0;
         while let Some(slot) = self.scratch.cells.nth(cursor) {
             cursor += 1;
             if let Some(cell) = slot.cell().filter(|&cell| Some(cell) != home) {
-                let answer = self.test_cell(cell);
+                let answer =
+                    if known_clear { self.retest_cell(cell) } else { self.test_cell(cell) };
                 if answer != Answer::Clear {
                     return answer;
                 }
             }
         }
+        self.end_inspection();
         match containing {
             Some(cell) => self.rehome(cell),
             None => self.leave_all_cells(),
         }
-    }
-
-    /// Builds the cell list at the check position, without looking for the cell that holds it.
-    pub(super) fn list_cells(&mut self) {
-        self.cell_list(false);
-    }
-
-    /// The containing cell, if there is one and it is wanted. `None` on a fault.
-    ///
-    /// A walker's sub-step asks three times, and ends up in the same place for most of them.
-    #[inline(always)]
-    fn cell_list(&mut self, find_containing: bool) -> Option<Option<CellId>> {
-        let (home, centres) = (self.check_cell(), self.check.centres);
-        if let Some(last) = &self.work.listed
-            && find_containing
-            && last.home == home
-            && last.centres == centres
-        {
-            return Some(last.containing);
-        }
-        let was_packed = self.scratch.cells.is_packed();
-        let containing =
-            self.build_cell_list(find_containing).map_err(|fault| self.fail(fault)).ok()?;
-        // A build that pruned, or that filled a vacancy, may add more when it is repeated.
-        let settled = find_containing && was_packed && self.scratch.cells.is_packed();
-        self.work.listed = settled.then_some(Listed { home, centres, containing });
-        Some(containing)
-    }
-
-    #[inline]
-    fn build_cell_list(&mut self, find_containing: bool) -> Result<Option<CellId>, Unresolved> {
-        let spheres = [0, 1]
-            .map(|i| Sphere { centre: self.check.centres[i], radius: self.mover.radius_of(i) });
-        let reach = Reach { home: self.check_cell(), spheres: &spheres[..self.mover.sphere_count] };
-        let list = &mut self.scratch.cells;
-        if self.rules.fresh_cell_list {
-            list.clear();
-        }
-        self.work.touches_interior = reach.expand(list, &mut self.scene)?;
-        let containing =
-            if find_containing { reach.containing(list, &mut self.scene)? } else { None };
-        if containing.is_some_and(CellId::is_room) {
-            self.work.touches_interior = true;
-        } else if reach.home.is_room() && !self.rules.moves_keep_unseen_cells {
-            reach.prune(list, &mut self.scene)?;
-        }
-        Ok(containing)
     }
 
     #[inline]
@@ -186,7 +138,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
 
     /// The shapes have had their chance to set an airborne mover down. If they could not, what it
     /// struck, with this normal, was a wall or a ceiling.
-    fn land(&mut self, normal: glam::Vec3, rounds: usize) -> Answer {
+    fn land(&mut self, normal: crate::Vec3, rounds: usize) -> Answer {
         let holds =
             self.found.contact.valid && self.is_supported(LANDING_Z) && self.confirm(rounds);
         self.work.walkable = None;

@@ -13,6 +13,7 @@ mod cell;
 mod cylinder;
 mod edge;
 mod insert;
+mod listing;
 mod mover;
 mod objects;
 mod place;
@@ -24,7 +25,7 @@ mod terrain;
 mod tree;
 mod validate;
 
-use glam::Vec3;
+use crate::Vec3;
 
 use self::mover::Arms;
 pub(crate) use self::mover::Mover;
@@ -176,7 +177,9 @@ struct Work<'a> {
     allowance: f32,
     walkable: Option<Walkable<'a>>,
     graze: Option<Graze>,
-    listed: Option<insert::Listed>,
+    listed: Option<listing::Listed>,
+    /// No shape has been met since the home cell's test began.
+    undisturbed: bool,
     touches_interior: bool,
     testing_building: bool,
     /// A house has let the mover in.
@@ -296,6 +299,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         self.check.spot.position.rotation = rotation;
         if rotation != self.check.arms.rotation {
             self.check.arms = self.mover.arms(rotation);
+            self.work.listed = None;
             if self.check.arms.reach > self.check.reach {
                 self.check.reach = self.check.arms.reach;
             }

@@ -1,6 +1,6 @@
 //! A body as a transition sees it: one or two spheres, and a few traits.
 
-use glam::Vec3;
+use crate::Vec3;
 
 use crate::ids::ObjectId;
 use crate::math::{Rotation, Sphere};

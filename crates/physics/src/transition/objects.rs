@@ -84,6 +84,8 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         let ghostly =
             is_ethereal || self.mover.profile.state.contains(State::ETHEREAL) && !is_static;
         if let Some(why) = self.exemption(other, ghostly) {
+            // This one exemption lasts only as long as the probe.
+            self.work.undisturbed &= why != Skip::Ethereal;
             self.trace(|_| Event::Skipped(obstacle.surface(), why));
             return Answer::Clear;
         }

@@ -1,6 +1,6 @@
 //! Finding where, at or near a spot, a mover fits.
 
-use glam::Vec3;
+use crate::Vec3;
 
 use super::sweep::ROUNDS;
 use super::{Findings, Insert, LANDING_Z, Transition};

@@ -1,6 +1,6 @@
 //! Keeping only the part of a sub-step that runs along the crease between ground and obstacle.
 
-use glam::Vec3;
+use crate::Vec3;
 
 use super::Transition;
 use crate::math::{EPSILON, unit};
@@ -39,7 +39,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
         let found = &self.found;
         let ground =
             if found.contact.valid { found.contact } else { found.last_known }.plane.normal;
-        let crease = normal.cross(ground);
+        let crease = crate::math::cross(normal, ground);
         let answer = if crease.length_squared() < EPSILON {
             parallel(self, ground, travel)
         } else {

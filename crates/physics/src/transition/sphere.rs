@@ -3,7 +3,7 @@
 //! As in the game, both of the mover's spheres meet it with the lower one's radius, and the
 //! directions from it to the current centres take no account of a change of landblock.
 
-use glam::Vec3;
+use crate::Vec3;
 
 use super::objects::first_objection;
 use super::{Insert, Transition};
@@ -49,7 +49,9 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
                     normal: (t.current.centres[i] - sphere.centre).normalize_or_zero(),
                 });
             }
-            self.meet_ball(&ball, met_by, ghostly, standable)
+            let answer = self.meet_ball(&ball, met_by, ghostly, standable);
+            self.work.undisturbed &= met_by.is_none();
+            answer
         }))
     }
 

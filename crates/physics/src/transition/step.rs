@@ -1,7 +1,7 @@
 //! Stepping up and down, which are one operation: put the mover into the ground, and let the shapes
 //! lift it out.
 
-use glam::Vec3;
+use crate::Vec3;
 
 use super::{LANDING_Z, Transition};
 use crate::body::WALKABLE_Z;
@@ -100,7 +100,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
         let by_corners = self.rules.corners_give_support;
         !self.found.on_walkable
             || (self.work.walkable)
-                .is_none_or(|on| on.polygon.supports(&on.sphere, on.pose.axes.up(), by_corners))
+                .is_none_or(|on| on.polygon.supports(&on.sphere, on.pose.up(), by_corners))
             || self.probe_for_support(least_z)
     }
 

@@ -1,6 +1,6 @@
 //! Cutting a move into sub-steps, and bending each along the ground and the obstacle being followed.
 
-use glam::Vec3;
+use crate::Vec3;
 
 use super::{Support, Transition};
 use crate::body::Body;
@@ -137,7 +137,8 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
         let plane = self.found.contact.plane;
         let (normal, rise) = (plane.normal, offset.dot(plane.normal));
         if let Some(wall) = pressed {
-            unit(normal.cross(wall)).map_or(Vec3::ZERO, |crease| crease * crease.dot(offset))
+            unit(crate::math::cross(normal, wall))
+                .map_or(Vec3::ZERO, |crease| crease * crease.dot(offset))
         } else if rise <= 0.0 {
             offset - normal * rise
         } else if normal.z.abs() <= EPSILON {

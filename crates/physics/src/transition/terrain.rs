@@ -1,6 +1,6 @@
 //! Terrain, which meets a mover at one point only: straight below its lower sphere's centre.
 
-use glam::Vec3;
+use crate::Vec3;
 
 use super::Transition;
 use crate::body::WALKABLE_Z;
@@ -12,7 +12,7 @@ use crate::survey::Water;
 use crate::trace::{Answer, ContactSource, Event, Feature};
 
 impl<const TRACED: bool> Transition<'_, TRACED> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn test_terrain(
         &mut self,
         cell: CellId,
@@ -46,7 +46,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
     }
 
     /// `gap` is how far the mover's foot is above where it would stand.
-    #[inline]
+    #[inline(always)]
     fn meet_terrain(&mut self, cell: CellId, plane: &Plane, gap: f32, water: bool) -> Answer {
         let surface = Surface::Terrain(cell);
         let sunk = gap < -EPSILON;

@@ -1,6 +1,6 @@
 //! How a physics tree responds: one of six paths, or the push-out of a placement.
 
-use glam::Vec3;
+use crate::Vec3;
 
 use super::objects::first_objection;
 use super::{Graze, Insert, Transition, Walkable};
@@ -66,14 +66,11 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
     #[inline(never)]
     fn spheres_that_meet(&self, tree: &Tree, pose: &Pose, ghostly: bool) -> Option<[Sphere; 2]> {
         let spheres = [self.local_sphere(pose, 0), self.local_sphere(pose, 1)];
-        let meets = match self.work.insert {
-            Insert::InitialPlacement => true,
-            Insert::Transition if !ghostly => tree.is_touched(&spheres),
-            Insert::Transition | Insert::Placement => {
-                tree.is_touched(&spheres)
-                    || self.tests_centre() && spheres.iter().any(|s| tree.buries(s))
-            }
-        };
+        // Only an overlap test sees solid space, but one is about to follow an undisturbed walker.
+        let sees_solid = self.work.insert == Insert::Placement || ghostly || self.work.undisturbed;
+        let meets = self.work.insert == Insert::InitialPlacement
+            || tree.is_touched(&spheres)
+            || sees_solid && self.tests_centre() && spheres.iter().any(|s| tree.buries(s));
         meets.then_some(spheres)
     }
 
@@ -99,7 +96,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
     pub(super) fn local_sphere(&self, pose: &Pose, sphere: usize) -> Sphere {
         let centre = self.check.spot.position.origin + self.check.arms.centres[sphere];
         Sphere {
-            centre: pose.to_local(self.landblock(), centre),
+            centre: pose.localize(self.landblock(), centre),
             radius: self.mover.radius_of(sphere) * pose.inverse_scale,
         }
     }
@@ -107,7 +104,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
     /// Where the lower centre was before this sub-step, in the tree's space.
     #[inline]
     fn local_start(&self, pose: &Pose) -> Vec3 {
-        pose.to_local(self.current.spot.position.cell.landblock(), self.current.lower_for_trees)
+        pose.localize(self.current.spot.position.cell.landblock(), self.current.lower_for_trees)
     }
 
     #[inline(never)]
@@ -119,24 +116,26 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         if TRACED && (self.work.insert != Insert::Transition || ghostly) {
             self.trace_overlap(meeting);
         }
-        if self.work.insert == Insert::InitialPlacement {
+        let answer = if self.work.insert == Insert::InitialPlacement {
             self.push_out(meeting, centre_test)
         } else if self.work.insert == Insert::Placement || ghostly {
             let overlaps = |sphere: Sphere| tree.overlaps(&sphere, centre_test);
             blocked_if(overlaps(lower) || upper.is_some_and(overlaps))
         } else if self.work.seeking_support {
             let by_corners = self.rules.corners_give_support;
-            blocked_if(tree.footing(lower, pose.axes.up(), self.work.allowance, by_corners))
+            blocked_if(tree.footing(lower, pose.up(), self.work.allowance, by_corners))
         } else if self.work.probing {
             let depth = self.work.probe_height * self.work.interpolation;
-            self.rest_on(meeting, (pose.axes.up() * -depth) * pose.inverse_scale)
+            self.rest_on(meeting, (pose.up() * -depth) * pose.inverse_scale)
         } else if self.work.landing.is_some() {
             self.rest_on(meeting, movement(self))
         } else if self.found.grounded {
             self.walk_into(meeting, movement(self))
         } else {
             self.fly_into(meeting, movement(self))
-        }
+        };
+        self.work.undisturbed = false;
+        answer
     }
 
     /// An overlap test answers only yes or no, so the polygon is looked up for the trace alone.
@@ -173,7 +172,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         let mut rest = Rest {
             sphere: meeting.lower,
             movement,
-            up: pose.axes.up(),
+            up: pose.up(),
             allowance: self.work.allowance,
             interpolation: self.work.interpolation,
         };

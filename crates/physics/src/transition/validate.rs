@@ -1,6 +1,6 @@
 //! Accepting or undoing a sub-step, and what follows for the mover's footing.
 
-use glam::Vec3;
+use crate::Vec3;
 
 use super::Transition;
 use crate::body::WALKABLE_Z;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use footfall_physics::{
     Actor, Body, CellId, Layout, Model, Outcome, Pipeline, Placement, Position, Profile,
-    Resolution, Room, Scratch, Snapshot, Surface, Unresolved, Vec3, WALKABLE_Z, Water,
+    Resolution, Room, Scratch, Snapshot, Surface, Unresolved, Vec3, WALKABLE_Z, Water, cross,
 };
 use rand::RngExt;
 use rand::distr::weighted::WeightedIndex;
@@ -22,7 +22,7 @@ pub(super) struct Patch {
 
 impl Patch {
     fn new(cell: CellId, corners @ [a, b, c]: [Vec3; 3]) -> Option<Self> {
-        let normal = (b - a).cross(c - a);
+        let normal = cross(b - a, c - a);
         let is_floor = normal.z > 0.0 && normal.z >= WALKABLE_Z * normal.length();
         is_floor.then_some(Self { cell, corners, area: normal.z / 2.0 })
     }

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use footfall_builder::{House, Landscape, Plan, Solid, builtin, frame, models, outdoors};
 use footfall_physics::{
     Body, CellId, Kind, LandblockId, ModelId, ObjectId, Obstacle, Outcome, Placement, Position,
-    Profile, Registry, Resolution, Rotation, Rules, Scene, State, SweepMode, Vec3,
+    Profile, Registry, Resolution, Rotation, Rules, Scene, State, SweepMode, Vec3, cross,
 };
 use footfall_world::{Command, Object, Query, Reply, Spawn, Update};
 use proptest::prelude::*;
@@ -265,7 +265,7 @@ proptest! {
         let pen = solids.fold(Landscape::flat(), Landscape::solid);
         let least = CLEARANCE + thickness / 2.0;
         stays(&mut Stage::new(pen), centre, &strides, |at| {
-            walls().all(|(a, b)| (at - a).cross((b - a).normalize()).z > least)
+            walls().all(|(a, b)| cross(at - a, (b - a).normalize()).z > least)
         });
     }
 
