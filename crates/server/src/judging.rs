@@ -3,6 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use footfall_capture::store::{Captures, Evidence, Violation};
+use footfall_physics::ObjectId;
 use footfall_world::players::{Judgement, Terms, Verdict, Witness};
 use footfall_world::{Command, Reply, Request, World};
 
@@ -52,8 +53,8 @@ pub(crate) fn note(state: &State, world: &World, asked: &Request, reply: &Reply)
 struct Clerk(Weak<Captures>);
 
 impl Witness for Clerk {
-    fn has_room(&self) -> bool {
-        self.0.upgrade().is_some_and(|captures| captures.violations().has_room())
+    fn has_room(&self, player: ObjectId) -> bool {
+        self.0.upgrade().is_some_and(|captures| captures.violations().has_room(player))
     }
 
     fn take(&self, world: &World, scene: Vec<Request>, report: &Request, judgement: &Judgement) {

@@ -11,6 +11,7 @@ use super::Settings;
 /// without holding up a command to write it.
 const LINE_BYTES: usize = 1200;
 const OBJECT_BYTES: usize = 1000;
+const PLAYER_BYTES: usize = 8000;
 const ID_BYTES: usize = 24;
 /// How often the writer collects what has come, which is also about what a crash loses.
 const COLLECTION_PERIOD: Duration = Duration::from_millis(50);
@@ -123,14 +124,17 @@ impl Recorder for Queue {
 }
 
 fn weight(command: &Command, reply: &Reply) -> usize {
-    let (objects, ids) = match (command, reply) {
-        (Command::Restore(restore), _) => {
-            let shadows: usize = restore.cells.iter().map(|cell| cell.ids.len() + 2).sum();
-            (restore.objects.len(), shadows + restore.gone.len() + restore.absent.len())
+    LINE_BYTES
+        + match (command, reply) {
+            (Command::Restore(restore), _) => {
+                let shadows: usize = restore.cells.iter().map(|cell| cell.ids.len() + 2).sum();
+                let players = restore.objects.iter().filter(|saved| saved.player.is_some()).count();
+                (shadows + restore.gone.len() + restore.absent.len()) * ID_BYTES
+                    + restore.objects.len() * OBJECT_BYTES
+                    + players * PLAYER_BYTES
+            }
+            (Command::LoadLandblock { objects, .. }, _) => objects.len() * OBJECT_BYTES,
+            (_, Reply::Statics(statics)) => statics.len() * OBJECT_BYTES,
+            _ => 0,
         }
-        (Command::LoadLandblock { objects, .. }, _) => (objects.len(), 0),
-        (_, Reply::Statics(statics)) => (statics.len(), 0),
-        _ => (0, 0),
-    };
-    LINE_BYTES + objects * OBJECT_BYTES + ids * ID_BYTES
 }

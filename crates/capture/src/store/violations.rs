@@ -1,5 +1,6 @@
 //! Saves a small capture of each rejected report, at a bounded rate.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread::{self, JoinHandle};
@@ -15,15 +16,24 @@ use crate::request_line;
 
 /// Seconds' worth of the rate that may be spent at once, as when a crowd is rejected together.
 const BURST_SECONDS: f64 = 10.0;
+/// More than are likely to be cheating at one moment.
+const PLAYERS_REMEMBERED: usize = 64;
 /// Captures that may wait for the disk.
 const WAITING: usize = 256;
 
 /// Takes rejected reports from any thread, and writes them on its own.
 pub struct Violations {
     folder: Arc<Folder>,
-    /// How many may be saved, as of a moment.
-    allowance: Mutex<(f64, Instant)>,
+    allowance: Mutex<Allowance>,
     writer: Mutex<Option<(SyncSender<Case>, JoinHandle<()>)>>,
+}
+
+struct Allowance {
+    /// How many may be saved.
+    left: f64,
+    as_of: Instant,
+    /// The players whose captures were saved last.
+    latest: VecDeque<ObjectId>,
 }
 
 /// A rejected report, with all that it takes to judge it again.
@@ -47,19 +57,30 @@ impl Violations {
     pub const QUERY: &str = "violation";
 
     pub(super) fn new(folder: Arc<Folder>) -> Self {
-        let allowance = Mutex::new((f64::MAX, Instant::now()));
+        let allowance = Mutex::new(Allowance {
+            left: f64::MAX,
+            as_of: Instant::now(),
+            latest: VecDeque::new(),
+        });
         Self { folder, allowance, writer: Mutex::default() }
     }
 
-    /// Whether one more may be saved now. A yes uses up some of the allowance.
-    pub fn has_room(&self) -> bool {
+    /// Whether one more of this player's may be saved now. A yes uses up some of the allowance,
+    /// half of which is kept for players who have not just had one.
+    pub fn has_room(&self, player: ObjectId) -> bool {
         let settings = &self.folder.settings;
         let rate = f64::from(settings.violations_per_second);
-        let (left, since) = &mut *self.allowance.lock();
-        let waited = std::mem::replace(since, Instant::now()).elapsed().as_secs_f64();
+        let Allowance { left, as_of, latest } = &mut *self.allowance.lock();
+        let waited = std::mem::replace(as_of, Instant::now()).elapsed().as_secs_f64();
         *left = (*left + waited * rate).min(BURST_SECONDS * rate);
-        let allowed = *left >= 1.0 && settings.violations > 0;
-        *left -= f64::from(allowed);
+        let reserve = if latest.contains(&player) { BURST_SECONDS * rate / 2.0 } else { 0.0 };
+        let allowed = *left >= reserve + 1.0 && settings.violations > 0;
+        if allowed {
+            *left -= 1.0;
+            latest.retain(|&other| other != player);
+            latest.push_front(player);
+            latest.truncate(PLAYERS_REMEMBERED);
+        }
         allowed
     }
 

@@ -12,8 +12,9 @@ use crate::{Command, Request, World};
 
 /// Takes a world's rejects. It is called with locks held, so it must not wait for anything.
 pub trait Witness: Send + Sync {
-    /// Whether it will take one more. Saving the scene costs something, so it is asked first.
-    fn has_room(&self) -> bool;
+    /// Whether it will take one more of this player's. Saving the scene costs something, so it is
+    /// asked first.
+    fn has_room(&self, player: ObjectId) -> bool;
 
     /// Takes a report, its judgement, and the commands after which it is judged so again.
     fn take(&self, world: &World, scene: Vec<Request>, report: &Request, judgement: &Judgement);
@@ -51,7 +52,9 @@ impl Area<'_, '_> {
         search: Option<&Search>,
     ) {
         let witness = (judgement.verdict == Verdict::Reject).then(|| self.world.court.witness());
-        let Some(witness) = witness.flatten().filter(|witness| witness.has_room()) else { return };
+        let Some(witness) = witness.flatten().filter(|witness| witness.has_room(id)) else {
+            return;
+        };
         let locked = || self.zones.locked.iter().map(|zone| &**zone);
         let mut scene = match search {
             Some(search) => search.setting(),

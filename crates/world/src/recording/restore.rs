@@ -26,7 +26,8 @@ pub struct Restore {
     pub objects: Vec<Saved>,
     /// Objects that are no longer there.
     pub gone: Vec<ObjectId>,
-    /// Houses that guard its cells, and are registered nowhere.
+    /// Objects that are registered nowhere, where that matters: a house that guards its cells, or a
+    /// player about to arrive.
     pub absent: Vec<ObjectId>,
     /// The whole list of each of these cells.
     pub cells: Vec<Shadows>,
@@ -106,6 +107,11 @@ impl Area<'_, '_> {
     /// Checks a saved object, but keeps its every bit.
     fn revive(&mut self, saved: &Saved) -> Result<Resident, Stop> {
         check::body(&saved.at).map_err(|why| why.within("at"))?;
+        check::time(saved.solid_since).map_err(|why| why.within("solid_since"))?;
+        if let Some(Blocker::Object { position, scale, .. }) = &saved.sliding_on {
+            check::position(position).map_err(|why| why.within("sliding_on.at"))?;
+            check::within("sliding_on.scale", *scale, 0.0..=f32::MAX)?;
+        }
         let home = saved.at.position.cell.landblock();
         let apart =
             |other: LandblockId| home.x().abs_diff(other.x()).max(home.y().abs_diff(other.y()));
@@ -162,10 +168,10 @@ impl Area<'_, '_> {
             true => residents.keys().copied().collect(),
             false => restore.gone.iter().copied().filter(|id| residents.contains_key(id)).collect(),
         };
-        for &house in &restore.absent {
-            if let Some(home) = self.zones.instance.home_of(house) {
+        for &id in &restore.absent {
+            if let Some(home) = self.zones.instance.home_of(id) {
                 self.zones.zone(home)?;
-                leaving.insert(house);
+                leaving.insert(id);
             }
         }
         leaving.retain(|id| !revived.contains_key(id));

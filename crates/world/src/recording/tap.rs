@@ -3,7 +3,7 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use footfall_physics::{CellId, Layout, ObjectId};
+use footfall_physics::{CellId, Layout, ObjectId, Resolution};
 use smallvec::SmallVec;
 
 use super::{Attached, Backlog, Restore, Scope};
@@ -11,7 +11,7 @@ use crate::area::{Area, Stop, Zones};
 use crate::players::Court;
 use crate::session::approach;
 use crate::visit::Start;
-use crate::{Command, Query, Reply, Request};
+use crate::{Command, InstanceId, Query, Reply, Request};
 
 /// The recorders that a command has seen, and what it has changed that they have yet to learn.
 pub(crate) struct Tap {
@@ -44,6 +44,20 @@ impl Area<'_, '_> {
             self.zones.hand_over(&takers, request, &reply);
         }
         Ok(reply)
+    }
+
+    /// A step that the simulation takes, recorded as a caller's would be.
+    #[inline]
+    pub(crate) fn recorded_step(&mut self, id: ObjectId, dt: f32) -> Result<Resolution, Stop> {
+        if self.zones.tap.is_none() {
+            return self.step(id, dt, None);
+        }
+        let command = Command::Step { id, dt, velocity: None };
+        let request = Request { instance: self.zones.instance.id, time: self.zones.now, command };
+        let takers = self.zones.prepare(&request, &self.world.court)?;
+        let resolution = self.step(id, dt, None)?;
+        self.zones.hand_over(&takers, &request, &Reply::Resolved(resolution.clone()));
+        Ok(resolution)
     }
 }
 
@@ -83,8 +97,9 @@ impl Zones<'_> {
             }
             let reel = taker.recorder.reel();
             if let Some(reel) = reel {
-                self.catch_up(taker, reel, request.time, court);
+                self.catch_up(taker, reel, court);
                 self.require_guards(taker)?;
+                self.note_newcomer(taker, reel, request);
             }
             takers.push((taker.clone(), reel));
         }
@@ -127,7 +142,7 @@ impl Zones<'_> {
         for other in attached.iter().filter(|other| taker(other.id).is_none()) {
             if self.is_in(&other.scope, &objects) {
                 match other.recorder.reel() {
-                    Some(reel) => self.catch_up(other, reel, 0.0, None),
+                    Some(reel) => self.catch_up(other, reel, None),
                     None => other.recorder.lose(),
                 }
             }
@@ -141,8 +156,8 @@ impl Zones<'_> {
     }
 
     /// Records whatever a reel lacks of each locked zone, and of a `court` if one is given.
-    fn catch_up(&mut self, to: &Attached, reel: u64, time: f64, court: Option<&Court>) {
-        let instance = self.instance;
+    fn catch_up(&mut self, to: &Attached, reel: u64, court: Option<&Court>) {
+        let (instance, time) = (self.instance, self.now);
         for zone in &mut self.locked {
             let own = zone.backlogs.iter().position(|backlog| backlog.recorder == to.id);
             let known = own.map(|at| zone.backlogs.swap_remove(at)).filter(|b| b.reel == reel);
@@ -168,10 +183,19 @@ impl Zones<'_> {
             }
             zone.backlogs.push(backlog);
             if restore != Restore::nothing(zone.id) {
-                let command = Command::Restore(Box::new(restore));
-                let request = Request { instance: instance.id, time, command };
-                to.recorder.record(reel, request, Reply::Done);
+                to.restore(reel, instance.id, time, restore);
             }
+        }
+    }
+
+    /// A replay may still hold a player who left unrecorded, and would take an arrival for a return.
+    fn note_newcomer(&self, to: &Attached, reel: u64, request: &Request) {
+        if let (Command::Notice(_), Some(zone)) = (&request.command, self.locked.first())
+            && let Some(id) = request.command.subject()
+            && self.instance.home_of(id).is_none()
+        {
+            let restore = Restore { absent: vec![id], ..Restore::nothing(zone.id) };
+            to.restore(reel, request.instance, request.time, restore);
         }
     }
 
@@ -182,6 +206,13 @@ impl Zones<'_> {
             backlogs.filter(|b| b.recorder == of.id).flat_map(|b| b.guards.iter().flatten());
         let mut homes = guards.filter_map(|&house| self.instance.home_of(house));
         homes.try_for_each(|home| self.zone(home).map(drop))
+    }
+}
+
+impl Attached {
+    fn restore(&self, reel: u64, instance: InstanceId, time: f64, restore: Restore) {
+        let command = Command::Restore(Box::new(restore));
+        self.recorder.record(reel, Request { instance, time, command }, Reply::Done);
     }
 }
 

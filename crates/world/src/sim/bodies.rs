@@ -88,7 +88,7 @@ impl Area<'_, '_> {
             (resolution, ended) = self.walk_on(id, walk, dt)?;
             resolution
         } else if !timeless && !is_spent(agent) && !is_at_rest(&before, state) {
-            self.advance(id, None, |pipeline, actor, from| Ok(pipeline.step(actor, from, dt)?))?
+            self.recorded_step(id, dt)?
         } else if timeless || is_spent(agent) || self.holds_up(id)? {
             return self.rest(id, agent, events);
         } else {

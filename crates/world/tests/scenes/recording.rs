@@ -5,14 +5,17 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
-use footfall_builder::{Landscape, models, outdoors};
-use footfall_physics::{ObjectId, Rules, State, Surface};
-use footfall_world::{Command, HouseAccess, Recorder, Reply, Request, Scope, Session, Update};
+use footfall_builder::{HOME, Landscape, models, outdoors};
+use footfall_physics::{CellId, ObjectId, Position, Rules, State, Surface, Vec3};
+use footfall_world::players::{Notice, Teleport};
+use footfall_world::{
+    Blocker, Command, HouseAccess, Order, Recorder, Reply, Request, Scope, Session, Update,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::properties::{WORLD, rules, script};
-use crate::stage::{PLAYER, Stage, creature, thing};
+use crate::stage::{PLAYER, Stage, creature, player, thing};
 
 /// A recorder that keeps everything in memory, and can be made to lose commands or change reels.
 #[derive(Default)]
@@ -127,6 +130,52 @@ fn a_barrier_replays_though_its_house_stands_in_another_landblock() {
         assert_eq!(matches!(hit, Some(Surface::Barrier { .. })), is_barred);
     }
     assert!(tape.replay(&stage) > 3);
+}
+
+#[test]
+fn a_player_who_left_unrecorded_arrives_afresh() {
+    let (mut stage, tape) = (Stage::new(Landscape::flat()), Arc::new(Tape::default()));
+    let scope = Scope { landblock: Some(HOME), ..Scope::default() };
+    let _recording = stage.session.world().record(scope, tape.clone());
+    let teleport = |x: f32, object| {
+        let to = outdoors([x, 60.0, 0.005]);
+        let teleport = Teleport { to, teleport_stamp: 1, force_stamp: None, resume: false };
+        Notice::Teleport { id: PLAYER, teleport, object }
+    };
+    let mut giant = player();
+    giant.profile.scale = 2.0;
+    stage.run(teleport(60.0, Some(giant)));
+    stage.run(teleport(700.0, None));
+    stage.run(Command::Remove(PLAYER));
+    stage.run(teleport(60.0, None));
+    assert_eq!(stage.get(PLAYER).object.profile.scale, 1.0);
+    assert_eq!(tape.replay(&stage), 1);
+}
+
+#[test]
+fn a_simulated_fall_is_recorded_step_by_step() {
+    let (mut stage, tape) = (Stage::new(Landscape::flat()), Arc::new(Tape::default()));
+    stage.spawn(player(), outdoors([60.0, 60.0, 9.0]));
+    let _recording = stage.session.world().record(Scope::default(), tape.clone());
+    stage.run(Order::Launch { velocity: None }.to(PLAYER));
+    stage.run(Command::Tick { dt: 0.05, count: 10 });
+    assert_eq!(tape.replay(&stage), 10);
+}
+
+#[test]
+fn a_saved_slide_that_is_not_finite_is_refused() {
+    let (mut stage, tape) = (crowd(Rules::RETAIL), Arc::new(Tape::default()));
+    let _recording = stage.session.world().record(Scope::default(), tape.clone());
+    stage.get(ObjectId(1));
+    let Command::Restore(mut restore) = tape.reels.lock().unwrap()[&0][0].0.command.clone() else {
+        panic!("a reel begins with its state");
+    };
+    let (id, state, pk) = Default::default();
+    let position = Position::new(CellId::FIRST, Vec3::INFINITY);
+    restore.objects[0].sliding_on =
+        Some(Blocker::Object { id, position, state, setup: models::HUMAN, scale: 1.0, pk });
+    let refusal = stage.attempt(Command::Restore(restore)).unwrap_err().to_string();
+    assert!(refusal.starts_with("objects[0].sliding_on.at.origin: "), "{refusal}");
 }
 
 proptest! {
