@@ -1,8 +1,8 @@
 //! Short moves on foot, of which routes, look-ahead and real steps are all made.
 
 use footfall_physics::{
-    Actor, Body, Kind, ObjectId, Outcome, Pipeline, Position, Profile, Resolution, Rotation, State,
-    Surface, Unresolved, Vec3,
+    Actor, Body, Kind, ObjectId, Obstacle, Outcome, Pipeline, Position, Profile, Resolution,
+    Rotation, State, Surface, Unresolved, Vec3,
 };
 
 /// Metres, seen from above, within which a body is on a spot.
@@ -154,17 +154,21 @@ impl<'f, 'p> Feet<'f, 'p> {
         Ok(is_at(&self.head_for(from, to, touch, |_, _| ())?.position, to))
     }
 
-    /// The settings of a spawned object that a body at `near` has met.
-    pub(crate) fn profile_of(&self, id: ObjectId, near: &Position) -> Option<&'p Profile> {
+    /// A spawned object that a body at `near` has met.
+    pub(crate) fn object(&self, id: ObjectId, near: &Position) -> Option<&'p Obstacle> {
         let home = near.cell.landblock();
         let mut blocks = [home].into_iter().chain(home.neighbours());
-        blocks.find_map(|block| Some(self.pipeline.block(block).ok()?.registry.get(id)?.profile()))
+        blocks.find_map(|block| self.pipeline.block(block).ok()?.registry.get(id))
     }
 
-    /// Whether a surface is that of a creature.
-    pub(crate) fn is_creature(&self, surface: Option<Surface>, near: &Position) -> bool {
-        matches!(surface, Some(Surface::Object(id))
-            if self.profile_of(id, near).is_some_and(|object| object.kind.is_creature()))
+    /// The creature whose surface this is, if it is one's.
+    pub(crate) fn creature(
+        &self,
+        surface: Option<Surface>,
+        near: &Position,
+    ) -> Option<&'p Obstacle> {
+        let Some(Surface::Object(id)) = surface else { return None };
+        self.object(id, near).filter(|object| object.profile().kind.is_creature())
     }
 }
 
@@ -206,12 +210,16 @@ pub fn is_supported(
     let state = actor.profile.state - State::EDGE_SLIDE - State::MISSILE;
     let profile = Profile { state, ..*actor.profile };
     let mut feet = Feet::new(pipeline, Actor { profile: &profile, model: actor.model });
+    let mut drops = false;
     for aim in [SHUFFLE, -SHUFFLE] {
         let after = feet.step_facing(body, aim, body.position.rotation)?;
         let level = body.position.displacement_to(&after.body.position).z > -DROP;
-        if after.body.on_walkable() && level {
+        if !after.body.on_walkable() || !level {
+            drops = true;
+        } else if after.outcome == Outcome::Ok && !was_turned(&after) {
+            // A shuffle that a wall undoes keeps the old contact, and proves nothing.
             return Ok(true);
         }
     }
-    Ok(false)
+    Ok(!drops)
 }

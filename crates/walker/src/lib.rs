@@ -6,6 +6,7 @@
 //! Each tick a [`Walker`] may [`plan`](Walker::plan), and then proposes a [`Step`]. Its owner
 //! commits that to the world, and tells the walker with [`accept`](Walker::accept).
 
+mod crowd;
 mod ending;
 mod feet;
 mod pace;

@@ -1,14 +1,14 @@
 //! Following a route, one tick at a time.
 
-use footfall_physics::{Body, Outcome, Position, Resolution, Surface, Unresolved, Vec3};
+use footfall_physics::{Body, ObjectId, Outcome, Position, Resolution, Surface, Unresolved, Vec3};
 
 use crate::Goal;
 use crate::feet::{
-    Feet, LEAST_GAIN, ON_THE_SPOT, Overlooked, Touch, facing, flat, is_at, is_supported,
-    over_ground, radius, stays_on_foot,
+    Feet, LEAST_GAIN, ON_THE_SPOT, Overlooked, SAME_FLOOR, Touch, facing, flat, is_at,
+    is_supported, over_ground, radius, stays_on_foot,
 };
 use crate::route::{Leg, Route};
-use crate::steer;
+use crate::steer::right_of;
 
 /// Braking on arrival, in m/s². From a run of 4 m/s it takes the last metre.
 const BRAKING: f32 = 8.0;
@@ -20,13 +20,28 @@ const TURN_RATE: f32 = 4.0 * std::f32::consts::PI;
 const FACES: f32 = 0.866;
 /// Seconds between looks ahead.
 const LOOK_EVERY: f32 = 0.13;
-/// It looks as far as it walks in this many seconds, but within these many metres.
-const LOOK_SECONDS: f32 = 0.4;
-const LOOK_RANGE: (f32, f32) = (1.0, 3.0);
+/// The least and the most that it looks ahead, in metres.
+pub(crate) const LOOK_RANGE: (f32, f32) = (1.0, 3.0);
 /// Seconds for which it presses against something fixed before it plans again.
 const PATIENCE_WITH_WALLS: f32 = 0.1;
 /// Seconds for which it may get no nearer, as in a crowd, before it plans again.
 const PATIENCE_WITH_BODIES: f32 = 1.5;
+/// The same when it is other walkers that are in its way, who may well move on.
+const PATIENCE_WITH_WALKERS: f32 = 4.0;
+
+/// What kind of creature is in a walker's way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Hold {
+    #[default]
+    Free,
+    /// One that is on a walk of its own.
+    Walker,
+    /// The same, and it is to be waited for rather than passed.
+    Queue,
+    Bystander,
+    /// A bystander that leaves no room at the goal.
+    OnTheGoal,
+}
 
 /// How far along its route a walker is. A step is worked out on a copy.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,18 +50,22 @@ pub(crate) struct Pace {
     /// Metres of travel saved up for a stride that must be made whole.
     saved: f32,
     /// Seconds until it next looks ahead.
-    look_in: f32,
+    pub(crate) look_in: f32,
     /// The direction that steering chose, while that is not straight at the waypoint.
-    dodge: Option<Vec3>,
+    pub(crate) dodge: Option<Vec3>,
     /// Whether it has left the line that was planned for this leg.
-    strayed: bool,
+    pub(crate) strayed: bool,
     /// The least that has been left of the route, in metres, and the seconds since then.
     nearest: Option<f32>,
-    no_nearer_for: f32,
+    pub(crate) no_nearer_for: f32,
     pressing_for: f32,
-    /// What was last in its way, and whether that is a creature.
+    /// Seconds for which it will go on keeping to the right.
+    pub(crate) keeps_right: f32,
+    /// What was last in its way.
     pub(crate) hindrance: Option<Surface>,
-    pub(crate) crowded: bool,
+    pub(crate) held: Hold,
+    /// The last hold but `Free` since it last got nearer.
+    pub(crate) delayed_by: Hold,
 }
 
 /// A walker's part of one tick, not yet committed.
@@ -77,6 +96,8 @@ pub(crate) struct Going<'g, 'f, 'p> {
     pub(crate) route: &'g Route,
     pub(crate) goal: &'g Goal,
     pub(crate) body: &'g Body,
+    /// The ids of those who are on a walk, ascending.
+    pub(crate) walking: &'g [ObjectId],
     pub(crate) speed: f32,
     pub(crate) dt: f32,
     pub(crate) pace: Pace,
@@ -85,6 +106,11 @@ pub(crate) struct Going<'g, 'f, 'p> {
 impl Pace {
     pub(crate) fn stand(self, body: &Body, turn: Turn) -> Step {
         Step { resolution: Resolution::untouched(Outcome::Still, *body), pace: self, turn }
+    }
+
+    /// The start of a new route, which was planned because of `hindrance`.
+    pub(crate) fn after(hindrance: Option<Surface>) -> Self {
+        Self { hindrance, ..Self::default() }
     }
 
     /// The same place on the route, with its patience restored.
@@ -102,6 +128,7 @@ impl Going<'_, '_, '_> {
     pub(crate) fn step(mut self) -> Result<Step, Unresolved> {
         let looks = self.pace.look_in <= 0.0;
         self.pace.look_in = if looks { LOOK_EVERY } else { self.pace.look_in } - self.dt;
+        self.pace.keeps_right -= self.dt;
         self.pass_waypoints(looks)?;
         let left = self.route.left(self.at(), self.pace.leg) - self.goal.reach;
         let leg = self.route.legs.get(self.pace.leg);
@@ -115,7 +142,10 @@ impl Going<'_, '_, '_> {
         };
         let pace = &mut step.pace;
         pace.note_progress(left, self.speed, self.dt);
-        let patience = PATIENCE_WITH_BODIES + self.feet.stride / self.speed;
+        let patience = match pace.delayed_by {
+            Hold::Walker | Hold::Queue => PATIENCE_WITH_WALKERS,
+            _ => PATIENCE_WITH_BODIES,
+        } + self.feet.stride / self.speed;
         if step.turn == Turn::GoesOn
             && (pace.pressing_for >= PATIENCE_WITH_WALLS || pace.no_nearer_for >= patience)
         {
@@ -124,7 +154,7 @@ impl Going<'_, '_, '_> {
         Ok(step)
     }
 
-    fn at(&self) -> &Position {
+    pub(crate) fn at(&self) -> &Position {
         &self.body.position
     }
 
@@ -171,7 +201,7 @@ impl Going<'_, '_, '_> {
             self.pace.saved = length;
             return self.refuse(&stride, Vec3::ZERO);
         }
-        self.pace.leg += 1;
+        (self.pace.leg, self.pace.held) = (self.pace.leg + 1, Hold::Free);
         let turn = if stride.body.on_walkable() { Turn::GoesOn } else { Turn::Aloft };
         Ok(Step { resolution: stride, pace: self.pace, turn })
     }
@@ -184,7 +214,7 @@ impl Going<'_, '_, '_> {
             return Ok(self.pace.stand(self.body, Turn::Stalled));
         }
         if looks {
-            self.steer(way, distance.min(left), left)?;
+            self.steer(way, distance, left)?;
         }
         let way = self.pace.dodge.unwrap_or(way);
         let heading = turned(self.at().rotation.rotate(Vec3::Y), way, TURN_RATE * self.dt);
@@ -196,37 +226,26 @@ impl Going<'_, '_, '_> {
             false if distance < radius(self.feet.actor) * 0.1 => (length, self.at().rotation),
             false => (0.0, facing(heading)),
         };
-        let stride = self.feet.step_facing(self.body, way * length, rotation)?;
-        let gain = self.at().displacement_to(&stride.body.position).dot(way);
-        let slips_past = self.feet.is_creature(stride.hit, self.at()) && gain > length * 0.05;
-        if !stays_on_foot(&stride) || gain < length * LEAST_GAIN && !slips_past {
+        let mut stride = self.feet.step_facing(self.body, way * length, rotation)?;
+        let moved = self.at().displacement_to(&stride.body.position);
+        let least_gain = match self.pace.held {
+            _ if self.feet.creature(stride.hit, self.at()).is_none() => LEAST_GAIN,
+            Hold::Queue | Hold::OnTheGoal => 0.9,
+            // It slips past, however slowly.
+            _ => 0.05,
+        };
+        if !stays_on_foot(&stride) || moved.dot(way) < length * least_gain {
             return self.refuse(&stride, way * speed);
+        }
+        // The pipeline sets a body down on any floor within its step, even if its own has just gone.
+        if moved.z < -(length * 1.2 + SAME_FLOOR) {
+            if !is_supported(self.feet.pipeline, self.feet.actor, self.body)? {
+                return Ok(self.pace.fall(self.body, way * speed));
+            }
+            stride = self.feet.step_facing(self.body, way * length, rotation)?;
         }
         self.pace.pressing_for = 0.0;
         Ok(Step { resolution: stride, pace: self.pace, turn: Turn::GoesOn })
-    }
-
-    /// Looks along `way`, and turns aside if a body or an edge is coming up.
-    fn steer(&mut self, way: Vec3, distance: f32, left: f32) -> Result<(), Unresolved> {
-        let range = (self.speed * LOOK_SECONDS).clamp(LOOK_RANGE.0, LOOK_RANGE.1);
-        let ahead = steer::look(self.feet, self.body, way, range.min(distance))?;
-        let crowded = self.feet.is_creature(ahead.hazard, self.at());
-        if crowded {
-            (self.pace.hindrance, self.pace.crowded) = (ahead.hazard, true);
-        }
-        // On its planned line only creatures are news. One that stands on the goal is waited for,
-        // since going round it would be going round in circles.
-        let in_the_way = crowded || self.pace.strayed && ahead.danger > 0.5;
-        let on_the_goal = left * ahead.danger < radius(self.feet.actor) * 2.0 && left <= range;
-        let is_target = ahead.hazard.is_some_and(|hit| self.goal.is(hit));
-        self.pace.dodge = if in_the_way && !on_the_goal && !is_target {
-            Some(steer::choose(self.feet, self.body, (way, ahead), range, self.pace.dodge)?)
-        } else {
-            None
-        };
-        self.pace.dodge.take_if(|dodge| *dodge == way);
-        self.pace.strayed |= self.pace.dodge.is_some();
-        Ok(())
     }
 
     /// Stays where it is, since a stride went wrong; or falls, if that is because the floor is gone.
@@ -237,10 +256,14 @@ impl Going<'_, '_, '_> {
         if stride.hit.is_some_and(|hit| self.goal.is(hit)) {
             return Ok(self.pace.stand(self.body, Turn::Finished));
         }
-        if self.feet.is_creature(stride.hit, self.at()) {
-            (self.pace.hindrance, self.pace.crowded) = (stride.hit, true);
-        } else if self.pace.dodge.is_none() {
-            (self.pace.hindrance, self.pace.crowded) = (stride.hit, false);
+        let mut met = stride.collided.iter().map(|&id| Some(Surface::Object(id)));
+        if let Some(other) = met.find_map(|surface| self.feet.creature(surface, self.at())) {
+            self.pace.hindrance = Some(other.surface());
+            if self.pace.held == Hold::Free {
+                self.pace.held = self.hold_of(other);
+            }
+        } else if self.pace.dodge.is_none() && self.pace.held == Hold::Free {
+            (self.pace.hindrance, self.pace.delayed_by) = (stride.hit, Hold::Free);
             self.pace.pressing_for += self.dt;
         }
         Ok(self.pace.stand(self.body, Turn::GoesOn))
@@ -252,9 +275,12 @@ impl Pace {
         /// It is nearer once it has gained what it walks in this many seconds, or this many metres.
         const NEARER: (f32, f32) = (0.1, 0.2);
         if self.nearest.is_none_or(|nearest| left < nearest - (speed * NEARER.0).min(NEARER.1)) {
-            (self.nearest, self.no_nearer_for) = (Some(left), 0.0);
+            (self.nearest, self.no_nearer_for, self.delayed_by) = (Some(left), 0.0, Hold::Free);
         } else {
             self.no_nearer_for += dt;
+        }
+        if self.held != Hold::Free {
+            self.delayed_by = self.held;
         }
     }
 }
@@ -267,6 +293,6 @@ fn turned(heading: Vec3, way: Vec3, angle: f32) -> Vec3 {
         return way;
     }
     let (sin, cos) = libm::sincosf(angle);
-    let right = Vec3::new(heading.y, -heading.x, 0.0);
+    let right = right_of(heading);
     heading * cos + right * sin.copysign(right.dot(way))
 }

@@ -5,7 +5,7 @@
 
 use footfall_physics::{Body, Surface, Unresolved, Vec3};
 
-use crate::feet::{Feet, flat, stays_on_foot};
+use crate::feet::{Feet, Overlooked, flat, stays_on_foot};
 
 /// The directions considered, most interesting first: the cosine and sine of the turn to the right,
 /// and the interest. The right is always a little ahead, so two who meet choose opposite sides.
@@ -77,7 +77,7 @@ pub(crate) fn choose(
     range: f32,
     last_choice: Option<Vec3>,
 ) -> Result<Vec3, Unresolved> {
-    let right = Vec3::new(way.y, -way.x, 0.0);
+    let right = right_of(way);
     let side = last_choice.map_or(0.0, |last| last.dot(right));
     let worth = |interest: f32, prospect: Prospect| interest * (1.0 - prospect.danger);
     let (mut best, mut best_worth) = (way, worth(FAN[0].2, ahead));
@@ -92,4 +92,41 @@ pub(crate) fn choose(
         }
     }
     Ok(best)
+}
+
+/// Metres of floor to the right of a walker in a passage, creatures apart. `None` in the open.
+pub(crate) fn room_on_the_right(
+    feet: &mut Feet,
+    from: &Body,
+    way: Vec3,
+) -> Result<Option<f32>, Unresolved> {
+    // Wider than this, two groups find their way through each other without lanes.
+    let (passage, right) = (feet.stride * 7.0, right_of(way));
+    feet.without(Overlooked { creatures: true, ..Overlooked::default() }, |feet| {
+        let mut room = |side| look(feet, from, side, passage).map(|p| (1.0 - p.danger) * passage);
+        let on_the_right = room(right)?;
+        Ok((on_the_right < passage && on_the_right + room(-right)? < passage)
+            .then_some(on_the_right))
+    })
+}
+
+/// The first of some turns, each a cosine and a sine to the right, that has room for a stride.
+pub(crate) fn first_clear(
+    feet: &mut Feet,
+    from: &Body,
+    way: Vec3,
+    turns: &[(f32, f32)],
+) -> Result<Option<Vec3>, Unresolved> {
+    for &(cos, sin) in turns {
+        let direction = (way * cos + right_of(way) * sin).normalize();
+        let prospect = look(feet, from, direction, feet.stride * 1.5)?;
+        if prospect.hazard.is_none() && prospect.danger < 0.9 {
+            return Ok(Some(direction));
+        }
+    }
+    Ok(None)
+}
+
+pub(crate) fn right_of(way: Vec3) -> Vec3 {
+    Vec3::new(way.y, -way.x, 0.0)
 }

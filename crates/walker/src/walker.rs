@@ -1,11 +1,11 @@
 //! One walk, from its order to its ending.
 
 use footfall_physics::{
-    Actor, Body, Outcome, Pipeline, Placement, Position, State, Unresolved, Vec3,
+    Actor, Body, ObjectId, Outcome, Pipeline, Placement, Position, Profile, State, Unresolved, Vec3,
 };
 
 use crate::feet::{Feet, is_supported};
-use crate::pace::{Going, Pace, Step, Turn};
+use crate::pace::{Going, Hold, Pace, Step, Turn};
 use crate::plan::{Goal, Manner, Planned, Planner};
 use crate::route::Route;
 use crate::{ARRIVAL_RADIUS, Cause, Ending};
@@ -37,6 +37,9 @@ pub struct Walker {
     /// Where the latest run of setbacks began, and how many there have been.
     setbacks: Option<(Position, u32)>,
     plans: u32,
+    /// Whether it keeps back from edges even if its state would let it walk off them. It gives that
+    /// up only when there is no route otherwise.
+    wary: bool,
 }
 
 impl Walker {
@@ -53,6 +56,7 @@ impl Walker {
             waited: 0.0,
             setbacks: None,
             plans: 0,
+            wary: true,
         };
         walker.plan_again(body);
         walker
@@ -95,6 +99,12 @@ impl Walker {
         self.start_planning(body, Manner::default());
     }
 
+    fn profile(&self, actor: Actor) -> Profile {
+        let mut profile = *actor.profile;
+        profile.state |= if self.wary { State::EDGE_SLIDE } else { State::empty() };
+        profile
+    }
+
     fn start_planning(&mut self, body: &Body, manner: Manner) {
         let planner = || Box::new(Planner::new(*body, self.goal, manner));
         self.planner = body.on_walkable().then(planner);
@@ -110,15 +120,18 @@ impl Walker {
         actor: Actor,
         budget: &mut i64,
     ) -> Result<Option<Ending>, Unresolved> {
+        let profile = self.profile(actor);
+        let (made_wary, actor) = (profile != *actor.profile, Actor { profile: &profile, ..actor });
         let Some(planner) = &mut self.planner else { return Ok(None) };
         let is_detour = planner.manner().minds_creatures;
         let Some(planned) = planner.advance(&mut Feet::new(pipeline, actor), budget)? else {
             return Ok(None);
         };
+        let start = planner.start();
         (self.planner, self.waited) = (None, 0.0);
         let hindrance = self.pace.hindrance;
         match planned {
-            Planned::Route(route) => (self.route, self.pace) = (route, Pace::default()),
+            Planned::Route(route) => (self.route, self.pace) = (route, Pace::after(hindrance)),
             // Its next step finds that the floor is gone.
             Planned::NoFooting => self.stood = None,
             Planned::Failed(Cause::NoRoomAtGoal) if is_detour && self.setbacks_here() > 1 => {
@@ -126,17 +139,23 @@ impl Walker {
             }
             // There is no way round the crowd, but the crowd may yet move.
             Planned::Failed(_) if is_detour => self.pace = self.pace.afresh(),
+            Planned::Failed(_) if made_wary => {
+                self.wary = false;
+                self.plan_again(&start);
+            }
             Planned::Failed(cause) => return Ok(Some(Ending::Unreachable(cause))),
         }
         Ok(None)
     }
 
-    /// Works out the next `dt` seconds, and changes nothing.
+    /// Works out the next `dt` seconds, and changes nothing. `walking` has the ids of all those who
+    /// are on a walk, in ascending order.
     pub fn step(
         &self,
         pipeline: &mut Pipeline,
         actor: Actor,
         body: &Body,
+        walking: &[ObjectId],
         dt: f32,
     ) -> Result<Step, Unresolved> {
         let pace = self.pace;
@@ -151,8 +170,10 @@ impl Walker {
                 true => pace.stand(body, Turn::GoesOn),
             });
         }
+        let actor = Actor { profile: &self.profile(actor), ..actor };
         let (route, goal, speed) = (&self.route, &self.goal, self.speed);
-        Going { feet: &mut Feet::new(pipeline, actor), route, goal, body, speed, dt, pace }.step()
+        Going { feet: &mut Feet::new(pipeline, actor), route, goal, body, walking, speed, dt, pace }
+            .step()
     }
 
     /// Falls. A body that gravity does not pull is set down, if there is ground close below.
@@ -191,7 +212,9 @@ impl Walker {
             Turn::Landed => self.recover(body, false),
             Turn::Finished if self.goal.reach > 0.0 => Some(Ending::Arrived),
             Turn::Finished | Turn::Stalled if self.has_arrived(body) => Some(Ending::Arrived),
-            Turn::Finished | Turn::Stalled => self.recover(body, self.pace.crowded),
+            Turn::Finished | Turn::Stalled => {
+                self.recover(body, self.pace.delayed_by != Hold::Free)
+            }
         }
     }
 

@@ -9,7 +9,9 @@ mod guide;
 mod lattice;
 mod trail;
 
-use footfall_physics::{Body, ObjectId, Outcome, Placement, Position, Surface, Unresolved, Vec3};
+use footfall_physics::{
+    Body, ObjectId, Outcome, Placement, Position, Resolution, Surface, Unresolved, Vec3,
+};
 use footfall_route::{Progress, Search};
 
 use self::guide::Guide;
@@ -25,7 +27,7 @@ const FURTHEST: f32 = 2000.0;
 /// closed door; and for a way round a crowd, or to a goal that does not look like a place to stand.
 const MOVES_FOR_A_ROUTE: u32 = 2_000_000;
 const MOVES_ROUND_A_DOOR: u32 = 500_000;
-const MOVES_IN_DOUBT: u32 = 40_000;
+const MOVES_IN_DOUBT: u32 = 100_000;
 
 /// Where a walker is going.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,6 +100,10 @@ impl Planner {
 
     pub(crate) fn manner(&self) -> Manner {
         self.manner
+    }
+
+    pub(crate) fn start(&self) -> Body {
+        self.start
     }
 
     pub(crate) fn spent(&self) -> u32 {
@@ -218,10 +224,12 @@ impl Planner {
         let open = Overlooked { doors: true, ..Overlooked::default() };
         let placed =
             feet.without(open, |feet| feet.pipeline.place(feet.actor, &self.start, &wanted));
-        let spot = match placed {
+        let placed = match placed {
             Err(Unresolved::Hole(_)) => None,
-            placed => Some(placed?).filter(|p| p.outcome == Outcome::Ok).map(|p| p.body.position),
+            placed => Some(placed?),
         };
+        let stands = |p: &Resolution| p.outcome == Outcome::Ok && p.body.contact.is_some();
+        let spot = placed.filter(stands).map(|placed| placed.body.position);
         let in_place = spot.is_some_and(|spot| is_at(&spot, &self.goal.position));
         feet.moves += if in_place { MOVES.0 } else { MOVES.1 };
         Ok(spot)

@@ -1,6 +1,8 @@
 //! From the zigzag that a search finds to the few straight legs that a walker follows.
 
-use footfall_physics::{Body, Kind, ObjectId, Position, Resolution, State, Unresolved, Vec3};
+use footfall_physics::{
+    Body, Kind, ObjectId, Obstacle, Position, Resolution, State, Unresolved, Vec3,
+};
 use smallvec::SmallVec;
 
 use super::lattice::{Came, Node};
@@ -117,7 +119,7 @@ pub(super) fn first_door(
             met.extend(feet.try_step(&end, aim)?.collided);
         }
         let is_closed_door = |id: &ObjectId| {
-            feet.profile_of(*id, to).is_some_and(|object| {
+            feet.object(*id, to).map(Obstacle::profile).is_some_and(|object| {
                 object.kind == Kind::Door && !object.state.contains(State::ETHEREAL)
             })
         };

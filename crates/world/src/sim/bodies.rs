@@ -11,6 +11,7 @@ use super::{Event, Happening};
 use crate::Refusal;
 use crate::area::{Area, Stop};
 use crate::commit::Shadow;
+use crate::visit::{Gate, Start};
 
 /// Seconds without touching an object after which the next touch is a new collision, as in the game.
 const CONTACT_LASTS: f32 = 1.0;
@@ -40,10 +41,9 @@ impl Tick<'_> {
             // Its turn to be freed has not come.
             return Fate::Awake;
         }
-        let (dt, events) = (self.dt, &mut self.report.events);
-        let visit = &mut self.visit;
-        let start = crate::visit::Start::HomeOf(id);
-        match visit.within(crate::visit::Gate::Shared, start, |a| a.live(id, agent, dt, events)) {
+        let Self { visit, dt, walking, report } = self;
+        let live = |area: &mut Area| area.live(id, agent, walking, *dt, &mut report.events);
+        match visit.within(Gate::Shared, Start::HomeOf(id), live) {
             Ok(fate) => fate,
             Err(Refusal::Hole(_)) => self.halt(id, agent),
             Err(_) => Fate::Dropped,
@@ -68,6 +68,7 @@ impl Area<'_, '_> {
         &mut self,
         id: ObjectId,
         agent: &mut Agent,
+        walking: &[ObjectId],
         dt: f32,
         events: &mut Vec<Event>,
     ) -> Result<Fate, Stop> {
@@ -85,7 +86,7 @@ impl Area<'_, '_> {
         let resolution = if let Some(walk) = agent.walk.as_mut().filter(|walk| walk.is_under_way())
         {
             let resolution;
-            (resolution, ended) = self.walk_on(id, walk, dt)?;
+            (resolution, ended) = self.walk_on(id, walk, walking, dt)?;
             resolution
         } else if !timeless && !is_spent(agent) && !is_at_rest(&before, state) {
             self.recorded_step(id, dt)?

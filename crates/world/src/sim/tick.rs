@@ -39,6 +39,8 @@ pub struct Ticked {
 pub(super) struct Tick<'s> {
     pub(super) visit: Visit<'s, 's>,
     pub(super) dt: f32,
+    /// Those who are on a walk, ascending.
+    pub(super) walking: Vec<ObjectId>,
     pub(super) report: &'s mut Ticked,
 }
 
@@ -59,7 +61,8 @@ impl Session {
         for _ in 0..count {
             let mut roster = instance.simulation.roster.lock();
             let known = report.events.len();
-            let mut tick = Tick { visit: self.visit(id, None)?, dt, report: &mut report };
+            let mut tick =
+                Tick { visit: self.visit(id, None)?, dt, walking: Vec::new(), report: &mut report };
             for (object, note) in instance.simulation.take_notes() {
                 tick.read_note(&mut roster, object, note);
             }

@@ -91,7 +91,8 @@ impl Rehearsal<'_, '_, '_> {
             if let Some(ending) = self.ask(|pipeline| walker.plan(pipeline, actor, &mut budget))? {
                 break ending;
             }
-            let step = self.ask(|pipeline| walker.step(pipeline, actor, &body, TICK_SECONDS))?;
+            let step =
+                self.ask(|pipeline| walker.step(pipeline, actor, &body, &[], TICK_SECONDS))?;
             body = step.resolution.body;
             let last = path[path.len() - 1];
             if last.displacement_to(&body.position).length() >= PATH_SPACING {

@@ -140,6 +140,7 @@ impl Tick<'_> {
                 self.end_walk(id, &mut agent.walk, Ending::Unreachable(Cause::TargetGone));
                 continue;
             }
+            self.walking.extend(walk.is_under_way().then_some(id));
             match walk.walker.as_ref().and_then(Walker::planning) {
                 Some(spent) => waiting.push((i64::from(spent) / SLICE, walk.content_at, id)),
                 None => walk.content_at = roster.ticks,
@@ -205,12 +206,13 @@ impl Area<'_, '_> {
         &mut self,
         id: ObjectId,
         walk: &mut Walk,
+        walking: &[ObjectId],
         dt: f32,
     ) -> Result<(Resolution, Option<Happening>), Stop> {
         let mut taken = None;
         let resolution = self.advance(id, None, |pipeline, actor, body| {
             let Some(walker) = &walk.walker else { return Ok(pipeline.step(actor, body, dt)?) };
-            Ok(taken.insert(walker.step(pipeline, actor, body, dt)?).resolution.clone())
+            Ok(taken.insert(walker.step(pipeline, actor, body, walking, dt)?).resolution.clone())
         })?;
         let ending = walk.walker.as_mut().zip(taken).and_then(|(w, step)| w.accept(&step, dt));
         let ended = ending.map(|ending| walk.ended(ending));

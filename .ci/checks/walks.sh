@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Of 1,000 seeded trips on the proving ground 99% arrive, under each rule set. Then walks are asked
+# for as a user would: through replay, in process and over gRPC, with the same answers.
+set -euo pipefail
+
+# shellcheck source=.ci/server.sh
+source .ci/server.sh
+
+# Cargo runs a test from its crate's folder.
+SHARED=$(realpath "$SHARED") cargo test --locked -p footfall-walker --test simulation -- \
+    --ignored --nocapture
+
+"$FOOTFALL" replay examples/walk.jsonl --answers "$work/local" >/dev/null
+start
+"$FOOTFALL" replay examples/walk.jsonl --server "$grpc" --answers "$work/remote" >/dev/null
+stop
+cmp "$work/local" "$work/remote"
+grep -q '"shut out".*"outcome":"unreachable","reason":"closed_door"' "$work/local"
+grep -q '"let in".*"outcome":"arrived"' "$work/local"
+grep -q '"half a minute".*"event":"closed".*"event":"arrived"' "$work/local"

@@ -1,0 +1,114 @@
+//! What a walker does about the bodies ahead of it.
+//!
+//! In the open it steers round them. In a passage that is not enough, since two groups that each
+//! fill its width jam. There walkers keep to the right, and whoever cannot get in lane backs out.
+
+use footfall_physics::{Obstacle, Unresolved, Vec3};
+
+use crate::ARRIVAL_RADIUS;
+use crate::feet::{flat, radius};
+use crate::pace::{Going, Hold, LOOK_RANGE};
+use crate::steer::{self, Prospect};
+
+/// It looks as far as it walks in this many seconds.
+const LOOK_SECONDS: f32 = 0.4;
+/// Seconds for which it keeps right after it has met someone coming the other way.
+const KEEPS_RIGHT_FOR: f32 = 2.5;
+/// Seconds for which it backs away before it looks again.
+const BACKS_FOR: f32 = 0.35;
+/// Seconds in a jam after which walkers start to give way, so that gaps open.
+const STAND_OFF: f32 = 1.0;
+/// Turns, as a cosine and a sine to the right: into the lane, and out of the way.
+const INTO_LANE: [(f32, f32); 3] = [(0.77, 0.64), (0.42, 0.91), (0.0, 1.0)];
+const BACK: [(f32, f32); 5] =
+    [(-0.5, 0.87), (-0.87, 0.5), (-1.0, 0.0), (-0.87, -0.5), (-0.5, -0.87)];
+
+impl Going<'_, '_, '_> {
+    /// Looks along `way`, and turns aside if a body or an edge is coming up.
+    pub(crate) fn steer(&mut self, way: Vec3, distance: f32, left: f32) -> Result<(), Unresolved> {
+        let range = (self.speed * LOOK_SECONDS).clamp(LOOK_RANGE.0, LOOK_RANGE.1);
+        let ahead = steer::look(self.feet, self.body, way, range.min(distance).min(left))?;
+        let other = self.feet.creature(ahead.hazard, self.at());
+        let other = other.filter(|other| Some(other.profile().id) != self.goal.object);
+        self.pace.held = other.map_or(Hold::Free, |other| self.hold_of(other));
+        self.pace.hindrance = other.map(Obstacle::surface).or(self.pace.hindrance);
+
+        let dodge = match self.in_a_passage(way, other, left > range)? {
+            Some(direction) => direction,
+            None => self.in_the_open(way, ahead, range)?,
+        };
+        self.pace.dodge = Some(dodge).filter(|dodge| *dodge != way);
+        self.pace.strayed |= self.pace.dodge.is_some();
+        Ok(())
+    }
+
+    pub(crate) fn hold_of(&self, other: &Obstacle) -> Hold {
+        let apart = flat(other.position().displacement_to(&self.goal.position)).length();
+        let fills_goal = apart + ARRIVAL_RADIUS < radius(self.feet.actor) + radius(other.into());
+        match self.walking.binary_search(&other.profile().id) {
+            Ok(_) => Hold::Walker,
+            Err(_) if fills_goal && self.goal.object.is_none() => Hold::OnTheGoal,
+            Err(_) => Hold::Bystander,
+        }
+    }
+
+    /// Of two who face each other, the higher id. Those in the queues behind them do by turns.
+    fn gives_way(&self, other: &Obstacle, oncoming: bool) -> bool {
+        let (own, waited) = (self.feet.actor.profile.id, self.pace.no_nearer_for - STAND_OFF);
+        let turn = ((waited / BACKS_FOR) as u64).wrapping_add(own.0);
+        waited > 0.0 && if oncoming { own > other.profile().id } else { turn.is_multiple_of(3) }
+    }
+
+    fn in_the_open(&mut self, way: Vec3, ahead: Prospect, range: f32) -> Result<Vec3, Unresolved> {
+        let in_the_way = match self.pace.held {
+            // On its planned line, only creatures are news.
+            Hold::Free => self.pace.strayed && ahead.danger > 0.5,
+            // Going round that one would be going round in circles.
+            Hold::OnTheGoal => false,
+            Hold::Walker | Hold::Queue | Hold::Bystander => true,
+        };
+        match in_the_way {
+            true => steer::choose(self.feet, self.body, (way, ahead), range, self.pace.dodge),
+            false => Ok(way),
+        }
+    }
+
+    /// The direction that the rule of the road gives, if that applies here and now.
+    fn in_a_passage(
+        &mut self,
+        way: Vec3,
+        other: Option<&Obstacle>,
+        far_to_go: bool,
+    ) -> Result<Option<Vec3>, Unresolved> {
+        let meets = self.pace.held == Hold::Walker;
+        let keeps_right = self.pace.keeps_right > 0.0 && far_to_go && other.is_none();
+        if !meets && !keeps_right {
+            return Ok(None);
+        }
+        let Some(room) = steer::room_on_the_right(self.feet, self.body, way)? else {
+            self.pace.keeps_right = 0.0;
+            return Ok(None);
+        };
+        let in_lane = room < self.feet.stride * 0.3;
+        let Some(other) = other else {
+            let veer = if in_lane { &[] } else { &INTO_LANE[..1] };
+            return steer::first_clear(self.feet, self.body, way, veer);
+        };
+        let oncoming = other.position().rotation.rotate(Vec3::Y).dot(way) < -0.2;
+        if oncoming {
+            self.pace.keeps_right = KEEPS_RIGHT_FOR;
+        }
+        if !in_lane && let Some(aside) = steer::first_clear(self.feet, self.body, way, &INTO_LANE)?
+        {
+            return Ok(Some(aside));
+        }
+        if (oncoming && !in_lane || self.gives_way(other, oncoming))
+            && let Some(back) = steer::first_clear(self.feet, self.body, way, &BACK)?
+        {
+            self.pace.look_in = BACKS_FOR;
+            return Ok(Some(back));
+        }
+        self.pace.held = Hold::Queue;
+        Ok(Some(way))
+    }
+}

@@ -1,0 +1,10 @@
+//! The simulation as its callers meet it: orders and ticks in, positions and events out.
+
+mod bodies;
+mod crowds;
+mod doors;
+mod stage;
+mod threads;
+mod trips;
+mod walks;
+mod watch;
