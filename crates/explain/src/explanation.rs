@@ -1,7 +1,7 @@
 //! Carries out one command under observation, and gathers what there is to say about it.
 
 use footfall_capture::{refusal_json, result_json};
-use footfall_physics::Outcome;
+use footfall_physics::{Outcome, Position};
 use footfall_world::{Reply, Request, Session};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
@@ -10,7 +10,8 @@ use crate::events::Hit;
 use crate::motion::Motion;
 use crate::picture::{self, Picture};
 use crate::steps::{Recording, SubStep};
-use crate::words;
+use crate::words::{self, Text};
+use crate::{report, walk};
 
 /// Why a command came out as it did. It displays as text, and serialises as JSON.
 #[derive(Serialize)]
@@ -37,6 +38,12 @@ pub(crate) struct Account {
     pub(crate) hit: Option<Hit>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) sub_steps: Vec<SubStep>,
+    /// The way that a walker took, or that a search found.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) route: Vec<Text<Position>>,
+    /// The places that a search reached.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) covered: Vec<Text<Position>>,
     #[serde(skip)]
     pub(crate) picture: Option<Picture>,
 }
@@ -49,14 +56,22 @@ fn labelled<S: Serializer>(facts: &[(&str, String)], serializer: S) -> Result<S:
 pub fn explain(session: &mut Session, name: &str, request: &Request) -> Explanation {
     let motion = Motion::of(session, request);
     let mut recording = Recording::default();
-    let reply = match session.execute_observed(request, &mut recording) {
+    let answer = match motion {
+        Some(_) => session.execute_observed(request, &mut recording),
+        None => session.execute(&report::with_evidence(request)),
+    };
+    let reply = match answer {
         Ok(reply) => reply,
         Err(refusal) => return Explanation::refused(name, &refusal.to_string()),
     };
-    let account = match motion {
-        Some(motion) => motion.account(session, request, &recording, &reply),
-        None => Account { summary: plain_answer(&reply), ..Account::default() },
+    let account = match (motion, &reply) {
+        (Some(motion), _) => Some(motion.account(session, request, &recording, &reply)),
+        (None, Reply::Walked(trip)) => walk::account(session, request, trip),
+        (None, Reply::Judged(judgement)) => report::account(session, request, judgement),
+        (None, _) => None,
     };
+    let plain = || Account { summary: plain_answer(&reply), ..Account::default() };
+    let account = account.unwrap_or_else(plain);
     let mut explanation = Explanation::new(name, account, result_json(&request.command, &reply));
     if recording.dropped > 0 {
         explanation.warn(format!("the last {} events are left out", recording.dropped));

@@ -9,10 +9,12 @@ pub mod inspect;
 mod motion;
 mod picture;
 mod replay;
+mod report;
 pub mod solid;
 mod steps;
 mod summary;
 mod text;
+mod walk;
 pub mod words;
 
 pub use crate::explanation::{Explanation, explain};

@@ -148,6 +148,7 @@ impl Motion {
             hit: hit.cloned(),
             picture: Some(picture),
             sub_steps: steps,
+            ..Account::default()
         }
     }
 
@@ -246,7 +247,7 @@ fn blamed_in(reply: &Reply) -> Option<Surface> {
 }
 
 /// A room is both floor and walls, so a hit in travel counts before one of a probe for the ground.
-fn last_hit_on(surface: Surface, steps: &[SubStep]) -> Option<&Hit> {
+pub(crate) fn last_hit_on(surface: Surface, steps: &[SubStep]) -> Option<&Hit> {
     let steps = || steps.iter().rev().filter(|step| step.aim != Aim::Settle);
     let is_on = |hit: &&Hit| hit.surface.surface == surface;
     let in_a_probe = || {

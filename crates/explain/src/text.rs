@@ -18,7 +18,11 @@ impl Display for Explanation {
         }
         writeln!(f, "\n{:<12}{}", "Query", printable(&self.name))?;
         for (label, fact) in &self.account.facts {
-            writeln!(f, "{label:<12}{}", fact.replace('\n', "\n            "))?;
+            writeln!(
+                f,
+                "{label:<12}{}",
+                fact.lines().map(printable).collect::<Vec<_>>().join("\n            ")
+            )?;
         }
         for (index, step) in self.account.sub_steps.iter().enumerate() {
             write!(f, "\n{}. {step}", index + 1)?;

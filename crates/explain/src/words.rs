@@ -150,6 +150,19 @@ pub fn printable(text: &str) -> String {
     text.replace(is_bad, "\u{FFFD}")
 }
 
+/// The length of a path, in metres.
+pub(crate) fn length(path: &[Position]) -> f32 {
+    path.windows(2).fold(0.0, |sum, pair| sum + pair[0].displacement_to(&pair[1]).length())
+}
+
+/// A line for a path's start, for each cell that it enters, and for its end.
+pub(crate) fn itinerary(path: &[Position]) -> String {
+    let entries = path.chunk_by(|a, b| a.cell == b.cell).map(|stay| &stay[0]);
+    let mut lines: Vec<_> = entries.chain(path.last()).map(place).collect();
+    lines.dedup();
+    lines.join("\n")
+}
+
 /// The items, parted by commas.
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")

@@ -9,6 +9,7 @@ import { byId, setText } from "./dom.js";
  * @typedef {{triangles: Patch[], vertices: string}} Terrain
  * @typedef {object} Plan The part of one room that is on one floor.
  * @property {number} room
+ * @property {number} wing
  * @property {boolean} dungeon
  * @property {number} level
  * @property {number} height

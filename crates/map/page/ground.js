@@ -7,20 +7,23 @@ import { BLOCK, CELL, blockName } from "./view.js";
 /** @import { View } from "./view.js" */
 /** @typedef {[hue: number, saturation: number, lightness: number]} Colour */
 
-/** @type {Record<"grass" | "rock" | "roof" | "floor" | "scenery", Colour>} */
+/** @type {Record<"grass" | "rock" | "roof" | "floor" | "below" | "scenery", Colour>} */
 const COLOURS = {
   grass: [88, 33, 72],
   rock: [32, 13, 64],
-  roof: [18, 17, 56],
+  roof: [18, 20, 62],
   floor: [42, 60, 93],
+  below: [42, 22, 74],
   scenery: [36, 16, 60],
 };
 const WATER = "#8fbbd9";
 const ROAD = "#e0d5b4";
 const WALL = "#39424e";
 const DUNGEON_WALL = "#7d8ea5";
-const OTHER_FLOOR = "#222c3a";
+const OTHER_FLOOR = "#283444";
 const TRUNK = "#4f6b3a";
+/** The least light that a face is given, so that no slope is black. */
+const DEEPEST_SHADE = -0.6;
 /** A road's width, in metres. */
 const ROAD_WIDTH = 10;
 /** Pixels to the metre below which scenery and rooms are too small to tell anything. */
@@ -82,7 +85,7 @@ export function trace(context, corners) {
  * @param {number} darkerEdge
  */
 function drawPatch(context, patch, [hue, saturation, lightness], darkerEdge) {
-  const lit = lightness + 26 * patch.light;
+  const lit = lightness + 26 * Math.max(patch.light, DEEPEST_SHADE);
   context.fillStyle = `hsl(${hue} ${saturation}% ${lit}%)`;
   context.strokeStyle = `hsl(${hue} ${saturation}% ${lit - darkerEdge}%)`;
   context.beginPath();
@@ -228,6 +231,7 @@ function drawRooms(context, view, chart) {
       context.stroke();
     }
   }
+  drawStairwells(context, view, chart, shown);
   for (const patch of shown.flatMap((plan) => plan.floors)) {
     drawPatch(context, patch, patch.steep ? COLOURS.rock : COLOURS.floor, view.scale > 5 ? 7 : 0);
   }
@@ -239,6 +243,32 @@ function drawRooms(context, view, chart) {
     for (const wall of plan.walls) trace(context, wall);
     context.stroke();
   }
+}
+
+/**
+ * What can be seen of the floors below: in a building all that is under its roof, and in a dungeon
+ * the rest of the rooms that reach up to this floor.
+ * @param {CanvasRenderingContext2D} context
+ * @param {View} view
+ * @param {Chart} chart
+ * @param {Plan[]} shown
+ */
+function drawStairwells(context, view, chart, shown) {
+  const rooms = new Set(shown.map((plan) => plan.room));
+  const wings = new Set(shown.map((plan) => plan.wing));
+  const isSeen = (/** @type {Plan} */ plan) =>
+    plan.dungeon ? rooms.has(plan.room) : wings.has(plan.wing);
+  const below = chart.rooms.filter((plan) => plan.level < view.level && isSeen(plan));
+  context.save();
+  if (view.dungeon === null && below.length > 0) {
+    context.beginPath();
+    for (const patch of chart.roofs.tops) trace(context, patch.corners);
+    context.clip();
+  }
+  for (const patch of below.sort((a, b) => a.level - b.level).flatMap((plan) => plan.floors)) {
+    drawPatch(context, patch, COLOURS.below, 7);
+  }
+  context.restore();
 }
 
 /**

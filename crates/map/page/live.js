@@ -31,6 +31,8 @@ const FAINT = 0.25;
 /** The least radius of a mover, and that from which its heading is shown, in pixels. */
 const LEAST_RADIUS = 3.5;
 const HEADING_RADIUS = 6;
+/** Past this many movers in view, their trails are drawn more cheaply. */
+const THRONG = 300;
 /** The trail segments that are drawn at most. In a throng each trail gets shorter. */
 const MOST_SEGMENTS = 8000;
 
@@ -62,7 +64,7 @@ export function drawTrails(context, view, crowd) {
   );
   const longest = Math.max(Math.floor(MOST_SEGMENTS / movers.length), 2);
   // A line no wider than a pixel is several times cheaper to draw.
-  const isThrong = movers.length > 300;
+  const isThrong = movers.length > THRONG;
   context.lineWidth = isThrong ? 1 / devicePixelRatio : 2;
   context.lineJoin = "round";
   context.globalAlpha = isThrong ? 0.6 : 0.45;
@@ -88,6 +90,7 @@ export function drawLive(context, view, charts, crowd, marks) {
   const shown = [...crowd.members.values()].filter((member) => isInView(view, member));
   for (const member of shown) if (member.outline.length > 0) drawOutline(context, view, member);
   context.restore();
+  if (shown.length <= THRONG) drawTrailHeads(context, view, shown);
   for (const member of shown) if (member.outline.length === 0) drawRound(context, view, member);
   for (const spot of marks.violations) drawRing(context, view, charts, spot, VIOLATION);
   if (marks.pin) drawRing(context, view, charts, marks.pin, SELECTED);
@@ -101,6 +104,26 @@ export function drawLive(context, view, charts, crowd, marks) {
       Math.max(selected.radius * view.scale, LEAST_RADIUS) + 5,
       SELECTED,
     );
+}
+
+/**
+ * Joins each mover to its trail, which grows only with each answer.
+ * @param {CanvasRenderingContext2D} context
+ * @param {View} view
+ * @param {Member[]} members
+ */
+function drawTrailHeads(context, view, members) {
+  context.lineWidth = 2;
+  context.globalAlpha = 0.45;
+  for (const member of members) {
+    const last = member.trail.at(-1);
+    if (!last || member.level !== view.level) continue;
+    context.strokeStyle = colourOf(member);
+    context.beginPath();
+    context.moveTo(view.left(last.x), view.top(last.y));
+    context.lineTo(view.left(member.x), view.top(member.y));
+    context.stroke();
+  }
 }
 
 /**

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use footfall_explain::solid::{Face, Solid};
 use footfall_physics::{
-    Atlas, CellId, LandblockId, Layout, Obstacle, Vec3, cross, land_cell_under,
+    Atlas, Bounds, CellId, LandblockId, Layout, Obstacle, Vec3, cross, land_cell_under,
 };
 use serde::Serialize;
 
@@ -39,6 +39,8 @@ struct Terrain {
 struct Plan {
     /// The low half of the cell's id.
     room: u16,
+    /// The same for all the rooms of one building.
+    wing: u16,
     dungeon: bool,
     level: i32,
     height: f32,
@@ -97,13 +99,16 @@ fn plans(layout: &Layout, wing: &Wing, furniture: &BTreeMap<CellId, Vec<&Obstacl
     let storeys = storeys(solids.iter().flat_map(Solid::faces), ground.unwrap_or(0.0));
     let mut plans = Vec::new();
     for (room, solid) in wing.rooms.iter().zip(&solids) {
-        let floors: Vec<_> = solid.faces().filter(|it| it.normal.z > SEEN_FROM_ABOVE).collect();
+        let Bounds { min, max } = solid.bounds().unwrap_or_default();
+        // The top of a pillar that reaches the ceiling is no floor.
+        let has_room = |face: &Face| face.bounds().min.z < (max.z - STEP).max(min.z + STEP);
+        let floors: Vec<_> =
+            solid.faces().filter(|it| it.normal.z > SEEN_FROM_ABOVE && has_room(it)).collect();
         let walls: Vec<_> = solid.faces().filter(|face| is_wall(face, &floors)).collect();
-        let bottom = solid.bounds().unwrap_or_default().min.z;
         for &Storey { level, height, band: (low, high) } in &storeys {
             let mut here: Vec<_> =
                 floors.iter().filter_map(|floor| floor.between(Vec3::Z, low, high)).collect();
-            if here.is_empty() && !(low..high).contains(&bottom) {
+            if here.is_empty() && !(low..high).contains(&min.z) {
                 continue;
             }
             here.sort_by(|a, b| a.bounds().max.z.total_cmp(&b.bounds().max.z));
@@ -115,10 +120,11 @@ fn plans(layout: &Layout, wing: &Wing, furniture: &BTreeMap<CellId, Vec<&Obstacl
             let cut = walls.iter().filter_map(|wall| wall.between(Vec3::Z, low, high));
             plans.push(Plan {
                 room: room.id().number(),
+                wing: wing.rooms[0].id().number(),
                 dungeon: wing.is_dungeon,
                 level,
                 height: rounded(height),
-                from: rounded(low.max(bottom)),
+                from: rounded(low.max(min.z)),
                 floors: here.iter().map(Patch::of).collect(),
                 walls: cut.map(|wall| ends(&wall)).collect(),
                 furniture: things,

@@ -1,5 +1,7 @@
 //! One panel of the picture: metres in, SVG out.
 
+use std::collections::HashSet;
+
 use glam::Vec2;
 
 use crate::words::printable;
@@ -65,6 +67,20 @@ impl Canvas {
 
     pub(super) fn dot(&mut self, class: &str, centre: Vec2, pixels: f32) {
         self.circle(class, centre, self.metres(pixels));
+    }
+
+    /// Many dots. Those that would lie on one another are drawn once.
+    pub(super) fn dots(&mut self, class: &str, centres: impl Iterator<Item = Vec2>) {
+        /// Pixels.
+        const RADIUS: f32 = 2.2;
+        let mut taken = HashSet::new();
+        for centre in centres {
+            let pixel = self.pixel(centre);
+            let is_seen = pixel.cmpge(Vec2::ZERO).all() && pixel.cmple(PANEL).all();
+            if is_seen && taken.insert((pixel / (2.0 * RADIUS)).to_array().map(|it| it as i32)) {
+                self.dot(class, centre, RADIUS);
+            }
+        }
     }
 
     /// A hit, with an arrow along its normal.

@@ -30,12 +30,14 @@ pub(crate) struct Picture {
     path: Vec<Vec3>,
     /// Places that a search reached.
     covered: Vec<Vec3>,
+    /// The reports that came before, oldest first.
+    past: Vec<Vec3>,
     figures: Vec<Figure>,
     marks: Vec<Mark>,
     /// The name of what decided it, and the point where that was met.
     culprit: Option<(String, Vec3)>,
     /// What the legend calls the straight line to `wanted`, and the path.
-    captions: [&'static str; 2],
+    pub(crate) captions: [&'static str; 2],
 }
 
 struct Figure {
@@ -70,6 +72,7 @@ impl Picture {
             wanted: start.origin,
             path: vec![start.origin],
             covered: Vec::new(),
+            past: Vec::new(),
             figures: Vec::new(),
             marks: Vec::new(),
             culprit: None,
@@ -88,6 +91,13 @@ impl Picture {
     pub(crate) fn follow(&mut self, path: impl IntoIterator<Item = Position>) {
         let landblock = self.landblock();
         self.path.extend(path.into_iter().map(|at| at.origin_in(landblock)));
+    }
+
+    /// Adds where a player has been, and where a search for its way went.
+    pub(crate) fn search(&mut self, past: &[Position], covered: &[Position]) {
+        let landblock = self.landblock();
+        let points = |all: &[Position]| all.iter().map(|at| at.origin_in(landblock)).collect();
+        (self.past, self.covered) = (points(past), points(covered));
     }
 
     /// Adds what stands around, except the mover itself.

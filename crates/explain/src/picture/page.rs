@@ -84,6 +84,7 @@ impl Picture {
             (!self.marks.is_empty(), disc("hit", 4), "hit, with its normal"),
             (self.culprit.is_some(), disc("culprit", 7), "what was in the way"),
             (!self.covered.is_empty(), disc("covered", 3), "ground searched"),
+            (self.past.len() > 1, line("past"), "earlier reports"),
             (true, line("structure wall"), "walls"),
             (true, disc("scenery", 7), "scenery"),
             (true, disc("object", 7), "objects"),

@@ -9,6 +9,8 @@ use crate::solid::{Face, Form};
 
 /// Metres shown around the paths.
 const MARGIN: f32 = 3.0;
+/// Searched ground and earlier reports widen the view by up to this many metres.
+const CONTEXT: f32 = 10.0;
 /// Floors further below the mover than this, in metres, are left out.
 const DEPTH: f32 = 2.5;
 /// Walls lower than this above the mover's feet, in metres, are only kerbs.
@@ -18,26 +20,39 @@ const LEAST_HEADROOM: f32 = 0.5;
 
 impl Picture {
     pub(super) fn plan(&self) -> String {
-        let girth = self.girth();
-        let points = self.story().chain(self.covered.iter().copied()).map(Vec3::truncate);
-        let mut canvas = Canvas::showing(points, MARGIN + girth.max.x);
         let passed = Bounds::around(self.story()).unwrap_or_default();
-        let feet = passed.min.z + girth.min.z;
-        let head = passed.max.z + girth.max.z.max(LEAST_HEADROOM);
-        self.draw_floors(&mut canvas, feet - DEPTH, head);
+        let nearby = Bounds { min: passed.min - CONTEXT, max: passed.max + CONTEXT };
+        let context =
+            self.covered.iter().chain(&self.past).map(|it| it.clamp(nearby.min, nearby.max));
+        let points = self.story().chain(context).map(Vec3::truncate);
+        let mut canvas = Canvas::showing(points, MARGIN + self.girth().max.x);
+        self.draw_floors(&mut canvas);
         canvas.grid();
-        for &point in &self.covered {
-            canvas.dot("covered", point.truncate(), 2.2);
-        }
-        self.draw_walls(&mut canvas, feet + KERB, head);
+        canvas.dots("covered", self.covered.iter().map(|point| point.truncate()));
+        self.draw_walls(&mut canvas);
+        canvas.line("past", self.past.iter().map(|point| point.truncate()));
+        canvas.dots("earlier", self.past.iter().map(|point| point.truncate()));
         self.draw_story(&mut canvas, &Vec3::truncate);
         canvas.svg
     }
 
+    /// The heights of the mover's feet and head where it passes nearest to a box. A long walk is
+    /// thus cut at its own height everywhere.
+    fn cut_near(&self, bounds: &Bounds) -> (f32, f32) {
+        /// Points of the path this much further off, in metres, count as equally near.
+        const TIE: f32 = 1.5;
+        let away =
+            |point: Vec3| (point.max(bounds.min).min(bounds.max) - point).truncate().length();
+        let least = self.story().map(away).fold(f32::MAX, f32::min);
+        let near = Bounds::around(self.story().filter(|&point| away(point) <= least + TIE));
+        let (near, girth) = (near.unwrap_or_default(), self.girth());
+        (near.min.z + girth.min.z, near.max.z + girth.max.z.max(LEAST_HEADROOM))
+    }
+
     /// Terrain, and over it each face that looks up, from the lowest to the highest.
-    fn draw_floors(&self, canvas: &mut Canvas, low: f32, high: f32) {
+    fn draw_floors(&self, canvas: &mut Canvas) {
         let mut floors = Vec::new();
-        for (role, struck, form) in self.forms_in(prism(canvas, f32::MIN, f32::MAX)) {
+        for (role, struck, form) in self.forms_in(prism(canvas)) {
             let Form::Face(face) = form else { continue };
             let steep = if face.normal.z < WALKABLE_Z { " steep" } else { "" };
             let class = format!("{} floor{steep}", role.class());
@@ -46,7 +61,8 @@ impl Picture {
                 let struck = if struck && !steep.is_empty() { " struck" } else { "" };
                 canvas.polygon(&(class + struck), outline(face));
             } else if face.normal.z > 0.1 {
-                floors.extend(face.between(Vec3::Z, low, high).map(|face| (class, face)));
+                let (feet, head) = self.cut_near(&face.bounds());
+                floors.extend(face.between(Vec3::Z, feet - DEPTH, head).map(|face| (class, face)));
             }
         }
         floors.sort_by(|(_, a), (_, b)| a.bounds().max.z.total_cmp(&b.bounds().max.z));
@@ -55,12 +71,12 @@ impl Picture {
         }
     }
 
-    fn draw_walls(&self, canvas: &mut Canvas, low: f32, high: f32) {
+    fn draw_walls(&self, canvas: &mut Canvas) {
         let mut last = Vec::new();
-        for (role, struck, form) in self.forms_in(prism(canvas, low - DEPTH, high + DEPTH)) {
+        for (role, struck, form) in self.forms_in(prism(canvas)) {
             let (class, bounds) = (role.class(), form.bounds());
-            let in_reach =
-                role == Role::Culprit || bounds.min.z <= high && bounds.max.z >= low - KERB;
+            let (feet, head) = self.cut_near(&bounds);
+            let in_reach = role == Role::Culprit || bounds.min.z <= head && bounds.max.z >= feet;
             match form {
                 Form::Face(_) if role == Role::Terrain => {}
                 Form::Face(face) if struck => last.push(face),
@@ -69,7 +85,7 @@ impl Picture {
                     canvas.polygon(class, outline(face));
                 }
                 Form::Face(face) if face.normal.z.abs() < WALKABLE_Z => {
-                    if let Some(cut) = face.between(Vec3::Z, low, high) {
+                    if let Some(cut) = face.between(Vec3::Z, feet + KERB, head) {
                         canvas.polygon(&format!("{class} wall"), outline(&cut));
                     }
                 }
@@ -86,10 +102,10 @@ impl Picture {
     }
 }
 
-/// The space that the panel shows, between two heights.
-fn prism(canvas: &Canvas, low: f32, high: f32) -> Bounds {
+/// The space that the panel shows, at any height.
+fn prism(canvas: &Canvas) -> Bounds {
     let (min, max) = canvas.view();
-    Bounds { min: min.extend(low).to_vec3a(), max: max.extend(high).to_vec3a() }
+    Bounds { min: min.extend(f32::MIN).to_vec3a(), max: max.extend(f32::MAX).to_vec3a() }
 }
 
 fn outline(face: &Face) -> impl Iterator<Item = Vec2> {

@@ -35,6 +35,10 @@ impl Leg {
         cross(self.forward, Vec3::Z)
     }
 
+    fn is_beside(&self, point: Vec3) -> bool {
+        (point - self.start).dot(self.side()).abs() <= STRAIGHT / 2.0
+    }
+
     fn distance(&self, point: Vec3) -> f32 {
         let along = (point - self.start).dot(self.forward).clamp(0.0, self.length);
         (self.start + self.forward * along - point).truncate().length()
@@ -56,6 +60,8 @@ impl Picture {
             self.draw_slice(&mut canvas, leg);
         }
         canvas.grid();
+        let is_near = |point: &&Vec3| legs.iter().any(|leg| leg.is_beside(**point));
+        canvas.dots("covered", self.covered.iter().filter(is_near).map(|&point| project(point)));
         self.draw_story(&mut canvas, &project);
         canvas.svg
     }

@@ -3,5 +3,7 @@
 mod captures;
 mod inspection;
 mod moves;
+mod reports;
 mod stage;
 mod vectors;
+mod walks;

@@ -1,0 +1,132 @@
+//! Life in the built-in world, for `demo --watch`: walkers on errands, doors, and now and then a cheat.
+
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use footfall_builder::builtin::{self, DUNGEON, Door, VILLAGE};
+use footfall_builder::models;
+use footfall_client::proto::order::What;
+use footfall_client::{Client, proto};
+use footfall_physics::{Body, Kind, ObjectId, Placement, Position, Profile, State, Vec3};
+use footfall_wire::{ToDomain, ToProto};
+use footfall_world::Object;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use tokio::time::{interval, sleep};
+
+use super::scenes::CLOSED;
+
+/// The first ids of the walkers, clear of those that the scenes use.
+const FIRST_PLAYER: u64 = 0x5000_0100;
+const FIRST_CREATURE: u64 = 0x8000_0100;
+const CHEAT: u64 = 0x5000_0666;
+/// The house whose door never opens, and which the cheat gets into anyway.
+const LOCKED: &str = "cottage";
+/// How often one of the other doors opens or closes, and the cheat tries again.
+const DOOR_PERIOD: Duration = Duration::from_secs(2);
+const CHEAT_PERIOD: Duration = Duration::from_secs(20);
+/// Spots that walkers go between, in each setting.
+const SPOTS: u32 = 200;
+
+/// Runs until something fails.
+pub(super) async fn bustle(client: &Client) -> Result<Infallible> {
+    let (locked, swinging) = builtin::doors().into_iter().partition::<Vec<_>, _>(|it| it.name == LOCKED);
+    let locked = locked.first().context("the built-in world has no door to lock")?;
+    tokio::select! {
+        ended = run_errands(client) => ended,
+        ended = swing_doors(client, &swinging) => ended,
+        ended = blink(client, locked) => ended,
+    }
+}
+
+/// Gives each walker a new goal whenever its walk ends.
+async fn run_errands(client: &Client) -> Result<Infallible> {
+    let mut dice = ChaCha8Rng::seed_from_u64(1);
+    let landblocks = VILLAGE.neighbours().chain([VILLAGE, DUNGEON]).map(|id| id.raw());
+    let mut watch = client.watch(&landblocks.collect::<Vec<_>>()).await?;
+    let town = spots(client, proto::Setting::Town).await?;
+    let dungeon = spots(client, proto::Setting::Dungeon).await?;
+    let crowds = [
+        (Kind::Player, FIRST_PLAYER..FIRST_PLAYER + 20, &town),
+        (Kind::Creature, FIRST_CREATURE..FIRST_CREATURE + 10, &town),
+        (Kind::Creature, FIRST_CREATURE + 10..FIRST_CREATURE + 20, &dungeon),
+    ];
+    let mut haunts = BTreeMap::new();
+    for (kind, ids, spots) in crowds {
+        for id in ids {
+            enter(client, ObjectId(id), kind, *spots.choose(&mut dice).context("no spots")?).await?;
+            haunts.insert(id, spots);
+        }
+    }
+    let mut idle: Vec<_> = haunts.keys().copied().collect();
+    loop {
+        for id in idle {
+            let to = haunts.get(&id).and_then(|spots| spots.choose(&mut dice));
+            let Some(to) = to.map(ToProto::to_proto) else { continue };
+            let speed = dice.random_range(2.5..6.0);
+            client.order(id, What::Walk(proto::Walk { to: Some(to), speed })).await?;
+        }
+        let news = watch.next().await?.context("the server stopped")?;
+        let ended = news.events.iter().filter(|it| it.kind() == proto::EventKind::WalkEnded);
+        idle = ended.map(|event| event.id).collect();
+    }
+}
+
+async fn spots(client: &Client, setting: proto::Setting) -> Result<Vec<Position>> {
+    let request = proto::SurveyRequest { setting: setting.into(), spots: SPOTS, ..Default::default() };
+    let spots = client.survey(request).await?.into_iter().flat_map(|locale| locale.spots);
+    Ok(spots.map(ToDomain::to_domain).collect::<Result<_, _>>()?)
+}
+
+async fn enter(client: &Client, id: ObjectId, kind: Kind, at: Position) -> Result<()> {
+    let object = Some(Object::new(Profile::new(id, kind, State::WALKER), models::HUMAN).to_proto());
+    client.call(proto::Spawn { object, at: Some(Body::at(at).to_proto()), replace: true }).await?;
+    client.call(proto::Place { id: id.0, placement: Some(Placement::near(at).to_proto()) }).await?;
+    Ok(())
+}
+
+/// Keeps a few of the doors closed at a time, each in its turn.
+async fn swing_doors(client: &Client, doors: &[Door]) -> Result<Infallible> {
+    /// How many stand closed.
+    const SHUT: usize = 2;
+    let open = |door: &Door| {
+        let state = Some((CLOSED | State::ETHEREAL).bits());
+        client.call(proto::Update { id: door.id.0, state, ..Default::default() })
+    };
+    for door in doors {
+        open(door).await?;
+    }
+    let mut turns = interval(DOOR_PERIOD);
+    let mut turn = 0;
+    loop {
+        turns.tick().await;
+        turn = (turn + 1) % doors.len();
+        open(&doors[turn]).await?;
+        client.order(doors[(turn + SHUT) % doors.len()].id.0, What::Close(proto::Close {})).await?;
+    }
+}
+
+/// A game client that walks up to a locked door, and then claims to be behind it.
+async fn blink(client: &Client, door: &Door) -> Result<Infallible> {
+    /// Metres past the door at each report, a second apart.
+    const STRIDES: [f32; 5] = [-9.0, -6.5, -4.0, -1.5, 2.5];
+    let world = builtin::world();
+    let spot = |metres| {
+        let point = door.position.frame().map_out(Vec3::Y * metres);
+        Some(world.stand(point).to_proto())
+    };
+    client.call(proto::SetMirror { finished: true, loaded_only: false }).await?;
+    loop {
+        client.call(proto::Teleport { id: CHEAT, to: spot(STRIDES[0]), ..Default::default() }).await?;
+        client.call(proto::SetLimits { id: CHEAT, run_speed: 6.0, jump_height: 1.0 }).await?;
+        for metres in STRIDES {
+            sleep(Duration::from_secs(1)).await;
+            let report = proto::Report { id: CHEAT, at: spot(metres), contact: true, ..Default::default() };
+            client.call(report).await?;
+        }
+        sleep(CHEAT_PERIOD).await;
+    }
+}

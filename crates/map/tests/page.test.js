@@ -1,0 +1,188 @@
+// The page in Chromium, against the real binary.
+
+import assert from "node:assert/strict";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, afterEach, before, beforeEach, test } from "node:test";
+
+import { crowd, eventually, footfall, launch, newPage, paint, search, sees, serve } from "./rig.js";
+
+const PLAYER_BLUE = [0x2f, 0x7d, 0xf6];
+const DOOR_RED = [0xb3, 0x26, 0x1e];
+const GRASS = [185, 207, 160];
+const MARKUP = `<img src=x onerror="document.title='run'"><b>bold</b>`;
+
+let browser, demo, page;
+
+before(async () => {
+  [browser, demo] = await Promise.all([
+    launch(),
+    footfall(["demo", "--watch"], /(?<url>http:\S+\/map\/)/),
+  ]);
+});
+after(async () => {
+  await browser.close();
+  assert.equal(await demo.stop(), 0);
+});
+beforeEach(async () => (page = await newPage(browser)));
+afterEach(async () => {
+  await page.close();
+  assert.deepEqual(page.errors, []);
+});
+
+test("movers appear on the village, and move, leaving trails", async () => {
+  await page.goto(new URL("/", demo.url).href);
+  await sees(page, "#census", /Around 0x8080: \d\d movers, \d doors/);
+  await eventually(
+    "terrain is drawn",
+    async () => (await paint(page, "#ground", GRASS)).pixels > 100_000,
+  );
+  await eventually(
+    "a closed door is drawn",
+    async () => (await paint(page, "#live", DOOR_RED)).pixels > 10,
+  );
+  const first = await paint(page, "#live", PLAYER_BLUE);
+  assert.ok(first.pixels > 50);
+  await eventually(
+    "players move",
+    async () => (await paint(page, "#live", PLAYER_BLUE)).sum !== first.sum,
+  );
+  await eventually(
+    "trails are drawn",
+    async () => (await paint(page, "#trails", PLAYER_BLUE)).pixels > 100,
+  );
+  const elsewhere = page.requests.filter((url) => new URL(url).origin !== new URL(demo.url).origin);
+  assert.deepEqual(elsewhere, []);
+});
+
+test("a mover is found by its id, and its position changes", async () => {
+  await page.goto(`${demo.url}#find=50000100`);
+  await sees(page, "#details-title", /player 0x50000100/);
+  const position = () => sees(page, "#facts dd", /^0x\w{8} \[/);
+  const first = await position();
+  await eventually("it moves", async () => (await position()) !== first);
+});
+
+test("a pasted @loc leads to the dungeon's lower floor, where a click shows a door's shadow cells", async () => {
+  await page.goto(demo.url);
+  await sees(page, "#census", /Around 0x8080: \d\d movers/);
+  await search(page, "Your location is: 0x01800100 [60.000000 110.300003 -6.000000] 1 0 0 0");
+  await sees(page, "#census", /Dungeon 0x0180: .* 1 door/);
+  await sees(page, "#floors [aria-pressed=true]", /^-6 m$/);
+  // A walker may be in the doorway.
+  await eventually("the door is picked", async () => {
+    await page.click("#live");
+    return (await page.$eval("#details-title", (title) => title.textContent)).includes(
+      "0x7000000A",
+    );
+  });
+  await sees(page, "#facts", /has_physics_bsp.*Shadow cells.*0x01800100/);
+});
+
+test("dragging pans, the wheel zooms, and a floor can be chosen", async () => {
+  await page.goto(`${demo.url}#find=0x80800025 100 100 20`);
+  await sees(page, "#scale", /^5 m$/);
+  await page.mouse.move(808, 380);
+  await sees(page, "#pointer", /0x8080 \[100\.0 100\.0\]/);
+  await page.mouse.down();
+  await page.mouse.move(988, 380);
+  await page.mouse.up();
+  await page.mouse.move(808, 380);
+  await sees(page, "#pointer", /0x8080 \[90\.0 100\.0\]/);
+  await page.mouse.wheel({ deltaY: 800 });
+  await sees(page, "#scale", /^20 m$/);
+  await page.click("#floors button:last-child");
+  await sees(page, "#floors [aria-pressed=true]", /Down 1/);
+});
+
+async function openViolation() {
+  await sees(page, "#violations", /door0x50000666/);
+  const button = await page.evaluateHandle(() =>
+    [...document.querySelectorAll("#violations button")].findLast((it) =>
+      it.textContent.includes("0x50000666"),
+    ),
+  );
+  await button.evaluate((it) => it.click());
+  await sees(page, "#account", /rejected by the door check/);
+}
+
+test("a violation opens its explanation, with its picture", async () => {
+  await page.goto(demo.url);
+  await openViolation();
+  const account = await sees(page, "#account", /the slab of closed door 0x70000002/);
+  assert.doesNotMatch(account, /Warning/);
+  await page.waitForFunction(() => document.querySelector("#picture").naturalWidth > 1000);
+});
+
+test("names made of markup show as text", async (t) => {
+  await page.goto(demo.url);
+  await openViolation();
+  const id = await page.$eval("#explanation", (dialog) => dialog.dataset.violation);
+  const { capture } = await (await fetch(`${demo.url}api/violation?world=default&id=${id}`)).json();
+  const captures = await mkdtemp(join(tmpdir(), "footfall-"));
+  const named = JSON.stringify(MARKUP);
+  await writeFile(
+    join(captures, `${id}.0001.jsonl`),
+    capture.replace(/"check":"door","reason":"[^"]*"/, `"check":${named},"reason":${named}`),
+  );
+  const server = await serve({ captures });
+  t.after(() => server.stop().then(() => rm(captures, { recursive: true })));
+
+  await page.goto(`http://${server.http}/map/`);
+  assert.equal(await sees(page, "#violations span", /bold/), MARKUP);
+  await page.click("#violations button");
+  assert.ok((await sees(page, "#explanation-title", /bold/)).includes(MARKUP));
+  assert.equal(await page.$("b b, img[src=x]"), null);
+
+  await page.goto(
+    `http://${server.http}/map/?again#${new URLSearchParams({ world: MARKUP, find: MARKUP })}`,
+  );
+  assert.ok((await sees(page, "#search-error", /bold/)).includes(MARKUP));
+  assert.ok((await sees(page, "#world", /bold/)).includes(MARKUP));
+  assert.equal(await page.$("b, img[src=x]"), null);
+  assert.equal(await page.title(), "footfall map");
+});
+
+test("an empty server, a lost one and one that is back each say so", async (t) => {
+  let server = await serve();
+  t.after(() => server.stop());
+  await page.goto(`http://${server.http}/map`);
+  await sees(page, "#notice", /Nothing is registered/);
+  await sees(page, "#no-violations", /No report has been rejected/);
+
+  await server.stop();
+  await sees(page, "#link", /disconnected/);
+  await sees(page, "#notice", /cannot be reached/);
+
+  server = await serve({ http: server.http });
+  await sees(page, "#link", /live/);
+  await sees(page, "#notice", /Nothing is registered/);
+});
+
+test("2,000 movers that arrive later are all shown", async (t) => {
+  const server = await serve();
+  await page.goto(`http://${server.http}/map/`);
+  await sees(page, "#notice", /Nothing is registered/);
+  const load = await crowd(server, 2000, 1);
+  t.after(() => load.stop().then(server.stop));
+  await sees(page, "#census", /[1-9][\d,]* movers/);
+  for (let clicks = 0; clicks < 4; clicks++) await page.click("#zoom-out");
+  await sees(page, "#census", /2,000 movers/);
+});
+
+test("on a 401 the page asks for a token, and sends it as a bearer", async () => {
+  await page.setRequestInterception(true);
+  page.on("request", (request) => {
+    const admitted = request.headers().authorization === "Bearer sesame";
+    return admitted || !request.url().includes("/api/")
+      ? request.continue()
+      : request.respond({ status: 401 });
+  });
+  await page.goto(demo.url);
+  await sees(page, "#token-prompt", /needs a token/);
+  await page.type("#token", "wrong\n");
+  await sees(page, "#token-prompt", /was refused/);
+  await page.type("#token", "sesame\n");
+  await sees(page, "#census", /\d\d movers/);
+});
