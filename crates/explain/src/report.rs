@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use footfall_physics::{Body, Bounds, Placement, Position, Surface};
-use footfall_world::players::{Claim, Evidence, Judgement, Measure, Report, ReportKind, Verdict};
+use footfall_world::players::{
+    Check, Claim, Evidence, Judgement, Measure, Report, ReportKind, Verdict,
+};
 use footfall_world::{Command, Object, Query, Request, Session};
 
 use crate::events::Hit;
@@ -90,7 +92,11 @@ fn verdict_facts(report: &Report, judgement: &Judgement) -> Vec<(&'static str, S
     facts.extend(judgement.check.map(|check| ("Check", check.name().to_owned())));
     facts.extend(judgement.measure.map(|Measure { value, allowed, unit }| {
         let unit = unit.symbol();
-        ("Measured", format!("{value:.2} {unit}, against {allowed:.2} {unit} allowed"))
+        let sought_a_way =
+            value <= allowed && matches!(judgement.check, Some(Check::Way | Check::Door));
+        let against =
+            if sought_a_way { " in a straight line, with a way of up to" } else { ", against" };
+        ("Measured", format!("{value:.2} {unit}{against} {allowed:.2} {unit} allowed"))
     }));
     facts.push(("Claimed", claimed(report)));
     facts

@@ -105,6 +105,13 @@ function drawTerrain(context, terrain, pixel) {
   if (/^w+$/.test(terrain.vertices)) {
     context.rect(0, 0, BLOCK, BLOCK);
   } else {
+    // Without a base, the dark page would show in the seams.
+    drawPatch(
+      context,
+      { corners: [0, 0, BLOCK, 0, BLOCK, BLOCK, 0, BLOCK], light: 0, steep: false },
+      COLOURS.grass,
+      0,
+    );
     for (const patch of terrain.triangles)
       drawPatch(context, patch, patch.steep ? COLOURS.rock : COLOURS.grass, 0);
     context.beginPath();

@@ -5,7 +5,7 @@ use std::fmt;
 use footfall_physics::records::{Hole, RecordKind};
 use footfall_physics::{
     Atlas, CellId, Layout, ObjectId, Obstacle, Pipeline, Position, Room, Rules, Scratch, Shape,
-    Snapshot, Surface, Unresolved, Vec3, WALKABLE_Z, cross,
+    Snapshot, Surface, Unresolved, Vec3, WALKABLE_Z,
 };
 use serde::Serialize;
 
@@ -124,18 +124,16 @@ fn terrain(atlas: &Atlas, rules: &Rules, at: &Position) -> Result<Option<Level>,
 
 /// The polygons that face up, straight above or below a point.
 fn levels_under(solid: &Solid, point: Vec3) -> Vec<Level> {
-    let spans = |face: &&Face| {
-        let mut edges = face.corners.iter().zip(face.corners.iter().cycle().skip(1));
-        face.normal.z > 0.01 && edges.all(|(&a, &b)| cross(b - a, point - a).z >= 0.0)
+    let level = |face: &Face| {
+        Some(Level {
+            surface: Thing::new(solid.surface, None),
+            height: face.height_at(point)?,
+            normal: face.normal,
+            walkable: face.normal.z >= WALKABLE_Z,
+            water_depth: 0.0,
+        })
     };
-    let level = |face: &Face| Level {
-        surface: Thing::new(solid.surface, None),
-        height: point.z - face.normal.dot(point - face.corners[0]) / face.normal.z,
-        normal: face.normal,
-        walkable: face.normal.z >= WALKABLE_Z,
-        water_depth: 0.0,
-    };
-    solid.faces().filter(spans).map(level).collect()
+    solid.faces().filter_map(level).collect()
 }
 
 impl Shadow {

@@ -96,7 +96,7 @@ impl Picture {
                 "<g transform=\"translate({x} {y})\">{sample}\
                  <text class=\"note\" x=\"31\" y=\"4\">{caption}</text></g>\n"
             );
-            x += 42.0 + 0.85 * LETTER * caption.len() as f32;
+            x += 43.0 + 0.92 * LETTER * caption.len() as f32;
         }
         svg
     }

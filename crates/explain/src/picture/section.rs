@@ -10,7 +10,11 @@ use crate::solid::Form;
 /// Metres shown around the paths.
 const MARGIN: f32 = 2.0;
 /// A path that strays further than this from a straight line, in metres, is followed round its bend.
-const STRAIGHT: f32 = 1.0;
+const BEND: f32 = 0.3;
+/// A path shorter than this, in metres, is shown along the wanted line whatever its bends.
+const SHORT: f32 = 4.0;
+/// What lies within this many metres of the slice counts as beside the path.
+const BESIDE: f32 = 0.5;
 /// Half the thickness of the slice, in metres. A thin one shows what the middle of the mover meets.
 const SLICE: f32 = 0.02;
 
@@ -36,7 +40,7 @@ impl Leg {
     }
 
     fn is_beside(&self, point: Vec3) -> bool {
-        (point - self.start).dot(self.side()).abs() <= STRAIGHT / 2.0
+        (point - self.start).dot(self.side()).abs() <= BESIDE
     }
 
     fn distance(&self, point: Vec3) -> f32 {
@@ -55,7 +59,8 @@ impl Picture {
         };
         let girth = self.girth();
         let tall = |point: Vec3| [girth.min.z, girth.max.z].map(|up| project(point + Vec3::Z * up));
-        let mut canvas = Canvas::showing(self.story().flat_map(tall), MARGIN);
+        let ground = self.ground_under_claim().map(project);
+        let mut canvas = Canvas::showing(self.story().flat_map(tall).chain(ground), MARGIN);
         for leg in &legs {
             self.draw_slice(&mut canvas, leg);
         }
@@ -66,11 +71,20 @@ impl Picture {
         canvas.svg
     }
 
+    /// A report from mid-air is shown with the ground below it, however far down that is.
+    fn ground_under_claim(&self) -> Option<Vec3> {
+        self.past.first()?;
+        let faces = self.figures.iter().flat_map(|figure| figure.solid.faces());
+        let heights = faces.filter_map(|face| face.height_at(self.wanted));
+        let below = heights.filter(|&height| height <= self.wanted.z + MARGIN).reduce(f32::max);
+        below.map(|height| self.wanted.with_z(height))
+    }
+
     /// The real path without its small bends, and then on to the wanted place.
     fn legs(&self) -> Vec<Leg> {
         let mut corners = vec![self.start.origin];
         let story: Vec<_> = self.story().collect();
-        let winds = self.path.len() > 1 && self.end().distance(self.start.origin) > 4.0 * STRAIGHT;
+        let winds = self.path.len() > 1 && self.end().distance(self.start.origin) > SHORT;
         add_corners(if winds { &story } else { &story[story.len() - 1..] }, &mut corners);
         let mut legs = Vec::<Leg>::new();
         for pair in corners.windows(2) {
@@ -101,7 +115,7 @@ impl Picture {
             (leg.drawn.0.max(min.x - leg.offset), leg.drawn.1.min(max.x - leg.offset));
         let (along, across) = (leg.start.dot(leg.forward), leg.start.dot(leg.side()));
         let ends = Bounds::around([near, far].map(|at| leg.start + leg.forward * at));
-        let (ends, reach) = (ends.unwrap_or_default(), self.girth().max.x + STRAIGHT);
+        let (ends, reach) = (ends.unwrap_or_default(), self.girth().max.x + BESIDE);
         let view = Bounds {
             min: (ends.min - reach).with_z(f32::MIN),
             max: (ends.max + reach).with_z(max.y),
@@ -162,7 +176,7 @@ fn add_corners(path: &[Vec3], corners: &mut Vec<Vec3>) {
     let chord = Leg { start: first, forward, length, offset: 0.0, drawn: (0.0, length) };
     let strays = path.iter().map(|&point| chord.distance(point)).enumerate();
     match strays.max_by(|a, b| a.1.total_cmp(&b.1)) {
-        Some((index, stray)) if stray > STRAIGHT && (1..path.len() - 1).contains(&index) => {
+        Some((index, stray)) if stray > BEND && (1..path.len() - 1).contains(&index) => {
             add_corners(&path[..=index], corners);
             add_corners(&path[index..], corners);
         }

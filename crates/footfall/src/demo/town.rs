@@ -33,7 +33,8 @@ const SPOTS: u32 = 200;
 
 /// Runs until something fails.
 pub(super) async fn bustle(client: &Client) -> Result<Infallible> {
-    let (locked, swinging) = builtin::doors().into_iter().partition::<Vec<_>, _>(|it| it.name == LOCKED);
+    let (locked, swinging) =
+        builtin::doors().into_iter().partition::<Vec<_>, _>(|it| it.name == LOCKED);
     let locked = locked.first().context("the built-in world has no door to lock")?;
     tokio::select! {
         ended = run_errands(client) => ended,
@@ -57,7 +58,8 @@ async fn run_errands(client: &Client) -> Result<Infallible> {
     let mut haunts = BTreeMap::new();
     for (kind, ids, spots) in crowds {
         for id in ids {
-            enter(client, ObjectId(id), kind, *spots.choose(&mut dice).context("no spots")?).await?;
+            enter(client, ObjectId(id), kind, *spots.choose(&mut dice).context("no spots")?)
+                .await?;
             haunts.insert(id, spots);
         }
     }
@@ -76,9 +78,10 @@ async fn run_errands(client: &Client) -> Result<Infallible> {
 }
 
 async fn spots(client: &Client, setting: proto::Setting) -> Result<Vec<Position>> {
-    let request = proto::SurveyRequest { setting: setting.into(), spots: SPOTS, ..Default::default() };
+    let request =
+        proto::SurveyRequest { setting: setting.into(), spots: SPOTS, ..Default::default() };
     let spots = client.survey(request).await?.into_iter().flat_map(|locale| locale.spots);
-    Ok(spots.map(ToDomain::to_domain).collect::<Result<_, _>>()?)
+    Ok(spots.map(|spot| spot.to_domain()).collect::<Result<_, _>>()?)
 }
 
 async fn enter(client: &Client, id: ObjectId, kind: Kind, at: Position) -> Result<()> {
@@ -111,8 +114,9 @@ async fn swing_doors(client: &Client, doors: &[Door]) -> Result<Infallible> {
 
 /// A game client that walks up to a locked door, and then claims to be behind it.
 async fn blink(client: &Client, door: &Door) -> Result<Infallible> {
-    /// Metres past the door at each report, a second apart.
-    const STRIDES: [f32; 5] = [-9.0, -6.5, -4.0, -1.5, 2.5];
+    /// Metres past the door at each report, a second apart. By the last, the door has been closed
+    /// for longer than lag could explain.
+    const STRIDES: [f32; 9] = [-16.0, -13.5, -11.0, -8.5, -6.0, -3.5, -1.0, -1.0, 2.5];
     let world = builtin::world();
     let spot = |metres| {
         let point = door.position.frame().map_out(Vec3::Y * metres);
@@ -120,12 +124,18 @@ async fn blink(client: &Client, door: &Door) -> Result<Infallible> {
     };
     client.call(proto::SetMirror { finished: true, loaded_only: false }).await?;
     loop {
-        client.call(proto::Teleport { id: CHEAT, to: spot(STRIDES[0]), ..Default::default() }).await?;
+        client
+            .call(proto::Teleport { id: CHEAT, to: spot(STRIDES[0]), ..Default::default() })
+            .await?;
         client.call(proto::SetLimits { id: CHEAT, run_speed: 6.0, jump_height: 1.0 }).await?;
         for metres in STRIDES {
             sleep(Duration::from_secs(1)).await;
-            let report = proto::Report { id: CHEAT, at: spot(metres), contact: true, ..Default::default() };
-            client.call(report).await?;
+            let report =
+                proto::Report { id: CHEAT, at: spot(metres), contact: true, ..Default::default() };
+            let judgement = client.call(report).await?;
+            if judgement.verdict() == proto::Verdict::Reject {
+                println!("  Player {} was caught: {}.", ObjectId(CHEAT), judgement.reason);
+            }
         }
         sleep(CHEAT_PERIOD).await;
     }
