@@ -147,7 +147,7 @@ impl Face {
     /// Its z straight above or below a point, if it faces up and reaches there.
     pub(crate) fn height_at(&self, point: Vec3) -> Option<f32> {
         let mut edges = self.corners.iter().zip(self.corners.iter().cycle().skip(1));
-        let spans = self.normal.z > 0.01 && edges.all(|(&a, &b)| (b - a).cross(point - a).z >= 0.0);
+        let spans = self.normal.z > 0.01 && edges.all(|(&a, &b)| cross(b - a, point - a).z >= 0.0);
         spans.then(|| point.z - self.normal.dot(point - self.corners[0]) / self.normal.z)
     }
 
