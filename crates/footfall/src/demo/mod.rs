@@ -2,6 +2,7 @@
 
 mod mover;
 mod scenes;
+mod town;
 
 use std::process::ExitCode;
 
@@ -9,26 +10,53 @@ use footfall_client::Client;
 use footfall_server::{Config, Server};
 
 use self::scenes::Stage;
+use crate::signal::stop_requested;
 
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+pub(crate) struct Args {
+    /// Afterwards keep running until Ctrl-C, with movers to watch on the live map
+    #[arg(long, visible_alias = "keep-running")]
+    watch: bool,
+    /// Where to serve the map [default: a free port of 127.0.0.1]
+    #[arg(long, value_name = "ADDR", requires = "watch")]
+    http: Option<String>,
+}
 
-pub(crate) fn run(_: Args) -> anyhow::Result<ExitCode> {
+pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     tokio::runtime::Runtime::new()?.block_on(async {
-        let server = Server::start(&Config::on_free_ports()).await?;
+        let config = Config::on_free_ports();
+        let server =
+            Server::start(&Config { http: args.http.unwrap_or(config.http), ..config }).await?;
         let address = server.grpc_address();
         println!("footfall is serving its built-in world at {address}. Everything below is gRPC.");
-        let surprises = play(Client::connect(address.to_string()).await?).await?;
+        let client = Client::connect(address.to_string()).await?;
+        let surprises = play(client.clone()).await?;
+        if args.watch {
+            keep_running(&server, &client).await?;
+        }
         server.stop().await;
         if surprises > 0 {
             println!("\n{surprises} of these did not go as the game's physics should have it.");
             return Ok(ExitCode::FAILURE);
         }
         println!(
-            "\nNext: `footfall serve`, or `footfall serve --dat DIR` on the game's own files."
+            "\nNext: `footfall demo --watch` for a live map, `footfall serve`, or \
+             `footfall serve --dat DIR` on the game's own files."
         );
         Ok(ExitCode::SUCCESS)
     })
+}
+
+async fn keep_running(server: &Server, client: &Client) -> anyhow::Result<()> {
+    let stop = stop_requested()?;
+    println!(
+        "\nThe village goes about its day at http://{}/map/ until Ctrl-C.",
+        server.http_address()
+    );
+    tokio::select! {
+        () = stop => Ok(()),
+        Err(error) = town::bustle(client) => Err(error),
+    }
 }
 
 /// Plays every scene, and returns how many things did not go as they should.

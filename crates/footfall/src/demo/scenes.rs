@@ -12,7 +12,7 @@ use super::mover::{Mover, Run, TICK};
 
 const PLAYER: ObjectId = ObjectId(0x5000_0001);
 const GUARD: ObjectId = ObjectId(0x8000_0001);
-const CLOSED: State = State::HAS_PHYSICS_BSP.union(State::REPORT_COLLISIONS);
+pub(super) const CLOSED: State = State::HAS_PHYSICS_BSP.union(State::REPORT_COLLISIONS);
 /// Where the camera's arm is fixed, above a player's feet.
 const HEAD: Vec3 = Vec3::new(0.0, 0.0, 1.5);
 /// How near a goal counts as there, in metres.
