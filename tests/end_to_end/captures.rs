@@ -2,14 +2,18 @@
 
 use std::fs;
 use std::process::Stdio;
+use std::time::Duration;
 
-use footfall_client::proto;
-use footfall_physics::Vec3;
+use footfall_client::{Call, Client, proto};
+use footfall_physics::{Position, Vec3};
+use footfall_wire::ToProto;
 use serde_json::Value;
 use tempfile::TempDir;
+use tokio::process::Child;
 
 use crate::harness::{
-    PLAYER, SITES, Service, code, enter, finish, footfall, inn_door, move_to, open_door, serve,
+    PLAYER, SITES, Service, code, enter, finish, footfall, gap, inn_door, move_to, open_door, road,
+    serve, soon,
 };
 
 /// A server, and the folder in which it and the commands run.
@@ -143,4 +147,117 @@ async fn a_world_cannot_reach_the_captures_of_another() {
     assert_eq!(code(other.stop_capture(&id).await), tonic::Code::NotFound);
     assert_eq!(code(other.read_capture(&id, 1, 0).await), tonic::Code::NotFound);
     assert_eq!(code(own.read_capture("../x", 1, 0).await), tonic::Code::NotFound);
+}
+
+/// Ids that `load` does not use.
+const STROLLER: u64 = 0x5F00_0001;
+const BLINKER: u64 = 0x5F00_0002;
+const WALKER: u64 = 0x8F00_0001;
+const SHUT_DOOR: u64 = 0x7F00_0001;
+
+async fn tell<C: Call>(client: &Client, time: f64, command: C) -> C::Output {
+    let command = proto::Command { time: Some(time), ..command.into_command() };
+    C::output(client.execute(vec![command]).await.unwrap().remove(0)).unwrap()
+}
+
+async fn arrive(client: &Client, time: f64, id: u64, at: Position) {
+    tell(client, time, proto::Teleport { id, to: Some(at.to_proto()), ..Default::default() }).await;
+    tell(client, time, proto::SetLimits { id, run_speed: 7.0, jump_height: 1.0 }).await;
+}
+
+async fn report(client: &Client, time: f64, id: u64, at: Position) -> proto::Verdict {
+    let (kind, at) = (proto::ReportKind::Position.into(), Some(at.to_proto()));
+    let report = proto::Report { id, kind, at, contact: true, ..Default::default() };
+    tell(client, time, report).await.verdict()
+}
+
+/// Polls until `look` finds something.
+async fn wait_for<T>(mut look: impl AsyncFnMut() -> Option<T>) -> T {
+    soon(async {
+        loop {
+            match look().await {
+                Some(found) => return found,
+                None => tokio::time::sleep(Duration::from_millis(50)).await,
+            }
+        }
+    })
+    .await
+}
+
+impl Desk {
+    /// Starts `load` in the default world, and waits until its movers are moving.
+    async fn start_load(&self) -> Child {
+        let line = "load --world default --scenario town --movers 30 --hz 10 --seconds 600";
+        let mut load = footfall(&line.split(' ').collect::<Vec<_>>());
+        load.args(["--timeout", "120", "--server", &self.service.grpc]);
+        let load = load.current_dir(self.dir.path()).stderr(Stdio::null()).spawn().unwrap();
+        let probe = self.service.client.start_capture(Default::default()).await.unwrap();
+        self.wait_for_line(&probe.id, "move_object").await;
+        self.service.client.stop_capture(&probe.id).await.unwrap();
+        load
+    }
+
+    async fn wait_for_line(&self, id: &str, text: &str) {
+        let path = self.dir.path().join("captures").join(format!("{id}.0001.jsonl"));
+        let has_it = || String::from_utf8_lossy(&fs::read(&path).unwrap()).contains(text);
+        wait_for(async || has_it().then_some(())).await;
+    }
+
+    /// Fetches a capture, replays it both ways, and returns it.
+    async fn assert_replays(&self, id: &str) -> String {
+        let file = self.run(&format!("capture get {id} --server SERVER")).await;
+        for place in ["", " --server SERVER"] {
+            let summary = self.run(&format!("replay {file} --exact{place}")).await;
+            assert!(summary.contains("refused lines: 0\nidentical: "), "{summary}");
+        }
+        self.read(&file)
+    }
+}
+
+#[tokio::test]
+async fn captures_begun_amid_load_doors_walkers_and_reports_replay_and_so_does_a_violation() {
+    let desk = Desk::new().await;
+    let client = &desk.service.client;
+    let mut door = inn_door();
+    door.object.as_mut().unwrap().id = SHUT_DOOR;
+    tell(client, 0.0, door).await;
+    tell(client, 0.0, proto::SetMirror { finished: true, loaded_only: false }).await;
+    enter(client, WALKER, road(0.0)).await;
+    arrive(client, 100.0, STROLLER, road(0.0)).await;
+    arrive(client, 100.0, BLINKER, SITES.outside_door).await;
+    assert_eq!(report(client, 101.0, BLINKER, SITES.outside_door).await, proto::Verdict::Accept);
+    let _load = desk.start_load().await;
+
+    let village = format!(" --landblock {}", SITES.crossroads.cell);
+    let mut ids = Vec::new();
+    for filter in ["", village.as_str(), " --object 5F000002"] {
+        ids.push(desk.run(&format!("capture start --server SERVER{filter}")).await);
+    }
+    let walk = proto::Walk { to: Some(road(10.0).to_proto()), speed: 4.0 };
+    client.order(WALKER, proto::order::What::Walk(walk)).await.unwrap();
+    for second in [1.0_f32, 2.0, 3.0] {
+        report(client, 101.0 + f64::from(second), STROLLER, road(2.0 * second)).await;
+    }
+    assert_eq!(report(client, 102.0, BLINKER, SITES.inside_door).await, proto::Verdict::Reject);
+    report(client, 103.0, BLINKER, SITES.inside_door).await;
+    // A door of load's swings, and the walker goes north on the server's own ticks.
+    desk.wait_for_line(&ids[0], "set_state").await;
+    wait_for(async || {
+        let body = client.call(proto::Get { id: WALKER }).await.unwrap().body;
+        (gap(body, road(0.0)) > 2.0).then_some(())
+    })
+    .await;
+    desk.run("capture stop --server SERVER").await;
+
+    for (id, has_moves) in ids.iter().zip([true, true, false]) {
+        let capture = desk.assert_replays(id).await;
+        assert!(capture.contains(r#""verdict":"#));
+        assert_eq!(capture.contains("move_object"), has_moves);
+    }
+    let find =
+        async || client.captures().await.unwrap().into_iter().find(|c| c.violation.is_some());
+    let violation = wait_for(find).await;
+    assert_eq!(violation.filter.unwrap().object, Some(BLINKER));
+    let capture = desk.assert_replays(&violation.id).await;
+    assert!(capture.contains(r#""name":"violation","result":{"verdict":"reject""#), "{capture}");
 }
