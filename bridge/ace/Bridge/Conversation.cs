@@ -1,0 +1,123 @@
+using Footfall.V1;
+
+namespace Footfall.Bridge;
+
+/// <summary>All that lives as long as one connection. A new one starts from nothing, and so sends everything.</summary>
+internal sealed class Conversation : IReplyHandler
+{
+    private readonly Outbox _outbox;
+    private readonly Enforcement _enforcement;
+    private readonly Notices _notices;
+    private bool _hasPolicy;
+
+    public Conversation(IGame game, Connection connection, Enforcement enforcement, Exemptions exemptions, Ledger ledger, Notices notices)
+    {
+        (_outbox, _enforcement, _notices) = (new Outbox(connection), enforcement, notices);
+        Mirror = new Mirror(game, _outbox, notices);
+        Roster = new Roster(game, _outbox, exemptions);
+        Referee = new Referee(game, _outbox, Mirror, enforcement, ledger);
+        SetMirror(finished: false);
+        SendMode();
+    }
+
+    public Connection Connection => _outbox.Connection;
+
+    public Mirror Mirror { get; }
+
+    public Roster Roster { get; }
+
+    public Referee Referee { get; }
+
+    /// <summary>Whether footfall has been given the whole world.</summary>
+    public bool IsJudging { get; private set; }
+
+    /// <summary>Removes what an earlier connection left in the same epoch, since some of it may have gone meanwhile.</summary>
+    public void ClearAway(Leftovers leftovers)
+    {
+        if (leftovers.Epoch != Connection.Epoch)
+        {
+            return;
+        }
+
+        leftovers.Landblocks.ForEach(key => _outbox.Send(key.Instance, new Command { UnloadLandblock = new() { Landblock = key.FullId } }));
+        leftovers.Players.ForEach(player => _outbox.Send(player.Instance, new Command { Remove = new() { Id = player.Id } }));
+    }
+
+    public void Tick()
+    {
+        _outbox.Now = Clock.Now;
+        try
+        {
+            _outbox.Deliver();
+            Referee.Tick();
+            Roster.Tick();
+            Mirror.Tick();
+            if (!IsJudging && _hasPolicy && Mirror.HasCaughtUp)
+            {
+                SetMirror(finished: true);
+            }
+        }
+        finally
+        {
+            _outbox.Flush();
+        }
+    }
+
+    public PendingReport? Submit(IGamePlayer source, Claim claim)
+    {
+        _outbox.Now = Clock.Now;
+        var player = Roster.Track(source);
+        try
+        {
+            return Referee.Submit(player, claim);
+        }
+        catch
+        {
+            player.LoseTrack();
+            throw;
+        }
+    }
+
+    /// <summary>Tells footfall which checks to enforce. Its policy is read first, so that its own exemptions are kept.</summary>
+    public void SendMode() => _outbox.Send(0, new Command { GetPolicy = new() }, this);
+
+    public void Handle(Reply reply)
+    {
+        if (reply.Policy is { } policy)
+        {
+            policy.Enforce.Clear();
+            policy.Enforce.AddRange(_enforcement.Checks);
+            _outbox.Send(0, new Command { SetPolicy = new() { Policy = policy } }, this);
+            _hasPolicy = true;
+        }
+        else if (reply.Refusal is { } refusal)
+        {
+            _notices.Once("policy", Severity.Error, $"footfall refuses to judge for this server: {refusal.Message}");
+        }
+    }
+
+    /// <summary>Lets held moves go, and says what footfall may still hold.</summary>
+    public Leftovers End()
+    {
+        Referee.ReleaseAll();
+        return new Leftovers(Connection.Epoch, [.. Mirror.Landblocks], [.. Roster.Registered]);
+    }
+
+    /// <summary>Takes out of footfall all that was put there.</summary>
+    public void Withdraw()
+    {
+        SetMirror(finished: false);
+        Roster.Withdraw();
+        Mirror.Withdraw();
+        _outbox.Flush();
+    }
+
+    private void SetMirror(bool finished)
+    {
+        _outbox.Send(0, new Command { SetMirror = new() { Finished = finished, LoadedOnly = true } }, this);
+        IsJudging = finished;
+    }
+}
+
+/// <summary>What footfall held when a connection ended.</summary>
+internal sealed record Leftovers(ulong Epoch, List<LandblockKey> Landblocks, List<(ulong Instance, ulong Id)> Players);

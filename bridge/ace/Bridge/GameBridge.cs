@@ -1,0 +1,186 @@
+using Footfall.V1;
+
+namespace Footfall.Bridge;
+
+/// <summary>
+/// What a game server calls. No method waits for the network, except briefly <see cref="Dispose"/>,
+/// and none throws. The lock is for consoles and mod loaders, which have threads of their own.
+/// </summary>
+internal sealed class GameBridge : IDisposable
+{
+    private readonly object _gate = new();
+    private readonly IGame _game;
+    private readonly Notices _notices;
+    private readonly Link _link;
+    private Leftovers? _leftovers;
+    private bool _saidAbsent;
+    private bool _disposed;
+
+    /// <exception cref="SettingsException">The CA file cannot be used.</exception>
+    public GameBridge(IGame game, Settings settings)
+    {
+        (_game, Settings, _notices) = (game, settings, new Notices(game));
+        (Enforcement, Ledger, DataCheck) = (new Enforcement(settings), new Ledger(game, _notices), new DataCheck(game));
+        Exemptions = new Exemptions(settings.StaffLevel);
+        foreach (var entry in settings.Exempt)
+        {
+            Exemptions.Add(entry);
+        }
+
+        _link = settings.Connect();
+    }
+
+    public Settings Settings { get; }
+
+    public Enforcement Enforcement { get; }
+
+    public Exemptions Exemptions { get; }
+
+    public Ledger Ledger { get; }
+
+    public DataCheck DataCheck { get; }
+
+    /// <summary>Null while footfall is away.</summary>
+    public Conversation? Conversation { get; private set; }
+
+    /// <summary>Why footfall is away.</summary>
+    public string? Problem => _link.Problem;
+
+    /// <summary>Call on the world thread, after the message handlers and before physics.</summary>
+    public void Tick()
+    {
+        lock (_gate)
+        {
+            try
+            {
+                if (!_disposed)
+                {
+                    FollowLink();
+                    Conversation?.Tick();
+                }
+            }
+            catch (Exception error)
+            {
+                Fault(error);
+            }
+        }
+    }
+
+    /// <summary>
+    /// Call on the world thread, before the game handles a movement message. If a report is returned,
+    /// take the move back from the game afterwards, and give it to <see cref="Hold"/>.
+    /// </summary>
+    public PendingReport? OnMessage(IGamePlayer player, ReportKind kind, ReadOnlySpan<byte> payload)
+    {
+        lock (_gate)
+        {
+            try
+            {
+                if (Conversation is not null && MovementMessage.Parse(kind, payload) is { } claim)
+                {
+                    return Conversation.Submit(player, claim);
+                }
+            }
+            catch (Exception error)
+            {
+                Fault(error);
+            }
+
+            Ledger.Unjudged++;
+            return null;
+        }
+    }
+
+    /// <summary>Keeps a move until its verdict comes. <paramref name="apply"/> gives it back to the game.</summary>
+    public void Hold(PendingReport report, Action apply)
+    {
+        lock (_gate)
+        {
+            report.Hold(apply);
+            if (_disposed)
+            {
+                Guard(report.Release);
+            }
+        }
+    }
+
+    /// <summary>Runs an admin's command, and returns the lines of its answer.</summary>
+    public IReadOnlyList<string> Administer(string admin, string[] words)
+    {
+        lock (_gate)
+        {
+            IReadOnlyList<string> lines = ["The command failed: see the log."];
+            Guard(() => lines = [.. new AdminCommands(this, _game, admin).Run(words)]);
+            return lines;
+        }
+    }
+
+    public void Dispose()
+    {
+        lock (_gate)
+        {
+            _disposed = true;
+            Guard(() => Conversation?.End());
+            Guard(() => Conversation?.Withdraw());
+            Conversation = null;
+        }
+
+        _link.Dispose();
+        DataCheck.Dispose();
+    }
+
+    /// <summary>Runs something whose exceptions must not reach the game.</summary>
+    public void Guard(Action action)
+    {
+        try
+        {
+            action();
+        }
+        catch (Exception error)
+        {
+            Fault(error);
+        }
+    }
+
+    /// <summary>Logs once for each place that throws.</summary>
+    private void Fault(Exception error)
+    {
+        lock (_gate)
+        {
+            _notices.Once($"{error.GetType()} {error.TargetSite}", Severity.Error, $"a fault in the bridge; play goes on: {error}");
+        }
+    }
+
+    private void FollowLink()
+    {
+        var connection = _link.Current;
+        if (Conversation is { } ended && ended.Connection != connection)
+        {
+            Conversation = null;
+            _leftovers = ended.End();
+        }
+
+        if (Conversation is null && connection is not null)
+        {
+            Begin(connection);
+        }
+        else if (connection is null && !_saidAbsent && Problem is { } problem)
+        {
+            _saidAbsent = true;
+            _game.Log(Severity.Warning, $"no connection to footfall at {Settings.Address} ({problem}); play goes on unjudged until there is one");
+        }
+    }
+
+    private void Begin(Connection connection)
+    {
+        Conversation = new Conversation(_game, connection, Enforcement, Exemptions, Ledger, _notices);
+        if (_leftovers is not null)
+        {
+            Conversation.ClearAway(_leftovers);
+        }
+
+        (_leftovers, _saidAbsent) = (null, false);
+        _game.Log(Severity.Info, $"connected to footfall {connection.Service.Version} at {Settings.Address}, in {AdminCommands.Word(Enforcement.Mode)} mode");
+        DataCheck.Start(connection.Service);
+    }
+}

@@ -1,0 +1,110 @@
+using System.Numerics;
+using Footfall.V1;
+
+namespace Footfall.Bridge;
+
+/// <summary>All that the bridge needs of a game server. Only <see cref="Log"/> is called off the world thread.</summary>
+internal interface IGame
+{
+    IEnumerable<IGameLandblock> LoadedLandblocks();
+
+    IEnumerable<IGamePlayer> OnlinePlayers();
+
+    /// <summary>The paths of the portal and cell DAT files.</summary>
+    IReadOnlyList<string> DataFiles();
+
+    void Log(Severity severity, string message);
+}
+
+internal enum Severity
+{
+    Info,
+    Warning,
+    Error,
+}
+
+internal interface IGameLandblock
+{
+    LandblockKey Key { get; }
+
+    /// <summary>Whether its fixed objects have all arrived.</summary>
+    bool IsPopulated { get; }
+
+    /// <summary>What stands in it, players aside.</summary>
+    IEnumerable<IGameObject> Objects();
+}
+
+/// <summary>An object. Two handles of one object are equal.</summary>
+internal interface IGameObject
+{
+    ulong Id { get; }
+
+    Kind Kind { get; }
+
+    bool IsHouse { get; }
+
+    /// <summary>Read only when the object is sent, so it may be slow.</summary>
+    uint MotionTable { get; }
+
+    /// <summary>How it is now, or null if it has left the world.</summary>
+    Sighting? Look();
+
+    /// <summary>For a house: whether it lets everyone in.</summary>
+    bool AdmitsAll();
+
+    /// <summary>For a house: whether it lets this player in.</summary>
+    bool Admits(IGamePlayer player);
+}
+
+/// <summary>A player's character. Two handles of one login are equal.</summary>
+internal interface IGamePlayer
+{
+    ulong Id { get; }
+
+    string Name { get; }
+
+    /// <summary>The account's rank, from 0 for a player to 5 for an admin.</summary>
+    int AccessLevel { get; }
+
+    /// <summary>The landblock that holds the player, or null if none does.</summary>
+    IGameLandblock? Landblock { get; }
+
+    Location Location { get; }
+
+    /// <summary>The newest stamps that the server has taken.</summary>
+    Stamps Stamps { get; }
+
+    Traits Traits { get; }
+
+    Limits Limits { get; }
+
+    /// <summary>Whether the server has set the player charging at, or sticking to, a melee target.</summary>
+    bool IsCharging { get; }
+
+    /// <summary>Whether the player is in portal space.</summary>
+    bool IsTeleporting { get; }
+
+    /// <summary>Puts the player and its physics object back, takes a new force stamp, and tells the client.</summary>
+    void Correct(Location to);
+}
+
+/// <summary>A landblock of one instance. <c>Id</c> is the high half of its cells' ids.</summary>
+internal readonly record struct LandblockKey(ulong Instance, ushort Id)
+{
+    /// <summary>As the game writes it: 0xA9B4FFFF.</summary>
+    public uint FullId => ((uint)Id << 16) | 0xFFFF;
+}
+
+/// <summary>What can change about an object.</summary>
+internal readonly record struct Sighting(Location Location, uint State, uint Setup, float Scale);
+
+/// <summary>What physics knows of a player, apart from its place.</summary>
+internal readonly record struct Traits(uint State, uint Setup, float Scale, Pk Pk, bool IgnoresBarriers);
+
+/// <summary>Metres a second straight ahead, and metres at full power.</summary>
+internal readonly record struct Limits(float RunSpeed, float JumpHeight);
+
+internal readonly record struct Stamps(ushort Teleport, ushort Force);
+
+/// <summary>A movement message, as the client sent it.</summary>
+internal readonly record struct Claim(ReportKind Kind, Location At, Stamps Stamps, bool Contact, Vector3 JumpVelocity);

@@ -1,0 +1,219 @@
+using System.Numerics;
+using Footfall.V1;
+
+namespace Footfall.Bridge;
+
+/// <summary>One landblock as footfall was last told it. Unless it is loaded there, its reports are answered unknown.</summary>
+internal sealed class MirroredLandblock(
+    IGameLandblock source,
+    Dictionary<(ulong Instance, ulong Id), MirroredObject> everything,
+    Outbox outbox,
+    Notices notices) : IReplyHandler
+{
+    /// <summary>Metres around a report in which fixtures are checked first: above the 18 m between two reports of the fastest runner.</summary>
+    private const float Reach = 25;
+
+    /// <summary>Seconds for which a landblock is left out after footfall has refused a part of it.</summary>
+    private const double RetryAfter = 10;
+
+    private readonly LandblockKey _key = source.Key;
+    private readonly List<MirroredObject> _objects = [];
+    private readonly List<(Vector2 Place, MirroredObject Object)> _fixtures = [];
+    private readonly List<MirroredObject> _houses = [];
+    private bool _knownUnloaded;
+    private double _retryAt;
+    private long _scans;
+
+    public IGameLandblock Source { get; set; } = source;
+
+    public bool IsLoaded { get; private set; }
+
+    /// <summary>When the game last listed it.</summary>
+    public double ListedAt { get; set; }
+
+    /// <summary>When it is next to be scanned.</summary>
+    public double TurnAt { get; set; }
+
+    public bool HasHadTurn { get; set; }
+
+    /// <summary>Sends whatever has changed, and returns the number of objects looked at.</summary>
+    public int Scan()
+    {
+        if (!Source.IsPopulated || outbox.Now < _retryAt)
+        {
+            Unload();
+            return 0;
+        }
+
+        try
+        {
+            return Compare();
+        }
+        catch
+        {
+            Suspend();
+            throw;
+        }
+    }
+
+    /// <summary>Sends what has changed near a player's report since the last scan.</summary>
+    public void Prepare(IGamePlayer player, Location report)
+    {
+        if (!IsLoaded)
+        {
+            Scan();
+        }
+
+        var place = report.OnMap;
+        foreach (var fixture in _fixtures)
+        {
+            if (Vector2.DistanceSquared(place, fixture.Place) < Reach * Reach && fixture.Object.Home == this)
+            {
+                Refresh(fixture.Object);
+            }
+        }
+
+        foreach (var house in _houses)
+        {
+            house.CheckGuest(player);
+        }
+    }
+
+    public void Unload()
+    {
+        if (_knownUnloaded)
+        {
+            return;
+        }
+
+        outbox.Send(_key.Instance, new Command { UnloadLandblock = new() { Landblock = _key.FullId } });
+        foreach (var mirrored in _objects.Where(mirrored => mirrored.Home == this))
+        {
+            Forget(mirrored);
+        }
+
+        _objects.Clear();
+        _fixtures.Clear();
+        _houses.Clear();
+        (IsLoaded, _knownUnloaded) = (false, true);
+    }
+
+    /// <summary>A missing door or platform would wrong honest players, so a refusal takes the whole landblock out of judging.</summary>
+    public void Handle(Reply reply)
+    {
+        if (reply.Refusal is { } refusal && IsLoaded)
+        {
+            var name = $"0x{_key.FullId:X8}";
+            notices.Once(name, Severity.Warning, $"landblock {name} is not judged, because a part of it was refused: {refusal.Message}");
+            Suspend();
+        }
+    }
+
+    private void Suspend()
+    {
+        _retryAt = outbox.Now + RetryAfter;
+        Unload();
+    }
+
+    private int Compare()
+    {
+        if (!IsLoaded)
+        {
+            // Objects follow one by one, so that a creature that is refused does not fail the rest.
+            outbox.Send(_key.Instance, new Command { LoadLandblock = new() { Landblock = _key.FullId, Replace = true } }, this);
+            (IsLoaded, _knownUnloaded) = (true, false);
+        }
+
+        _scans++;
+        var seen = 0;
+        foreach (var gameObject in Source.Objects())
+        {
+            seen++;
+            See(gameObject);
+        }
+
+        Sweep();
+        return seen;
+    }
+
+    private void See(IGameObject gameObject)
+    {
+        if (gameObject.Look() is not { } sighting)
+        {
+            return;
+        }
+
+        var key = (_key.Instance, gameObject.Id);
+        if (!everything.TryGetValue(key, out var mirrored))
+        {
+            if (!MirroredObject.Matters(gameObject, sighting))
+            {
+                return;
+            }
+
+            everything[key] = mirrored = new MirroredObject(_key.Instance, gameObject, outbox);
+            _objects.Add(mirrored);
+        }
+        else if (mirrored.Home != this && !_objects.Contains(mirrored))
+        {
+            _objects.Add(mirrored);
+        }
+
+        (mirrored.Home, mirrored.Scan) = (this, _scans);
+        mirrored.Follow(gameObject, sighting);
+        mirrored.CheckAccess();
+    }
+
+    /// <summary>Drops what the scan did not see, and indexes the rest for <see cref="Prepare"/>.</summary>
+    private void Sweep()
+    {
+        _fixtures.Clear();
+        _houses.Clear();
+        foreach (var mirrored in _objects)
+        {
+            if (mirrored.Home != this)
+            {
+                continue;
+            }
+
+            if (mirrored.Scan != _scans)
+            {
+                Remove(mirrored);
+            }
+            else if (mirrored.IsHouse)
+            {
+                _houses.Add(mirrored);
+            }
+            else if (mirrored.IsFixture)
+            {
+                _fixtures.Add((mirrored.Place, mirrored));
+            }
+        }
+
+        _objects.RemoveAll(mirrored => mirrored.Home != this);
+    }
+
+    private void Refresh(MirroredObject mirrored)
+    {
+        if (mirrored.Source.Look() is { } sighting)
+        {
+            mirrored.Follow(mirrored.Source, sighting);
+        }
+        else
+        {
+            Remove(mirrored);
+        }
+    }
+
+    private void Remove(MirroredObject mirrored)
+    {
+        outbox.Send(_key.Instance, new Command { Remove = new() { Id = mirrored.Id } });
+        Forget(mirrored);
+    }
+
+    private void Forget(MirroredObject mirrored)
+    {
+        everything.Remove((_key.Instance, mirrored.Id));
+        mirrored.Home = null;
+    }
+}

@@ -1,0 +1,51 @@
+using System.Numerics;
+using System.Runtime.InteropServices;
+using Footfall.V1;
+
+namespace Footfall.Bridge;
+
+/// <summary>Reads the game's three movement messages. Like the game, it assumes a little-endian machine.</summary>
+internal static class MovementMessage
+{
+    /// <summary>A position (cell, x y z, w x y z) and four stamps.</summary>
+    private const int PlaceBytes = 40;
+
+    /// <summary>A jump's extent and velocity, which come before its position.</summary>
+    private const int JumpBytes = 16;
+
+    /// <summary>A motion state opens with a flag for each of its optional 4-byte fields, and then a count of commands.</summary>
+    private const int MotionFlagBits = 11;
+
+    private const int MotionCommandBytes = 8;
+
+    /// <summary>The claim in what follows a game action's opcode, or null if that is cut off.</summary>
+    public static Claim? Parse(ReportKind kind, ReadOnlySpan<byte> payload)
+    {
+        var isJump = kind == ReportKind.Jump;
+        var start = isJump ? JumpBytes : kind == ReportKind.MoveState ? MotionStateBytes(payload) : 0;
+        if (payload.Length < start + PlaceBytes + (isJump ? 0 : 1))
+        {
+            return null;
+        }
+
+        var place = payload[start..];
+        var floats = MemoryMarshal.Cast<byte, float>(place[4..32]);
+        var rotation = new Quaternion(floats[4], floats[5], floats[6], floats[3]);
+        var at = new Location(BitConverter.ToUInt32(place), new Vector3(floats), rotation);
+        var stamps = new Stamps(Teleport: BitConverter.ToUInt16(place[36..]), Force: BitConverter.ToUInt16(place[38..]));
+        return kind switch
+        {
+            ReportKind.Jump => new Claim(kind, at, stamps, Contact: false, MemoryMarshal.Read<Vector3>(payload[4..])),
+            ReportKind.MoveState => new Claim(kind, at, stamps, Contact: (place[PlaceBytes] & 1) != 0, default),
+            _ => new Claim(kind, at, stamps, Contact: place[PlaceBytes] != 0, default),
+        };
+    }
+
+    private static int MotionStateBytes(ReadOnlySpan<byte> payload)
+    {
+        var header = payload.Length < sizeof(uint) ? 0 : BitConverter.ToUInt32(payload);
+        var fields = BitOperations.PopCount(header & ((1u << MotionFlagBits) - 1));
+        var commands = (ushort)(header >> MotionFlagBits);
+        return (sizeof(uint) * (1 + fields)) + (MotionCommandBytes * commands);
+    }
+}

@@ -1,0 +1,76 @@
+namespace Footfall.Bridge;
+
+/// <summary>The players that footfall knows of, over one connection.</summary>
+internal sealed class Roster(IGame game, Outbox outbox, Exemptions exemptions)
+{
+    /// <summary>Seconds between two looks at a player who sends nothing. Well within the lag that footfall allows a change of limits.</summary>
+    private const double PollPeriod = 0.5;
+
+    /// <summary>Players looked at in a tick. At 60 Hz it keeps the period up to 1,200 players.</summary>
+    private const int PlayersPerTick = 40;
+
+    private readonly Dictionary<ulong, TrackedPlayer> _players = [];
+    private readonly Queue<TrackedPlayer> _turns = new();
+    private double _listedAt;
+
+    public int Count => _players.Values.Count(player => player.Instance is not null);
+
+    /// <summary>The players that are registered with footfall.</summary>
+    public IEnumerable<(ulong Instance, ulong Id)> Registered =>
+        _players.Where(entry => entry.Value.Instance is not null).Select(entry => (entry.Value.Instance.GetValueOrDefault(), entry.Key));
+
+    public void Tick()
+    {
+        if (_turns.Count == 0 && outbox.Now - _listedAt >= PollPeriod)
+        {
+            ListPlayers();
+        }
+
+        for (var count = 0; count < PlayersPerTick && _turns.TryDequeue(out var player); count++)
+        {
+            if (player.Follow() is not null)
+            {
+                player.FollowLimits();
+            }
+        }
+    }
+
+    public TrackedPlayer Track(IGamePlayer source)
+    {
+        if (!_players.TryGetValue(source.Id, out var player) || !player.Source.Equals(source))
+        {
+            player?.Leave();
+            _players[source.Id] = player = new TrackedPlayer(source, outbox, exemptions);
+        }
+
+        player.ListedAt = _listedAt;
+        return player;
+    }
+
+    /// <summary>Takes every player out of footfall.</summary>
+    public void Withdraw()
+    {
+        foreach (var player in _players.Values)
+        {
+            player.Leave();
+        }
+    }
+
+    private void ListPlayers()
+    {
+        _listedAt = outbox.Now;
+        foreach (var source in game.OnlinePlayers())
+        {
+            _turns.Enqueue(Track(source));
+        }
+
+        foreach (var (id, player) in _players)
+        {
+            if (player.ListedAt < _listedAt)
+            {
+                _players.Remove(id);
+                player.Leave();
+            }
+        }
+    }
+}

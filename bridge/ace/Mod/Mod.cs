@@ -1,0 +1,79 @@
+using ACE.Entity.Enum;
+using ACE.Server.Command;
+using ACE.Server.Entity.Actions;
+using ACE.Server.Managers;
+using ACE.Server.Mods;
+using ACE.Server.Network;
+using Footfall.Bridge;
+
+namespace Footfall;
+
+/// <summary>What ACE loads. Only this folder names ACE's types, so it is all that a fork changes.</summary>
+[System.Diagnostics.CodeAnalysis.SuppressMessage("Naming", "CA1716", Justification = "ACE looks for this name.")]
+public sealed class Mod : IHarmonyMod
+{
+    private static volatile GameBridge? _running;
+    private static volatile string _whyOff = "it is disabled";
+
+    private readonly AceGame _game = new();
+    private GameBridge? _bridge;
+    private Hooks? _hooks;
+
+    [CommandHandler("footfall", AccessLevel.Admin, CommandHandlerFlag.None, 0, "Shows and steers the judging of movement.", AdminCommands.Usage)]
+    public static void Administer(Session? session, params string[] parameters)
+    {
+        foreach (var line in _running?.Administer(session?.Player?.Name ?? "the console", parameters) ?? [$"The bridge is off: {_whyOff}"])
+        {
+            if (session is null)
+            {
+                ModManager.Log(line);
+            }
+            else
+            {
+                ChatPacket.SendServerMessage(session, line, ChatMessageType.Broadcast);
+            }
+        }
+    }
+
+    /// <summary>At start-up this runs before ACE has a world or handlers, so the rest waits for the first tick.</summary>
+    public void Initialize()
+    {
+        try
+        {
+            _running = _bridge = new GameBridge(_game, Settings.Load(this.GetFolder()));
+        }
+        catch (SettingsException error)
+        {
+            _whyOff = $"{Settings.FileName}: {error.Message}. Mend it, then run /mod restart Footfall";
+            _game.Log(Severity.Error, $"the bridge is off: {_whyOff}");
+            return;
+        }
+
+        _hooks = new Hooks(_bridge);
+        KeepTicking(_bridge, _hooks);
+    }
+
+    public void Dispose()
+    {
+        (_running, _whyOff) = (null, "it is disabled");
+        _hooks?.Dispose();
+        _bridge?.Dispose();
+        (_hooks, _bridge) = (null, null);
+    }
+
+    /// <summary>An action that queues itself runs once in each loop of the world thread, where an exception would end the server.</summary>
+    private static void KeepTicking(GameBridge bridge, Hooks hooks)
+    {
+        ActionEventDelegate? tick = null;
+        Action work = () =>
+        {
+            if (hooks.TryInstall())
+            {
+                WorldManager.EnqueueAction(tick);
+                bridge.Tick();
+            }
+        };
+        tick = new ActionEventDelegate(() => bridge.Guard(work));
+        WorldManager.EnqueueAction(tick);
+    }
+}

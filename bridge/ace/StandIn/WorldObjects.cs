@@ -1,0 +1,109 @@
+using ACE.Entity;
+using ACE.Entity.Enum;
+using ACE.Server.Entity;
+using ACE.Server.Managers;
+using ACE.Server.Network;
+using ACE.Server.Network.Sequence;
+using ACE.Server.Physics;
+
+namespace ACE.Server.WorldObjects;
+
+public class WorldObject(uint guid, uint setup)
+{
+    public ObjectGuid Guid { get; } = new(guid);
+
+    public PhysicsObj PhysicsObj { get; } = new(setup);
+
+    public Landblock CurrentLandblock { get; internal set; }
+
+    public Position Location { get; set; }
+
+    public uint MotionTableId { get; init; }
+
+    /// <summary>Puts it somewhere, and in that landblock.</summary>
+    public void Place(Position at)
+    {
+        Location = at;
+        PhysicsObj.set_current_pos(new Physics.Common.Position(at));
+        LandblockManager.RelocateObjectForPhysics(this, adjacencyMove: true);
+    }
+
+    public void Destroy()
+    {
+        CurrentLandblock?.Objects.Remove(this);
+        CurrentLandblock = null;
+    }
+}
+
+public sealed class Door(uint guid, uint setup) : WorldObject(guid, setup);
+
+public sealed class Corpse(uint guid, uint setup) : WorldObject(guid, setup);
+
+public sealed class Storage(uint guid, uint setup) : WorldObject(guid, setup);
+
+public class Creature(uint guid, uint setup) : WorldObject(guid, setup);
+
+public sealed class House(uint guid, uint setup) : WorldObject(guid, setup)
+{
+    public ObjectGuid RootGuid => Guid;
+
+    public House RootHouse => this;
+
+    public uint? HouseOwner { get; set; }
+
+    public bool OpenStatus { get; set; }
+
+    public HashSet<Player> Guests { get; } = [];
+
+    public bool HasPermission(Player player) => player.Guid.Full == HouseOwner || Guests.Contains(player);
+}
+
+public sealed class Player(uint guid, string name) : Creature(guid, setup: 0x02000001)
+{
+    public string Name => name;
+
+    public Session Session { get; set; }
+
+    public SequenceManager Sequences { get; } = new();
+
+    public Position RequestedLocation { get; set; }
+
+    public bool RequestedLocationBroadcast { get; set; }
+
+    public Position LastGroundPos { get; set; }
+
+    public bool Teleporting { get; set; }
+
+    public bool IsMoving { get; set; }
+
+    public bool Attacking { get; set; }
+
+    public Creature MeleeTarget { get; set; }
+
+    public bool IgnoreHouseBarriers { get; set; }
+
+    public PlayerKillerStatus PlayerKillerStatus { get; set; }
+
+    public Func<float> RunRate { get; set; } = () => 2;
+
+    /// <summary>Stands for the network: it is called whenever the client is told its position.</summary>
+    public Action PositionSent { get; set; }
+
+    public float GetRunRate() => RunRate();
+
+    public void SetRequestedLocation(Position position, bool broadcast) => (RequestedLocation, RequestedLocationBroadcast) = (position, broadcast);
+
+    public void SendUpdatePosition() => PositionSent?.Invoke();
+
+    /// <summary>The physics tick, which believes whatever was requested.</summary>
+    public void TakeRequestedStep()
+    {
+        if (RequestedLocation is not null && !Teleporting)
+        {
+            Place(RequestedLocation);
+            SendUpdatePosition();
+        }
+
+        RequestedLocation = null;
+    }
+}

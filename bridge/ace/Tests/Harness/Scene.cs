@@ -1,0 +1,53 @@
+using ACE.Entity;
+using ACE.Server.WorldObjects;
+
+namespace Footfall.Tests;
+
+/// <summary>A server whose vault is shut, a footfall that has been told so, and the network between them.</summary>
+internal sealed class Scene : IDisposable
+{
+    public const string Enforce = """ "Mode": "enforce" """;
+
+    public Scene(string settings = "")
+    {
+        Relay = new Relay(Service);
+        Host.Enable(Relay.Address, settings);
+        Host.Settle();
+    }
+
+    public Service Service { get; } = new();
+
+    public Host Host { get; } = new();
+
+    public Relay Relay { get; }
+
+    public Door Door { get; } = Island.CloseVault();
+
+    public static List<string> Violations => Host.Logged(" failed the ");
+
+    public static GameClient LogIn(string name, Position at)
+    {
+        var client = new GameClient(name, at).Arrive();
+        Host.Settle();
+        return client;
+    }
+
+    /// <summary>Walks from outside the vault to well inside it, unless pulled back, and waits for the verdicts.</summary>
+    public static void WalkIntoVault(GameClient client)
+    {
+        client.Walk(6);
+        Host.Settle();
+    }
+
+    /// <summary>Waits until footfall's copy of an object is as wanted. Null stands for none.</summary>
+    public void AwaitMirrored(WorldObject thing, Func<V1.Registered?, bool> wanted) => Host.RunUntil(() => wanted(Service.Find(thing)));
+
+    public void Dispose()
+    {
+        using (Service)
+        using (Relay)
+        {
+            Host.Dispose();
+        }
+    }
+}

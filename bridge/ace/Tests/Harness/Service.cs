@@ -1,0 +1,74 @@
+using System.Collections.Concurrent;
+using System.Diagnostics;
+using System.Text.RegularExpressions;
+using Footfall.V1;
+
+namespace Footfall.Tests;
+
+/// <summary>A real footfall process, on loopback.</summary>
+internal sealed partial class Service : IDisposable
+{
+    private readonly string[] _arguments;
+    private readonly ConcurrentQueue<string> _log = new();
+    private Process? _process;
+    private FootfallClient? _client;
+
+    public Service(params string[] arguments)
+    {
+        _arguments = arguments;
+        Start();
+    }
+
+    public int Port { get; private set; }
+
+    public Uri Address => new($"http://127.0.0.1:{Port}");
+
+    public string Log => string.Join('\n', _log);
+
+    /// <summary>Starts it, after the first time on the same port.</summary>
+    public void Start()
+    {
+        string[] arguments = ["serve", "--listen", $"127.0.0.1:{Port}", "--http", "127.0.0.1:0", .. _arguments];
+        var start = new ProcessStartInfo(Assert.Variable("FOOTFALL"), arguments) { RedirectStandardError = true };
+        var listening = new TaskCompletionSource<int>();
+        _process = new Process { StartInfo = start };
+        _process.ErrorDataReceived += (_, line) =>
+        {
+            _log.Enqueue(line.Data ?? "");
+            if (line.Data is null)
+            {
+                listening.TrySetException(new InvalidOperationException($"footfall ended: {Log}"));
+            }
+            else if (GrpcPort().Match(line.Data) is { Success: true } match)
+            {
+                listening.TrySetResult(int.Parse(match.Groups[1].Value, provider: null));
+            }
+        };
+        _process.Start();
+        _process.BeginErrorReadLine();
+        Port = listening.Task.WaitAsync(Host.Patience).Result;
+    }
+
+    public void Kill()
+    {
+        _client?.Dispose();
+        _process?.Kill();
+        _process?.WaitForExit();
+        _process?.Dispose();
+        (_client, _process) = (null, null);
+    }
+
+    public Reply Ask(Command command)
+    {
+        _client ??= new FootfallClient(new ClientOptions { Address = Address });
+        return _client.ExecuteAsync([command]).Result.Replies.Single();
+    }
+
+    /// <summary>An object as footfall holds it, or null if it does not.</summary>
+    public Registered? Find(ACE.Server.WorldObjects.WorldObject wanted) => Ask(new Command { Get = new() { Id = wanted.Guid.Full } }).Registered;
+
+    public void Dispose() => Kill();
+
+    [GeneratedRegex(@"grpc=127\.0\.0\.1:(\d+)")]
+    private static partial Regex GrpcPort();
+}
