@@ -5,6 +5,326 @@ using Footfall.Wire;
 
 namespace Footfall.V1;
 
+/// <summary>A recording, or the small capture that is saved of a rejected report. Captures outlast their world and a restart of the service.</summary>
+public sealed class Capture : Message
+{
+    public string Id { get; set; } = "";
+    public string World { get; set; } = "";
+    /// <summary>When it began, in seconds since 1970.</summary>
+    public double Started { get; set; }
+    /// <summary>For a violation: the instance and the player.</summary>
+    public CaptureFilter? Filter { get; set; }
+    /// <summary>Present if it was saved for a rejected report.</summary>
+    public Violation? Violation { get; set; }
+    /// <summary>Whether it is still recording.</summary>
+    public bool Running { get; set; }
+    /// <summary>Why it ended early, such as a full disk. Empty if it did not.</summary>
+    public string Error { get; set; } = "";
+    /// <summary>Commands written. 0 for a capture from before the service started.</summary>
+    public ulong Commands { get; set; }
+    /// <summary>Commands left out because the disk was behind. The rest still replay exactly.</summary>
+    public ulong Lost { get; set; }
+    /// <summary>The files that are kept, oldest first.</summary>
+    public List<CaptureFile> Files { get; init; } = [];
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.String, Id);
+        writer.Plain(2, Codecs.String, World);
+        writer.Plain(3, Codecs.Double, Started);
+        writer.Optional(4, MessageCodec<CaptureFilter>.Instance, Filter);
+        writer.Optional(5, MessageCodec<Violation>.Instance, Violation);
+        writer.Plain(6, Codecs.Bool, Running);
+        writer.Plain(7, Codecs.String, Error);
+        writer.Plain(8, Codecs.UInt64, Commands);
+        writer.Plain(9, Codecs.UInt64, Lost);
+        writer.Repeated(10, MessageCodec<CaptureFile>.Instance, Files);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Id = reader.Single(Codecs.String); return true;
+            case 2: World = reader.Single(Codecs.String); return true;
+            case 3: Started = reader.Single(Codecs.Double); return true;
+            case 4: Filter = reader.Single(MessageCodec<CaptureFilter>.Instance); return true;
+            case 5: Violation = reader.Single(MessageCodec<Violation>.Instance); return true;
+            case 6: Running = reader.Single(Codecs.Bool); return true;
+            case 7: Error = reader.Single(Codecs.String); return true;
+            case 8: Commands = reader.Single(Codecs.UInt64); return true;
+            case 9: Lost = reader.Single(Codecs.UInt64); return true;
+            case 10: reader.Repeated(MessageCodec<CaptureFile>.Instance, Files); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>Picks the commands that meet every condition given. With none it picks them all.</summary>
+public sealed class CaptureFilter : Message
+{
+    public ulong? Instance { get; set; }
+    /// <summary>Those that touch this landblock: 0xA9B4FFFF.</summary>
+    public uint? Landblock { get; set; }
+    /// <summary>Those about this object.</summary>
+    public ulong? Object { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Optional(1, Codecs.UInt64, Instance);
+        writer.Optional(2, Codecs.Fixed32, Landblock);
+        writer.Optional(3, Codecs.UInt64, Object);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Instance = reader.Single(Codecs.UInt64); return true;
+            case 2: Landblock = reader.Single(Codecs.Fixed32); return true;
+            case 3: Object = reader.Single(Codecs.UInt64); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>A rejected report.</summary>
+public sealed class Violation : Message
+{
+    /// <summary>The check that rejected it.</summary>
+    public string Check { get; set; } = "";
+    /// <summary>For people. Its wording may change.</summary>
+    public string Reason { get; set; } = "";
+    /// <summary>Where the player was before.</summary>
+    public Position? From { get; set; }
+    /// <summary>Where the player claimed to be.</summary>
+    public Position? To { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.String, Check);
+        writer.Plain(2, Codecs.String, Reason);
+        writer.Optional(3, MessageCodec<Position>.Instance, From);
+        writer.Optional(4, MessageCodec<Position>.Instance, To);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Check = reader.Single(Codecs.String); return true;
+            case 2: Reason = reader.Single(Codecs.String); return true;
+            case 3: From = reader.Single(MessageCodec<Position>.Instance); return true;
+            case 4: To = reader.Single(MessageCodec<Position>.Instance); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>One file of a capture. It replays alone, and so do several joined in order.</summary>
+public sealed class CaptureFile : Message
+{
+    /// <summary>From 1.</summary>
+    public ulong Number { get; set; }
+    /// <summary>In bytes, up to the end of its last whole line.</summary>
+    public ulong Size { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.UInt64, Number);
+        writer.Plain(2, Codecs.UInt64, Size);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Number = reader.Single(Codecs.UInt64); return true;
+            case 2: Size = reader.Single(Codecs.UInt64); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The request of StartCapture.</summary>
+public sealed class StartCaptureRequest : Message
+{
+    public string World { get; set; } = "";
+    public CaptureFilter? Filter { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.String, World);
+        writer.Optional(2, MessageCodec<CaptureFilter>.Instance, Filter);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: World = reader.Single(Codecs.String); return true;
+            case 2: Filter = reader.Single(MessageCodec<CaptureFilter>.Instance); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The response of StartCapture.</summary>
+public sealed class StartCaptureResponse : Message
+{
+    public Capture? Capture { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Optional(1, MessageCodec<Capture>.Instance, Capture);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Capture = reader.Single(MessageCodec<Capture>.Instance); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The request of StopCapture.</summary>
+public sealed class StopCaptureRequest : Message
+{
+    public string World { get; set; } = "";
+    public string Id { get; set; } = "";
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.String, World);
+        writer.Plain(2, Codecs.String, Id);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: World = reader.Single(Codecs.String); return true;
+            case 2: Id = reader.Single(Codecs.String); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The response of StopCapture.</summary>
+public sealed class StopCaptureResponse : Message
+{
+    public Capture? Capture { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Optional(1, MessageCodec<Capture>.Instance, Capture);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Capture = reader.Single(MessageCodec<Capture>.Instance); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The request of ListCaptures.</summary>
+public sealed class ListCapturesRequest : Message
+{
+    public string World { get; set; } = "";
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.String, World);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: World = reader.Single(Codecs.String); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The response of ListCaptures.</summary>
+public sealed class ListCapturesResponse : Message
+{
+    /// <summary>Oldest first.</summary>
+    public List<Capture> Captures { get; init; } = [];
+
+    internal override void Write(Writer writer)
+    {
+        writer.Repeated(1, MessageCodec<Capture>.Instance, Captures);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: reader.Repeated(MessageCodec<Capture>.Instance, Captures); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The request of ReadCapture.</summary>
+public sealed class ReadCaptureRequest : Message
+{
+    public string World { get; set; } = "";
+    public string Id { get; set; } = "";
+    /// <summary>The file's number.</summary>
+    public ulong File { get; set; }
+    /// <summary>In bytes.</summary>
+    public ulong Offset { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.String, World);
+        writer.Plain(2, Codecs.String, Id);
+        writer.Plain(3, Codecs.UInt64, File);
+        writer.Plain(4, Codecs.UInt64, Offset);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: World = reader.Single(Codecs.String); return true;
+            case 2: Id = reader.Single(Codecs.String); return true;
+            case 3: File = reader.Single(Codecs.UInt64); return true;
+            case 4: Offset = reader.Single(Codecs.UInt64); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The response of ReadCapture.</summary>
+public sealed class ReadCaptureResponse : Message
+{
+    /// <summary>Up to 1 MiB from the offset, and nothing at the end of the file.</summary>
+    public byte[] Data { get; set; } = [];
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.Bytes, Data);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Data = reader.Single(Codecs.Bytes); return true;
+            default: return false;
+        }
+    }
+}
+
 /// <summary>One thing to do. A refused command changes nothing, and does not affect the rest of its batch.</summary>
 public sealed class Command : Message
 {
@@ -1879,6 +2199,144 @@ public sealed class ExecuteResponse : Message
             default: return false;
         }
     }
+}
+
+/// <summary>The request of Survey.</summary>
+public sealed class SurveyRequest : Message
+{
+    /// <summary>Whose rules to follow. Its objects are ignored. Empty means the default world.</summary>
+    public string World { get; set; } = "";
+    /// <summary>Required.</summary>
+    public Setting Setting { get; set; }
+    /// <summary>The body that must fit. 0 means the human, 0x02000001.</summary>
+    public uint Setup { get; set; }
+    /// <summary>The most landblocks to describe, up to 256. 0 means 1.</summary>
+    public uint Landblocks { get; set; }
+    /// <summary>The most spots to find in each, up to 4,096. 0 means 1.</summary>
+    public uint Spots { get; set; }
+    /// <summary>Chooses among landblocks and spots. The same seed gives the same answer in one release.</summary>
+    public ulong Seed { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.String, World);
+        writer.Plain(2, EnumCodec<Setting>.Instance, Setting);
+        writer.Plain(3, Codecs.Fixed32, Setup);
+        writer.Plain(4, Codecs.UInt32, Landblocks);
+        writer.Plain(5, Codecs.UInt32, Spots);
+        writer.Plain(6, Codecs.UInt64, Seed);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: World = reader.Single(Codecs.String); return true;
+            case 2: Setting = reader.Single(EnumCodec<Setting>.Instance); return true;
+            case 3: Setup = reader.Single(Codecs.Fixed32); return true;
+            case 4: Landblocks = reader.Single(Codecs.UInt32); return true;
+            case 5: Spots = reader.Single(Codecs.UInt32); return true;
+            case 6: Seed = reader.Single(Codecs.UInt64); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The response of Survey.</summary>
+public sealed class SurveyResponse : Message
+{
+    /// <summary>Empty if the data has no such place. Towns come in order of size, the largest first.</summary>
+    public List<Locale> Locales { get; init; } = [];
+
+    internal override void Write(Writer writer)
+    {
+        writer.Repeated(1, MessageCodec<Locale>.Instance, Locales);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: reader.Repeated(MessageCodec<Locale>.Instance, Locales); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The part of one landblock that has the wanted setting.</summary>
+public sealed class Locale : Message
+{
+    /// <summary>As the game writes it: 0xA9B4FFFF.</summary>
+    public uint Landblock { get; set; }
+    /// <summary>An estimate of the square metres on which the body can stand.</summary>
+    public float Area { get; set; }
+    /// <summary>Whether the data has all eight neighbours. If not, walking out of it can meet a hole.</summary>
+    public bool Surrounded { get; set; }
+    /// <summary>Spread evenly over that area. At each the body stands on walkable ground and can walk away.</summary>
+    public List<Position> Spots { get; init; } = [];
+    public List<Doorway> Doorways { get; init; } = [];
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.Fixed32, Landblock);
+        writer.Plain(2, Codecs.Float, Area);
+        writer.Plain(3, Codecs.Bool, Surrounded);
+        writer.Repeated(4, MessageCodec<Position>.Instance, Spots);
+        writer.Repeated(5, MessageCodec<Doorway>.Instance, Doorways);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Landblock = reader.Single(Codecs.Fixed32); return true;
+            case 2: Area = reader.Single(Codecs.Float); return true;
+            case 3: Surrounded = reader.Single(Codecs.Bool); return true;
+            case 4: reader.Repeated(MessageCodec<Position>.Instance, Spots); return true;
+            case 5: reader.Repeated(MessageCodec<Doorway>.Instance, Doorways); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>An upright opening of about a door's size.</summary>
+public sealed class Doorway : Message
+{
+    /// <summary>The middle of its sill, facing into the room that is its cell.</summary>
+    public Position? At { get; set; }
+    public float Width { get; set; }
+    /// <summary>Whether it leads in from outdoors.</summary>
+    public bool Entrance { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Optional(1, MessageCodec<Position>.Instance, At);
+        writer.Plain(2, Codecs.Float, Width);
+        writer.Plain(3, Codecs.Bool, Entrance);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: At = reader.Single(MessageCodec<Position>.Instance); return true;
+            case 2: Width = reader.Single(Codecs.Float); return true;
+            case 3: Entrance = reader.Single(Codecs.Bool); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>A kind of place.</summary>
+public enum Setting
+{
+    Unspecified = 0,
+    /// <summary>Dry land away from buildings.</summary>
+    Country = 1,
+    /// <summary>The land around buildings, and the rooms that can be reached from it.</summary>
+    Town = 2,
+    /// <summary>Rooms in a landblock that has no buildings.</summary>
+    Dungeon = 3,
 }
 
 /// <summary>A set of objects that is kept apart from all others. The world "default" always exists, and an empty name means it.</summary>

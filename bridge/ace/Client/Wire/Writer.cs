@@ -14,7 +14,15 @@ internal sealed class Writer
     /// <summary>A field that is left out when it has its type's default value.</summary>
     public void Plain<T>(int field, Codec<T> codec, T value)
     {
-        if (!EqualityComparer<T>.Default.Equals(value, default) && value is not ("" or byte[] { Length: 0 }))
+        var isDefault = value switch
+        {
+            // Minus zero equals zero, and yet is not the default.
+            float number => BitConverter.SingleToUInt32Bits(number) == 0,
+            double number => BitConverter.DoubleToUInt64Bits(number) == 0,
+            "" or byte[] { Length: 0 } => true,
+            _ => EqualityComparer<T>.Default.Equals(value, default),
+        };
+        if (!isDefault)
         {
             Tagged(field, codec, value);
         }

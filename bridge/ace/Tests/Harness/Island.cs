@@ -19,12 +19,7 @@ internal static class Island
     private static readonly Position VaultDoorway = new(0x01800100, new Vector3(60, VaultDoorY, -6), Quaternion.Identity);
 
     /// <summary>A footfall that knows of no objects, so that a client moved by it passes doors as a cheating one does.</summary>
-    private static readonly Lazy<Service> Physics = new(() =>
-    {
-        var service = new Service();
-        AppDomain.CurrentDomain.ProcessExit += (_, _) => service.Dispose();
-        return service;
-    });
+    private static readonly Lazy<Service> Physics = new(() => new Service());
 
     /// <summary>The roads are clear for 70 m in all four directions.</summary>
     public static Position Crossroads => Outdoors(Village, 96, 96);

@@ -11,8 +11,16 @@ internal sealed class Scene : IDisposable
     public Scene(string settings = "")
     {
         Relay = new Relay(Service);
-        Host.Enable(Relay.Address, settings);
-        Host.Settle();
+        try
+        {
+            Host.Enable(Relay.Address, settings);
+            Host.Settle();
+        }
+        catch
+        {
+            Dispose();
+            throw;
+        }
     }
 
     public Service Service { get; } = new();

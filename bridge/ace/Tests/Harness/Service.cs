@@ -16,6 +16,7 @@ internal sealed partial class Service : IDisposable
     public Service(params string[] arguments)
     {
         _arguments = arguments;
+        AppDomain.CurrentDomain.ProcessExit += (_, _) => Kill();
         Start();
     }
 
