@@ -94,7 +94,7 @@ internal sealed class Settings
 
     private static string Text(JsonElement value) => value.ValueKind switch
     {
-        JsonValueKind.String => $"{value.GetString()}".Trim(' ', '\u00A0'),
+        JsonValueKind.String => $"{value.GetString()}".Replace('\u00A0', ' ').Trim(' '),
         JsonValueKind.Null => "",
         _ => throw new FormatException("must be text in double quotes"),
     };

@@ -12,7 +12,7 @@ internal static class SettingsFile
     {
         try
         {
-            return Parse(File.Exists(path) ? Decode(File.ReadAllBytes(path)) : "");
+            return File.Exists(path) ? Parse(Decode(File.ReadAllBytes(path))) : [];
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException)
         {
@@ -35,12 +35,12 @@ internal static class SettingsFile
 
     private static List<(string Key, JsonElement Value)> Parse(string text)
     {
-        List<(string Key, JsonElement Value)> entries = [];
         if (string.IsNullOrWhiteSpace(text))
         {
-            return entries;
+            throw new SettingsException("the file is empty; for the defaults, delete it");
         }
 
+        List<(string Key, JsonElement Value)> entries = [];
         var options = new JsonReaderOptions { AllowTrailingCommas = true, CommentHandling = JsonCommentHandling.Skip };
         var reader = new Utf8JsonReader(Encoding.UTF8.GetBytes(text), options);
         string? key = null;

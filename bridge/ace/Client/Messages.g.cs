@@ -359,6 +359,9 @@ public sealed class Command : Message
     public SetMirror? SetMirror { get => (SetMirror?)_action.Get(30); set => _action.Set(30, value); }
     public SetPolicy? SetPolicy { get => (SetPolicy?)_action.Get(31); set => _action.Set(31, value); }
     public GetPolicy? GetPolicy { get => (GetPolicy?)_action.Get(32); set => _action.Set(32, value); }
+    public Order? Order { get => (Order?)_action.Get(40); set => _action.Set(40, value); }
+    public Tick? Tick { get => (Tick?)_action.Get(41); set => _action.Set(41, value); }
+    public QueryWalk? QueryWalk { get => (QueryWalk?)_action.Get(42); set => _action.Set(42, value); }
     public Restore? Restore { get => (Restore?)_action.Get(50); set => _action.Set(50, value); }
 
     internal override void Write(Writer writer)
@@ -390,6 +393,9 @@ public sealed class Command : Message
         writer.Optional(30, MessageCodec<SetMirror>.Instance, SetMirror);
         writer.Optional(31, MessageCodec<SetPolicy>.Instance, SetPolicy);
         writer.Optional(32, MessageCodec<GetPolicy>.Instance, GetPolicy);
+        writer.Optional(40, MessageCodec<Order>.Instance, Order);
+        writer.Optional(41, MessageCodec<Tick>.Instance, Tick);
+        writer.Optional(42, MessageCodec<QueryWalk>.Instance, QueryWalk);
         writer.Optional(50, MessageCodec<Restore>.Instance, Restore);
     }
 
@@ -424,6 +430,9 @@ public sealed class Command : Message
             case 30: SetMirror = reader.Single(MessageCodec<SetMirror>.Instance); return true;
             case 31: SetPolicy = reader.Single(MessageCodec<SetPolicy>.Instance); return true;
             case 32: GetPolicy = reader.Single(MessageCodec<GetPolicy>.Instance); return true;
+            case 40: Order = reader.Single(MessageCodec<Order>.Instance); return true;
+            case 41: Tick = reader.Single(MessageCodec<Tick>.Instance); return true;
+            case 42: QueryWalk = reader.Single(MessageCodec<QueryWalk>.Instance); return true;
             case 50: Restore = reader.Single(MessageCodec<Restore>.Instance); return true;
             default: return false;
         }
@@ -446,6 +455,8 @@ public sealed class Reply : Message
     public Ground? Ground { get => (Ground?)_answer.Get(19); set => _answer.Set(19, value); }
     public Statics? Statics { get => (Statics?)_answer.Get(20); set => _answer.Set(20, value); }
     public Policy? Policy { get => (Policy?)_answer.Get(21); set => _answer.Set(21, value); }
+    public Ticked? Ticked { get => (Ticked?)_answer.Get(40); set => _answer.Set(40, value); }
+    public Trip? Trip { get => (Trip?)_answer.Get(41); set => _answer.Set(41, value); }
 
     internal override void Write(Writer writer)
     {
@@ -460,6 +471,8 @@ public sealed class Reply : Message
         writer.Optional(19, MessageCodec<Ground>.Instance, Ground);
         writer.Optional(20, MessageCodec<Statics>.Instance, Statics);
         writer.Optional(21, MessageCodec<Policy>.Instance, Policy);
+        writer.Optional(40, MessageCodec<Ticked>.Instance, Ticked);
+        writer.Optional(41, MessageCodec<Trip>.Instance, Trip);
     }
 
     internal override bool Read(int field, Reader reader)
@@ -477,6 +490,8 @@ public sealed class Reply : Message
             case 19: Ground = reader.Single(MessageCodec<Ground>.Instance); return true;
             case 20: Statics = reader.Single(MessageCodec<Statics>.Instance); return true;
             case 21: Policy = reader.Single(MessageCodec<Policy>.Instance); return true;
+            case 40: Ticked = reader.Single(MessageCodec<Ticked>.Instance); return true;
+            case 41: Trip = reader.Single(MessageCodec<Trip>.Instance); return true;
             default: return false;
         }
     }
@@ -2201,6 +2216,492 @@ public sealed class ExecuteResponse : Message
     }
 }
 
+/// <summary>Tells an object what to do from the next tick on. Answered by Done; what comes of it is an Event.</summary>
+public sealed class Order : Message
+{
+    private OneOf _what;
+    public ulong Id { get; set; }
+    public Launch? Launch { get => (Launch?)_what.Get(2); set => _what.Set(2, value); }
+    public Walk? Walk { get => (Walk?)_what.Get(3); set => _what.Set(3, value); }
+    public Follow? Follow { get => (Follow?)_what.Get(4); set => _what.Set(4, value); }
+    public Stop? Stop { get => (Stop?)_what.Get(5); set => _what.Set(5, value); }
+    public Release? Release { get => (Release?)_what.Get(6); set => _what.Set(6, value); }
+    public Close? Close { get => (Close?)_what.Get(7); set => _what.Set(7, value); }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.Fixed64, Id);
+        writer.Optional(2, MessageCodec<Launch>.Instance, Launch);
+        writer.Optional(3, MessageCodec<Walk>.Instance, Walk);
+        writer.Optional(4, MessageCodec<Follow>.Instance, Follow);
+        writer.Optional(5, MessageCodec<Stop>.Instance, Stop);
+        writer.Optional(6, MessageCodec<Release>.Instance, Release);
+        writer.Optional(7, MessageCodec<Close>.Instance, Close);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Id = reader.Single(Codecs.Fixed64); return true;
+            case 2: Launch = reader.Single(MessageCodec<Launch>.Instance); return true;
+            case 3: Walk = reader.Single(MessageCodec<Walk>.Instance); return true;
+            case 4: Follow = reader.Single(MessageCodec<Follow>.Instance); return true;
+            case 5: Stop = reader.Single(MessageCodec<Stop>.Instance); return true;
+            case 6: Release = reader.Single(MessageCodec<Release>.Instance); return true;
+            case 7: Close = reader.Single(MessageCodec<Close>.Instance); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>Makes it a free body, which falls, flies and comes to rest. A walker goes on once it has landed.</summary>
+public sealed class Launch : Message
+{
+    /// <summary>A velocity to take first. One that leaves the ground is a jump.</summary>
+    public Vec3? Velocity { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Optional(1, MessageCodec<Vec3>.Instance, Velocity);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Velocity = reader.Single(MessageCodec<Vec3>.Instance); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>Walks it to a spot, in place of any walk that it is on. Afterwards it is a free body.</summary>
+public sealed class Walk : Message
+{
+    /// <summary>Where its origin is to be, height included. The rotation does not matter.</summary>
+    public Position? To { get; set; }
+    /// <summary>Metres a second, from 0.1 to 50. 0 means 4.</summary>
+    public float Speed { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Optional(1, MessageCodec<Position>.Instance, To);
+        writer.Plain(2, Codecs.Float, Speed);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: To = reader.Single(MessageCodec<Position>.Instance); return true;
+            case 2: Speed = reader.Single(Codecs.Float); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>Walks it to another object, wherever that goes.</summary>
+public sealed class Follow : Message
+{
+    public ulong Target { get; set; }
+    /// <summary>As in Walk.</summary>
+    public float Speed { get; set; }
+    /// <summary>The gap between the two bodies, in metres, at which it has arrived.</summary>
+    public float Distance { get; set; }
+    /// <summary>Whether it sets off again each time that the target moves away, instead of ending on arrival.</summary>
+    public bool Persist { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.Fixed64, Target);
+        writer.Plain(2, Codecs.Float, Speed);
+        writer.Plain(3, Codecs.Float, Distance);
+        writer.Plain(4, Codecs.Bool, Persist);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Target = reader.Single(Codecs.Fixed64); return true;
+            case 2: Speed = reader.Single(Codecs.Float); return true;
+            case 3: Distance = reader.Single(Codecs.Float); return true;
+            case 4: Persist = reader.Single(Codecs.Bool); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>Ends its walk, if it is on one.</summary>
+public sealed class Stop : Message
+{
+}
+
+/// <summary>Hands it back to its caller: it no longer moves by itself.</summary>
+public sealed class Release : Message
+{
+}
+
+/// <summary>Turns an open door solid as soon as nobody is in it. An Update of its state cancels this.</summary>
+public sealed class Close : Message
+{
+}
+
+/// <summary>Advances the command's instance, for a world that is `stepped`. Answered by Ticked.</summary>
+public sealed class Tick : Message
+{
+    /// <summary>The length of each tick in seconds, from 1/240 to 0.1. 0 means 1/30.</summary>
+    public float Dt { get; set; }
+    /// <summary>How many ticks, at most 1800. 0 means one.</summary>
+    public uint Count { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.Float, Dt);
+        writer.Plain(2, Codecs.UInt32, Count);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Dt = reader.Single(Codecs.Float); return true;
+            case 2: Count = reader.Single(Codecs.UInt32); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>What some ticks did.</summary>
+public sealed class Ticked : Message
+{
+    public List<Event> Events { get; init; } = [];
+    /// <summary>The bodies that are awake afterwards.</summary>
+    public uint Awake { get; set; }
+    /// <summary>Those of them that are on a walk.</summary>
+    public uint Walking { get; set; }
+    /// <summary>Those of them that are waiting for a route.</summary>
+    public uint Planning { get; set; }
+    /// <summary>The trial moves that were spent on planning.</summary>
+    public ulong PlanningMoves { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Repeated(1, MessageCodec<Event>.Instance, Events);
+        writer.Plain(2, Codecs.UInt32, Awake);
+        writer.Plain(3, Codecs.UInt32, Walking);
+        writer.Plain(4, Codecs.UInt32, Planning);
+        writer.Plain(5, Codecs.UInt64, PlanningMoves);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: reader.Repeated(MessageCodec<Event>.Instance, Events); return true;
+            case 2: Awake = reader.Single(Codecs.UInt32); return true;
+            case 3: Walking = reader.Single(Codecs.UInt32); return true;
+            case 4: Planning = reader.Single(Codecs.UInt32); return true;
+            case 5: PlanningMoves = reader.Single(Codecs.UInt64); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>Simulates a walk while nothing else moves, and changes nothing. Answered by Trip.</summary>
+public sealed class QueryWalk : Message
+{
+    public GameObject? Object { get; set; }
+    public Body? From { get; set; }
+    /// <summary>As in Walk.</summary>
+    public Position? To { get; set; }
+    /// <summary>As in Walk.</summary>
+    public float Speed { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Optional(1, MessageCodec<GameObject>.Instance, Object);
+        writer.Optional(2, MessageCodec<Body>.Instance, From);
+        writer.Optional(3, MessageCodec<Position>.Instance, To);
+        writer.Plain(4, Codecs.Float, Speed);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Object = reader.Single(MessageCodec<GameObject>.Instance); return true;
+            case 2: From = reader.Single(MessageCodec<Body>.Instance); return true;
+            case 3: To = reader.Single(MessageCodec<Position>.Instance); return true;
+            case 4: Speed = reader.Single(Codecs.Float); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>How a walk would go.</summary>
+public sealed class Trip : Message
+{
+    public Ending? Ending { get; set; }
+    /// <summary>The walker at the end.</summary>
+    public Body? Body { get; set; }
+    /// <summary>Where it passes, about every half metre.</summary>
+    public List<Position> Path { get; init; } = [];
+
+    internal override void Write(Writer writer)
+    {
+        writer.Optional(1, MessageCodec<Ending>.Instance, Ending);
+        writer.Optional(2, MessageCodec<Body>.Instance, Body);
+        writer.Repeated(3, MessageCodec<Position>.Instance, Path);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Ending = reader.Single(MessageCodec<Ending>.Instance); return true;
+            case 2: Body = reader.Single(MessageCodec<Body>.Instance); return true;
+            case 3: reader.Repeated(MessageCodec<Position>.Instance, Path); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The end of a walk.</summary>
+public sealed class Ending : Message
+{
+    public WalkOutcome Outcome { get; set; }
+    /// <summary>Why it did not arrive.</summary>
+    public Cause Cause { get; set; }
+    /// <summary>The door or other thing in the way, if one is known.</summary>
+    public Surface? Obstacle { get; set; }
+    /// <summary>The simulated time that the walk took, planning included.</summary>
+    public double Seconds { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, EnumCodec<WalkOutcome>.Instance, Outcome);
+        writer.Plain(2, EnumCodec<Cause>.Instance, Cause);
+        writer.Optional(3, MessageCodec<Surface>.Instance, Obstacle);
+        writer.Plain(4, Codecs.Double, Seconds);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Outcome = reader.Single(EnumCodec<WalkOutcome>.Instance); return true;
+            case 2: Cause = reader.Single(EnumCodec<Cause>.Instance); return true;
+            case 3: Obstacle = reader.Single(MessageCodec<Surface>.Instance); return true;
+            case 4: Seconds = reader.Single(Codecs.Double); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>Something that happened to an object. Its kind says which of the last four fields are set.</summary>
+public sealed class Event : Message
+{
+    public ulong Id { get; set; }
+    /// <summary>Where it was afterwards.</summary>
+    public Position? Position { get; set; }
+    public EventKind Kind { get; set; }
+    public Surface? Surface { get; set; }
+    public Vec3? Velocity { get; set; }
+    public Position? From { get; set; }
+    public Ending? Ending { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.Fixed64, Id);
+        writer.Optional(2, MessageCodec<Position>.Instance, Position);
+        writer.Plain(3, EnumCodec<EventKind>.Instance, Kind);
+        writer.Optional(4, MessageCodec<Surface>.Instance, Surface);
+        writer.Optional(5, MessageCodec<Vec3>.Instance, Velocity);
+        writer.Optional(6, MessageCodec<Position>.Instance, From);
+        writer.Optional(7, MessageCodec<Ending>.Instance, Ending);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Id = reader.Single(Codecs.Fixed64); return true;
+            case 2: Position = reader.Single(MessageCodec<Position>.Instance); return true;
+            case 3: Kind = reader.Single(EnumCodec<EventKind>.Instance); return true;
+            case 4: Surface = reader.Single(MessageCodec<Surface>.Instance); return true;
+            case 5: Velocity = reader.Single(MessageCodec<Vec3>.Instance); return true;
+            case 6: From = reader.Single(MessageCodec<Position>.Instance); return true;
+            case 7: Ending = reader.Single(MessageCodec<Ending>.Instance); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The request of Watch.</summary>
+public sealed class WatchRequest : Message
+{
+    /// <summary>Empty means the default world.</summary>
+    public string World { get; set; } = "";
+    public ulong Instance { get; set; }
+    /// <summary>From 1 to 1024 landblocks, each as the id of any of its cells or as 0xXXYYFFFF.</summary>
+    public List<uint> Landblocks { get; init; } = [];
+    /// <summary>The least time between responses, in seconds, at most 60. Anything under 1/30 means 1/30.</summary>
+    public float Interval { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.String, World);
+        writer.Plain(2, Codecs.UInt64, Instance);
+        writer.Repeated(3, Codecs.Fixed32, Landblocks);
+        writer.Plain(4, Codecs.Float, Interval);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: World = reader.Single(Codecs.String); return true;
+            case 2: Instance = reader.Single(Codecs.UInt64); return true;
+            case 3: reader.Repeated(Codecs.Fixed32, Landblocks); return true;
+            case 4: Interval = reader.Single(Codecs.Float); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>What has changed since the last response. It covers all objects, whoever moves them.</summary>
+public sealed class WatchResponse : Message
+{
+    /// <summary>Set on the first response, and on those that continue it: `objects` is all that is there.</summary>
+    public bool Snapshot { get; set; }
+    /// <summary>Set when this was too large for one message, and the next continues it.</summary>
+    public bool Continued { get; set; }
+    /// <summary>The world's epoch (see World).</summary>
+    public ulong Epoch { get; set; }
+    /// <summary>Seconds on the service's clock.</summary>
+    public double Time { get; set; }
+    /// <summary>Objects that are new to the watcher, or whose settings have changed, as when a door opens.</summary>
+    public List<Resident> Objects { get; init; } = [];
+    /// <summary>Objects that have only moved, each with its newest state.</summary>
+    public List<Moved> Moved { get; init; } = [];
+    /// <summary>Objects that have been removed, or have left the landblocks.</summary>
+    public List<ulong> Gone { get; init; } = [];
+    public List<Event> Events { get; init; } = [];
+    /// <summary>How many events before these were dropped, because the watcher fell behind.</summary>
+    public ulong MissedEvents { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.Bool, Snapshot);
+        writer.Plain(2, Codecs.Bool, Continued);
+        writer.Plain(3, Codecs.Fixed64, Epoch);
+        writer.Plain(4, Codecs.Double, Time);
+        writer.Repeated(5, MessageCodec<Resident>.Instance, Objects);
+        writer.Repeated(6, MessageCodec<Moved>.Instance, Moved);
+        writer.Repeated(7, Codecs.Fixed64, Gone);
+        writer.Repeated(8, MessageCodec<Event>.Instance, Events);
+        writer.Plain(9, Codecs.UInt64, MissedEvents);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Snapshot = reader.Single(Codecs.Bool); return true;
+            case 2: Continued = reader.Single(Codecs.Bool); return true;
+            case 3: Epoch = reader.Single(Codecs.Fixed64); return true;
+            case 4: Time = reader.Single(Codecs.Double); return true;
+            case 5: reader.Repeated(MessageCodec<Resident>.Instance, Objects); return true;
+            case 6: reader.Repeated(MessageCodec<Moved>.Instance, Moved); return true;
+            case 7: reader.Repeated(Codecs.Fixed64, Gone); return true;
+            case 8: reader.Repeated(MessageCodec<Event>.Instance, Events); return true;
+            case 9: MissedEvents = reader.Single(Codecs.UInt64); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>An object's newest place and motion.</summary>
+public sealed class Moved : Message
+{
+    public ulong Id { get; set; }
+    public Body? Body { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.Fixed64, Id);
+        writer.Optional(2, MessageCodec<Body>.Instance, Body);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Id = reader.Single(Codecs.Fixed64); return true;
+            case 2: Body = reader.Single(MessageCodec<Body>.Instance); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>How a walk ends.</summary>
+public enum WalkOutcome
+{
+    Unspecified = 0,
+    /// <summary>It stands within 0.5 m of its goal, or as near to its target as it was asked to come.</summary>
+    Arrived = 1,
+    /// <summary>There is no way there, as the world now is.</summary>
+    Unreachable = 2,
+    /// <summary>There may be a way, but it could not take it.</summary>
+    Blocked = 3,
+}
+
+/// <summary>Why a walker did not arrive.</summary>
+public enum Cause
+{
+    Unspecified = 0,
+    /// <summary>The search found no route for a body of this size.</summary>
+    NoRoute = 1,
+    /// <summary>The only route found leads through the door that is the obstacle.</summary>
+    ClosedDoor = 2,
+    /// <summary>No body of this size can stand at the goal: it is in a solid, or in the air.</summary>
+    NoRoomAtGoal = 3,
+    /// <summary>The goal is more than 2 km away.</summary>
+    TooFar = 4,
+    /// <summary>The object that it followed has been removed.</summary>
+    TargetGone = 5,
+    /// <summary>The obstacle stayed in its way.</summary>
+    Obstructed = 6,
+    /// <summary>It found no ground to stand on.</summary>
+    NoFooting = 7,
+    /// <summary>So many others were planning that its turn did not come within a minute.</summary>
+    PlannerBusy = 8,
+    /// <summary>It touched a missing or damaged record of the data files.</summary>
+    Hole = 9,
+}
+
+/// <summary>The kinds of event. Skip any that you do not know.</summary>
+public enum EventKind
+{
+    Unspecified = 0,
+    /// <summary>It ran into `surface` with `velocity`. A lasting contact is reported once.</summary>
+    Collided = 1,
+    /// <summary>Its walk is over, as `ending` says.</summary>
+    WalkEnded = 2,
+    /// <summary>It has come to rest, and sleeps.</summary>
+    Rested = 3,
+    /// <summary>It was inside `surface`, at `from`, and has been moved out.</summary>
+    Freed = 4,
+    /// <summary>It is inside `surface`, with no free spot within 8 m.</summary>
+    Trapped = 5,
+    /// <summary>The door has turned solid.</summary>
+    Closed = 6,
+    /// <summary>It touched a missing or damaged record of the data files, and has been stopped.</summary>
+    Halted = 7,
+}
+
 /// <summary>The request of Survey.</summary>
 public sealed class SurveyRequest : Message
 {
@@ -2346,12 +2847,15 @@ public sealed class World : Message
     public Rules Rules { get; set; }
     /// <summary>Changes when the service restarts or the world is created anew. A caller that sees a new epoch must register its objects again. Never 0; only equality means anything.</summary>
     public ulong Epoch { get; set; }
+    /// <summary>Whether its simulation advances only by Tick commands, and not by the service's clock.</summary>
+    public bool Stepped { get; set; }
 
     internal override void Write(Writer writer)
     {
         writer.Plain(1, Codecs.String, Name);
         writer.Plain(2, EnumCodec<Rules>.Instance, Rules);
         writer.Plain(3, Codecs.Fixed64, Epoch);
+        writer.Plain(8, Codecs.Bool, Stepped);
     }
 
     internal override bool Read(int field, Reader reader)
@@ -2361,6 +2865,7 @@ public sealed class World : Message
             case 1: Name = reader.Single(Codecs.String); return true;
             case 2: Rules = reader.Single(EnumCodec<Rules>.Instance); return true;
             case 3: Epoch = reader.Single(Codecs.Fixed64); return true;
+            case 8: Stepped = reader.Single(Codecs.Bool); return true;
             default: return false;
         }
     }
@@ -2455,12 +2960,15 @@ public sealed class CreateWorldRequest : Message
     public Rules Rules { get; set; }
     /// <summary>Whether to answer with an existing world of this name and these rules, instead of refusing.</summary>
     public bool ExistOk { get; set; }
+    /// <summary>As in World.</summary>
+    public bool Stepped { get; set; }
 
     internal override void Write(Writer writer)
     {
         writer.Plain(1, Codecs.String, Name);
         writer.Plain(2, EnumCodec<Rules>.Instance, Rules);
         writer.Plain(3, Codecs.Bool, ExistOk);
+        writer.Plain(8, Codecs.Bool, Stepped);
     }
 
     internal override bool Read(int field, Reader reader)
@@ -2470,6 +2978,7 @@ public sealed class CreateWorldRequest : Message
             case 1: Name = reader.Single(Codecs.String); return true;
             case 2: Rules = reader.Single(EnumCodec<Rules>.Instance); return true;
             case 3: ExistOk = reader.Single(Codecs.Bool); return true;
+            case 8: Stepped = reader.Single(Codecs.Bool); return true;
             default: return false;
         }
     }

@@ -62,6 +62,8 @@ internal static class SettingsTests
             ModManager.Disable();
         }
 
+        host.Enable([]);
+        Assert.Contains("the file is empty", Host.Command("status"));
         Assert.Equal(0, Host.Logged("s3cret").Count);
     }
 
