@@ -21,6 +21,11 @@ internal sealed class Referee(IGame game, Outbox outbox, Mirror mirror, Enforcem
     public PendingReport? Submit(TrackedPlayer player, Claim claim)
     {
         var holding = policy.IsEnforcing && !IsSlow;
+        if (player.Pending.Count >= MaxPending)
+        {
+            return Shed(new PendingReport(this, player, claim, outbox.Now), holding);
+        }
+
         if (player.Follow() is not { } landblock)
         {
             ReleaseAll(player.Pending);
@@ -28,11 +33,6 @@ internal sealed class Referee(IGame game, Outbox outbox, Mirror mirror, Enforcem
         }
 
         var report = new PendingReport(this, player, claim, outbox.Now);
-        if (player.Pending.Count >= MaxPending)
-        {
-            return Shed(report, holding);
-        }
-
         if (claim.Kind == ReportKind.Jump)
         {
             // A buff can come just before a jump, and a jump is judged at once.

@@ -64,6 +64,7 @@ internal sealed class GameClient
         Player.Sequences.GetNextSequence(SequenceType.ObjectTeleport);
         Player.Place(to);
         Player.SendUpdatePosition();
+        Host.Tick();
         Arrive();
     }
 

@@ -50,7 +50,7 @@ internal static class Island
     /// <summary>Where a walk in a straight line ends.</summary>
     public static Position Step(Position from, Vector3 offset)
     {
-        var walker = new GameObject { Setup = Human, Kind = Kind.Player, State = (uint)Walker };
+        var walker = new GameObject { Id = 1, Setup = Human, Kind = Kind.Player, State = (uint)Walker };
         var start = Physics.Value.Ask(new Command { QueryPlace = new() { Object = walker, Placement = new() { At = Wire(from.Cell, from.Pos) } } });
         var move = new QueryMove { Object = walker, From = start.Resolution!.Body, To = Wire(from.Cell, from.Pos + offset) };
         var end = Physics.Value.Ask(new Command { QueryMove = move }).Resolution!.Body!;

@@ -15,6 +15,7 @@ internal sealed class Scene : IDisposable
         {
             Host.Enable(Relay.Address, settings);
             Host.Settle();
+            Host.Run(Service.DoorGraceSeconds);
         }
         catch
         {
@@ -43,6 +44,7 @@ internal sealed class Scene : IDisposable
     /// <summary>Walks from outside the vault to well inside it, unless pulled back, and waits for the verdicts.</summary>
     public static void WalkIntoVault(GameClient client)
     {
+        Host.Run(Service.DoorGraceSeconds);
         client.Walk(6);
         Host.Settle();
     }

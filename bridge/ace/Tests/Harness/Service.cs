@@ -8,6 +8,9 @@ namespace Footfall.Tests;
 /// <summary>A real footfall process, on loopback.</summary>
 internal sealed partial class Service : IDisposable
 {
+    /// <summary>A door blocks only once it has been solid for longer than lag explains. To keep tests short, little lag is allowed.</summary>
+    public const double DoorGraceSeconds = 0.5;
+
     private readonly string[] _arguments;
     private readonly ConcurrentQueue<string> _log = new();
     private Process? _process;
@@ -31,6 +34,8 @@ internal sealed partial class Service : IDisposable
     {
         string[] arguments = ["serve", "--listen", $"127.0.0.1:{Port}", "--http", "127.0.0.1:0", .. _arguments];
         var start = new ProcessStartInfo(Assert.Variable("FOOTFALL"), arguments) { RedirectStandardError = true };
+        start.Environment["FOOTFALL_JUDGE__TOLERANCES__LAG"] = "0.25";
+        start.Environment["FOOTFALL_JUDGE__TOLERANCES__DOOR_DELAY"] = "0.1";
         var listening = new TaskCompletionSource<int>();
         _process = new Process { StartInfo = start };
         _process.ErrorDataReceived += (_, line) =>
