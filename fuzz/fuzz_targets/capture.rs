@@ -12,6 +12,7 @@ use footfall_world::{Limits, Session, Universe};
 use libfuzzer_sys::fuzz_target;
 
 const STORED: &str = include_str!("../../crates/capture/tests/capture/format-1.jsonl");
+const VIOLATION: &str = include_str!("../../crates/capture/tests/capture/format-1-violation.jsonl");
 /// Small, so that a little gzip cannot make an input slow.
 const LINE_BYTES: usize = 1 << 14;
 const LINES: usize = 100;
@@ -23,7 +24,12 @@ fn seeds() -> Vec<Vec<u8>> {
     let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::none());
     std::io::Write::write_all(&mut gzip, STORED.as_bytes()).expect("memory is writable");
-    let whole = [STORED.into(), utf16(STORED), gzip.finish().expect("memory is writable")];
+    let whole = [
+        STORED.into(),
+        VIOLATION.into(),
+        utf16(STORED),
+        gzip.finish().expect("memory is writable"),
+    ];
     STORED.lines().map(Vec::from).chain(whole).collect()
 }
 

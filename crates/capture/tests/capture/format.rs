@@ -63,14 +63,13 @@ fn every_op_is_written_as_it_was_read() {
     }
 }
 
-/// The file was recorded by footfall 0.1.0. It stands for the captures that users keep, so it must
-/// never be edited or recorded again: a later format gets a file of its own.
+/// The files were recorded by footfall 0.1.0. They stand for the captures that users keep, so they
+/// must never be edited or recorded again: a new field, of the judge's saved state too, needs a
+/// default, and a later format gets files of its own.
 #[test]
-fn a_stored_capture_of_format_1_still_replays() {
-    let stored = include_str!("format-1.jsonl");
-    let results = stored.matches(r#""result":"#).count() as u64;
-    assert!(results > 10);
-    assert_eq!(replay(stored.as_bytes(), Score::new(false)), results);
+fn stored_captures_of_format_1_still_replay() {
+    assert_eq!(replay(include_bytes!("format-1.jsonl"), Score::new(false)), 14);
+    assert_eq!(replay(include_bytes!("format-1-violation.jsonl"), Score::new(false)), 1);
 }
 
 #[test]
