@@ -80,6 +80,6 @@ async fn a_message_past_the_limit_fails_its_call_and_no_other() {
     let service = Service::run(command).await;
     let batch = |count| vec![move_to(PLAYER, road(1.0)).into_command(); count];
 
-    assert_eq!(code(service.client.execute(batch(100)).await), tonic::Code::OutOfRange);
+    assert_eq!(code(service.client.execute(batch(100)).await), tonic::Code::ResourceExhausted);
     assert_eq!(service.client.execute(batch(10)).await.unwrap().len(), 10);
 }

@@ -2,85 +2,54 @@
 
 use std::time::Duration;
 
-use tonic::transport::{Channel, Endpoint};
+use tonic::service::interceptor::InterceptedService;
+use tonic::transport::Channel;
 
+use crate::connect::Headers;
 use crate::proto::footfall_service_client::FootfallServiceClient;
-use crate::{Call, Error, Stream, proto};
+use crate::{Builder, Call, Error, Stream, proto};
 
-/// Long enough for any working network, and short enough for a person to wait for.
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
-/// HTTP/2's flow-control window, in bytes: a tick's replies for 50,000 movers.
-const WINDOW_BYTES: u32 = 4 << 20;
 /// The largest response, in bytes. Replies are several times the size of their commands.
 const RESPONSE_BYTES: usize = 256 << 20;
 
-/// How to connect. Made by [`Client::builder`].
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Builder {
-    address: String,
-    connect_timeout: Duration,
-}
-
-impl Builder {
-    /// How long to try before giving up. The default is 5 s.
-    pub fn connect_timeout(self, connect_timeout: Duration) -> Self {
-        Self { connect_timeout, ..self }
-    }
-
-    /// Connects, to instance 0 of the default world.
-    pub async fn connect(self) -> Result<Client, Error> {
-        let channel = self.channel().await.map_err(|error| Error::Connect {
-            address: self.address.clone(),
-            cause: root_cause(&error),
-        })?;
-        let stub = FootfallServiceClient::new(channel).max_decoding_message_size(RESPONSE_BYTES);
-        Ok(Client { stub, world: String::new(), instance: 0 })
-    }
-
-    async fn channel(&self) -> Result<Channel, tonic::transport::Error> {
-        let scheme = if self.address.contains("://") { "" } else { "http://" };
-        Endpoint::from_shared(format!("{scheme}{}", self.address))?
-            .connect_timeout(self.connect_timeout)
-            .tcp_nodelay(true)
-            .initial_stream_window_size(WINDOW_BYTES)
-            .initial_connection_window_size(4 * WINDOW_BYTES)
-            .connect()
-            .await
-    }
-}
-
-/// The innermost error, since tonic's own says only "transport error".
-fn root_cause(mut error: &dyn std::error::Error) -> String {
-    while let Some(source) = error.source() {
-        error = source;
-    }
-    error.to_string()
-}
+pub(crate) type Stub = FootfallServiceClient<InterceptedService<Channel, Headers>>;
 
 /// A connection to footfall, aimed at one world and instance. Clones share the connection.
 #[derive(Clone, Debug)]
 pub struct Client {
-    pub(crate) stub: FootfallServiceClient<Channel>,
+    pub(crate) stub: Stub,
     pub(crate) world: String,
     pub(crate) instance: u64,
+    channel: Channel,
+    headers: Headers,
+}
+
+fn stub(channel: &Channel, headers: &Headers, world: &str) -> Stub {
+    FootfallServiceClient::with_interceptor(channel.clone(), headers.for_world(world))
+        .max_decoding_message_size(RESPONSE_BYTES)
 }
 
 impl Client {
-    /// Connects to `host:port` or `http://host:port`, with the default settings.
+    pub(crate) fn over(channel: Channel, headers: Headers) -> Self {
+        let stub = stub(&channel, &headers, "");
+        Self { stub, world: String::new(), instance: 0, channel, headers }
+    }
+
+    /// Connects to `host:port`, with `https://` in front for TLS, with the default settings.
     pub async fn connect(address: impl Into<String>) -> Result<Self, Error> {
         Self::builder(address).connect().await
     }
 
     /// Starts a connection with other settings.
     pub fn builder(address: impl Into<String>) -> Builder {
-        Builder { address: address.into(), connect_timeout: CONNECT_TIMEOUT }
+        Builder::new(address.into())
     }
 
     /// The same connection, aimed at another world.
     #[must_use]
     pub fn in_world(&self, name: impl Into<String>) -> Self {
-        Self { world: name.into(), ..self.clone() }
+        let world = name.into();
+        Self { stub: stub(&self.channel, &self.headers, &world), world, ..self.clone() }
     }
 
     /// The same connection, with [`call`](Self::call) aimed at another instance. The commands of a
@@ -98,21 +67,26 @@ impl Client {
 
     /// Creates the world that this client is aimed at. Fails if it exists.
     pub async fn create_world(&self, rules: proto::Rules) -> Result<proto::World, Error> {
-        self.create(rules, false).await
+        self.create(rules, Default::default()).await
     }
 
     /// Creates the world that this client is aimed at, unless it exists with these rules.
     pub async fn ensure_world(&self, rules: proto::Rules) -> Result<proto::World, Error> {
-        self.create(rules, true).await
+        self.create(rules, proto::CreateWorldRequest { exist_ok: true, ..Default::default() }).await
     }
 
-    async fn create(&self, rules: proto::Rules, exist_ok: bool) -> Result<proto::World, Error> {
-        let request = proto::CreateWorldRequest {
-            name: self.world.clone(),
-            rules: rules.into(),
-            stepped: false,
-            exist_ok,
-        };
+    /// Creates the world that this client is aimed at, in the place of any that has its name.
+    pub async fn replace_world(&self, rules: proto::Rules) -> Result<proto::World, Error> {
+        self.create(rules, proto::CreateWorldRequest { replace: true, ..Default::default() }).await
+    }
+
+    pub(crate) async fn create(
+        &self,
+        rules: proto::Rules,
+        how: proto::CreateWorldRequest,
+    ) -> Result<proto::World, Error> {
+        let (name, rules) = (self.world.clone(), rules.into());
+        let request = proto::CreateWorldRequest { name, rules, ..how };
         let response = self.stub.clone().create_world(request).await?;
         response.into_inner().world.ok_or(Error::UnexpectedReply)
     }
@@ -126,6 +100,21 @@ impl Client {
     /// Lists the server's worlds.
     pub async fn worlds(&self) -> Result<Vec<proto::World>, Error> {
         Ok(self.stub.clone().list_worlds(proto::ListWorldsRequest {}).await?.into_inner().worlds)
+    }
+
+    /// Makes a token with which a game client may move and report `mover`, in this world and
+    /// instance, for `life` rounded down to seconds.
+    pub async fn issue_token(&self, mover: u64, life: Duration) -> Result<String, Error> {
+        let (world, instance) = (self.world.clone(), self.instance);
+        let seconds = life.as_secs().max(1).try_into().unwrap_or(u32::MAX);
+        let request = proto::IssueTokenRequest { world, instance, mover, seconds };
+        Ok(self.stub.clone().issue_token(request).await?.into_inner().token)
+    }
+
+    /// The epoch of the world that a new call reaches.
+    pub(crate) async fn epoch(&self) -> Result<u64, Error> {
+        let request = proto::ExecuteRequest { world: self.world.clone(), commands: Vec::new() };
+        Ok(self.stub.clone().execute(request).await?.into_inner().epoch)
     }
 
     /// Finds where a body can stand in this world. The request's own `world` is ignored.

@@ -24,6 +24,9 @@ pub enum Error {
     /// The stream has ended.
     #[error("the stream has ended")]
     Closed,
+    /// A [`Link`](crate::Link) lost its stream, and a batch with it. It reconnects on its next use.
+    #[error("the link was interrupted: {0}")]
+    Interrupted(Box<Error>),
     /// The server's reply does not answer what was asked.
     #[error("the server's reply does not fit the command")]
     UnexpectedReply,

@@ -11,12 +11,15 @@
 //! # }
 //! ```
 //!
-//! [`Client::call`] costs a round trip for each command. For many moves, open a [`Stream`].
+//! [`Client::call`] costs a round trip for each command. For many moves, open a [`Stream`], or a
+//! [`Link`], which also reconnects. [`Client::builder`] takes a token and a certificate.
 
 mod call;
 mod captures;
 mod client;
+mod connect;
 mod error;
+mod link;
 mod stream;
 mod watch;
 
@@ -24,7 +27,9 @@ mod watch;
 pub use footfall_proto::v1 as proto;
 
 pub use crate::call::Call;
-pub use crate::client::{Builder, Client};
+pub use crate::client::Client;
+pub use crate::connect::Builder;
 pub use crate::error::Error;
+pub use crate::link::Link;
 pub use crate::stream::{Receiver, Sender, Stream};
 pub use crate::watch::Watch;

@@ -4,9 +4,8 @@ use tokio::sync::mpsc;
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::Streaming;
-use tonic::transport::Channel;
 
-use crate::proto::footfall_service_client::FootfallServiceClient;
+use crate::client::Stub;
 use crate::{Error, proto};
 
 /// Batches that may wait for the connection before [`Sender::send`] waits too.
@@ -34,10 +33,7 @@ pub struct Stream {
 }
 
 impl Stream {
-    pub(crate) async fn open(
-        mut stub: FootfallServiceClient<Channel>,
-        world: String,
-    ) -> Result<Self, Error> {
+    pub(crate) async fn open(mut stub: Stub, world: String) -> Result<Self, Error> {
         let (batches, queued) = mpsc::channel(QUEUED_BATCHES);
         let hello = proto::StreamRequest { world, commands: Vec::new() };
         let requests = tokio_stream::once(hello).chain(ReceiverStream::new(queued));

@@ -35,13 +35,6 @@ impl Client {
 
     /// As [`create_world`](Self::create_world), for a world that advances only by [`proto::Tick`].
     pub async fn create_stepped_world(&self, rules: proto::Rules) -> Result<proto::World, Error> {
-        let request = proto::CreateWorldRequest {
-            name: self.world.clone(),
-            rules: rules.into(),
-            stepped: true,
-            ..Default::default()
-        };
-        let response = self.stub.clone().create_world(request).await?;
-        response.into_inner().world.ok_or(Error::UnexpectedReply)
+        self.create(rules, proto::CreateWorldRequest { stepped: true, ..Default::default() }).await
     }
 }

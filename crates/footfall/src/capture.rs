@@ -16,6 +16,8 @@ pub(crate) struct Args {
     /// The server's gRPC address.
     #[arg(long, global = true, value_name = "ADDR", default_value = "127.0.0.1:7420")]
     server: String,
+    #[command(flatten)]
+    connection: crate::connection::Connection,
     /// The world.
     #[arg(long, global = true, value_name = "NAME", default_value = "default")]
     world: String,
@@ -78,7 +80,7 @@ fn landblock(text: &str) -> Result<LandblockId, String> {
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     runtime.block_on(async {
-        let client = Client::connect(&args.server).await?.in_world(&args.world);
+        let client = args.connection.to(&args.server)?.connect().await?.in_world(&args.world);
         act(&client, args.action).await
     })?;
     Ok(ExitCode::SUCCESS)

@@ -4,8 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use anyhow::Context;
+use footfall_client::Client;
 use footfall_load::{Options, Progress, Report, Target};
 use footfall_server::{Config, Server};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -19,6 +21,11 @@ pub(crate) struct Args {
     /// The server's host:port [default: start one in this process]
     #[arg(long, value_name = "ADDR")]
     server: Option<String>,
+    #[command(flatten)]
+    connection: crate::connection::Connection,
+    /// Have the server shed moves that have waited there for longer; they count as errors
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..))]
+    max_wait_ms: Option<u64>,
     /// The DAT folder of the server that it starts [default: the built-in world]
     #[arg(long, value_name = "DIR", conflicts_with = "server")]
     dat: Option<PathBuf>,
@@ -75,8 +82,8 @@ async fn load(args: &Args) -> anyhow::Result<Report> {
         stop.await;
         interrupted.cancel();
     });
-    let (address, _own_server) = match &args.server {
-        Some(address) => (address.clone(), None),
+    let (mut server, _own_server) = match &args.server {
+        Some(address) => (args.connection.to(address)?, None),
         None => {
             let config = Config { dat: args.dat.clone(), ..Config::on_free_ports() };
             let server = Server::start(&config).await?;
@@ -84,9 +91,12 @@ async fn load(args: &Args) -> anyhow::Result<Report> {
                 "started a server; its metrics are at http://{}/metrics",
                 server.http_address()
             );
-            (server.grpc_address().to_string(), Some(server))
+            (Client::builder(server.grpc_address().to_string()), Some(server))
         }
     };
+    if let Some(milliseconds) = args.max_wait_ms {
+        server = server.max_wait(Duration::from_millis(milliseconds));
+    }
     let bar =
         ProgressBar::new(1000).with_style(ProgressStyle::with_template("{bar:20} {wide_msg}")?);
     let mut last_line = (0, 0);
@@ -99,7 +109,7 @@ async fn load(args: &Args) -> anyhow::Result<Report> {
             eprintln!("{}", describe(progress));
         }
     };
-    let report = footfall_load::run(&Target::new(address), &args.options, &interrupt, show).await;
+    let report = footfall_load::run(&Target::new(server), &args.options, &interrupt, show).await;
     bar.finish_and_clear();
     report
 }

@@ -3,6 +3,7 @@
 mod capture;
 mod check;
 mod completions;
+mod connection;
 mod demo;
 mod explain;
 mod inspect;

@@ -11,6 +11,8 @@ use footfall_server::{Config, Server};
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::LevelFilter;
 
+use crate::connection::{CA_VARIABLE, TOKEN_VARIABLE};
+
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The folder of client_portal.dat and client_cell_1.dat [default: the built-in world]
@@ -28,13 +30,18 @@ pub(crate) struct Args {
     /// Where to serve /metrics, /healthz and /readyz [default: 127.0.0.1:7421]
     #[arg(long, value_name = "ADDR")]
     http: Option<String>,
+    /// Serve an address that is not loopback without tokens: anyone who can connect can do anything
+    #[arg(long)]
+    open: bool,
 }
 
 const CONFIG_VARIABLE: &str = "FOOTFALL_CONFIG";
 
 impl Args {
     fn into_config(self) -> anyhow::Result<Config> {
-        let base = Config::load(self.config.as_deref())?;
+        let mut base = Config::load(self.config.as_deref())?;
+        ensure!(!self.open || base.access.tokens.is_empty(), "--open: the settings have tokens");
+        base.access.open |= self.open;
         Ok(Config {
             dat: self.dat.or(base.dat),
             rules: self.rules.unwrap_or(base.rules),
@@ -48,7 +55,8 @@ impl Args {
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let config = args.into_config()?;
     start_log(&config.log)?;
-    for variable in config::ignored_variables().iter().filter(|&name| name != CONFIG_VARIABLE) {
+    let is_flag = |name: &str| [CONFIG_VARIABLE, TOKEN_VARIABLE, CA_VARIABLE].contains(&name);
+    for variable in config::ignored_variables().iter().filter(|name| !is_flag(name)) {
         tracing::warn!(variable, "ignored, since it names no setting");
     }
     let mut runtime = tokio::runtime::Builder::new_multi_thread();

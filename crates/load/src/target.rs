@@ -9,18 +9,16 @@ use footfall_client::Client;
 #[derive(Clone, Debug)]
 pub struct Target {
     builder: footfall_client::Builder,
-    address: String,
 }
 
 impl Target {
-    /// The server at `host:port`.
-    pub fn new(address: impl Into<String>) -> Self {
-        let address = address.into();
-        Self { builder: Client::builder(&address), address }
+    /// The server that `builder` connects to.
+    pub fn new(builder: footfall_client::Builder) -> Self {
+        Self { builder }
     }
 
     pub(crate) fn address(&self) -> &str {
-        &self.address
+        self.builder.address()
     }
 
     /// A new connection, aimed at `world`.

@@ -3,11 +3,11 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use axum::Router;
 use axum::extract::Query;
 use axum::http::{StatusCode, header};
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get};
+use axum::{Extension, Json, Router};
 use footfall_explain::words::Text;
 use footfall_physics::LandblockId;
 use footfall_world::{InstanceId, World};
@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
 
 use crate::chart::Chart;
-use crate::{Host, objects, violations};
+use crate::{Host, Visible, objects, violations};
 
 /// Requests worked on at once. Others wait, so that watchers cannot take every core from the moves.
 const AT_ONCE: usize = 2;
@@ -66,9 +66,9 @@ pub(crate) struct Nothing {}
 
 /// The data that the page asks for, all under `/map/api/`.
 pub fn data_routes(host: Arc<dyn Host>) -> Router {
-    let routes = Routes { host, turns: Arc::new(Semaphore::new(AT_ONCE)) };
+    let routes = Routes { host: Arc::clone(&host), turns: Arc::new(Semaphore::new(AT_ONCE)) };
     Router::new()
-        .route("/map/api/worlds", routes.get(worlds))
+        .route("/map/api/worlds", get(async move |visible| worlds(&*host, visible)))
         .route("/map/api/landblock", routes.get(landblock))
         .route("/map/api/places", routes.get(objects::places))
         .route("/map/api/objects", routes.get(objects::within))
@@ -114,12 +114,14 @@ struct Listed {
     instances: Vec<Text<u64>>,
 }
 
-fn worlds(host: &dyn Host, _: Nothing, _: Nothing) -> Result<Vec<Listed>, Failure> {
+fn worlds(host: &dyn Host, visible: Option<Extension<Visible>>) -> Response {
+    let is_visible = |world: &Arc<World>| visible.as_ref().is_none_or(|can| can.0.0(world.name()));
     let listed = |world: Arc<World>| Listed {
         name: world.name().to_owned(),
         instances: world.instance_ids().into_iter().map(|id| Text(id.0)).collect(),
     };
-    Ok(host.universe().worlds().into_iter().map(listed).collect())
+    let all = host.universe().worlds().into_iter().filter(is_visible).map(listed);
+    ([(header::CACHE_CONTROL, "no-store")], Json(all.collect::<Vec<_>>())).into_response()
 }
 
 #[derive(Deserialize)]

@@ -18,7 +18,11 @@ use footfall_physics::records::Source;
 use footfall_world::Universe;
 
 pub use crate::api::data_routes;
-pub use crate::page::page_routes;
+pub use crate::page::{is_page_file, page_routes};
+
+/// Which worlds, by name, a request may list. Without this extension it may list all.
+#[derive(Clone)]
+pub struct Visible(pub Arc<dyn Fn(&str) -> bool + Send + Sync>);
 
 /// The server whose worlds the map shows.
 pub trait Host: Send + Sync + 'static {

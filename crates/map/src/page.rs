@@ -24,6 +24,12 @@ const FILES: &[(&str, &str, &str)] = &files! {
         "live.js", "main.js", "stage.js", "view.js", "violations.js";
 };
 
+/// Whether `path` is one that [`page_routes`] serves.
+pub fn is_page_file(path: &str) -> bool {
+    matches!(path, "/" | "/map" | "/map/")
+        || FILES.iter().any(|&(name, ..)| path.strip_prefix("/map/") == Some(name))
+}
+
 /// The page, at `/map/`. `/` and `/map` lead there.
 pub fn page_routes() -> Router {
     // The address is relative, so that it holds behind a proxy that adds a prefix.

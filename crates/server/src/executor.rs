@@ -11,6 +11,7 @@ use footfall_wire::pb;
 use footfall_wire::pb::reply::Answer;
 use footfall_world::{Session, World};
 
+use crate::access::Guard;
 use crate::lanes::{Lanes, Ticket};
 use crate::metrics::Tally;
 use crate::state::State;
@@ -39,6 +40,7 @@ impl Executor {
         &mut self,
         state: &Arc<State>,
         lanes: &mut Lanes,
+        guard: Option<&Guard<'_>>,
         commands: &[pb::Command],
         arrived: Instant,
         replies: &mut Vec<pb::Reply>,
@@ -48,7 +50,7 @@ impl Executor {
         replies.reserve(commands.len());
         for command in commands {
             let began = self.is_timed().then(Instant::now);
-            let reply = self.answer(state, lanes, command, replies.len(), now);
+            let reply = self.answer(state, lanes, guard, command, replies.len(), now);
             if let Some(began) = began {
                 state.metrics.resolve.record(began.elapsed());
             }
@@ -74,12 +76,21 @@ impl Executor {
         &mut self,
         state: &Arc<State>,
         lanes: &mut Lanes,
+        guard: Option<&Guard<'_>>,
         command: &pb::Command,
         answered: usize,
         now: f64,
     ) -> Option<pb::Reply> {
         let execute = AssertUnwindSafe(|| {
-            let result = match footfall_wire::request(command, now) {
+            let mut request = footfall_wire::request(command, now);
+            let mut _hold = None;
+            if let (Some(guard), Ok(asked)) = (guard, &mut request) {
+                match guard.check(&mut self.session, asked, now, lanes.waiting() > 0) {
+                    Ok(hold) => _hold = hold,
+                    Err(refusal) => request = Err(refusal),
+                }
+            }
+            let result = match request {
                 Ok(request) if lanes.may_take(&request) => {
                     let ticket = Ticket { id: command.id, index: answered + lanes.waiting() };
                     lanes.submit(state, &mut self.session, request, ticket).transpose()?
@@ -92,20 +103,21 @@ impl Executor {
             };
             Some(footfall_wire::reply(command.id, &result))
         });
-        catch_unwind(execute).unwrap_or_else(|_| Some(self.recover(command)))
+        catch_unwind(execute).unwrap_or_else(|_| Some(self.recover(state, command)))
     }
 
     /// Answers a command that panicked, and replaces the scratch space that it left behind.
     #[cold]
-    fn recover(&mut self, command: &pb::Command) -> pb::Reply {
+    fn recover(&mut self, state: &State, command: &pb::Command) -> pb::Reply {
         tracing::error!(?command, "a command panicked");
         self.session = Session::new(self.session.world().clone());
-        internal_fault(command.id)
+        internal_fault(state, command.id)
     }
 }
 
-/// The reply to a command that panicked.
-pub(crate) fn internal_fault(id: u64) -> pb::Reply {
+/// Counts a command that panicked, and gives its reply.
+pub(crate) fn internal_fault(state: &State, id: u64) -> pb::Reply {
+    state.metrics.admission.panics.increment(1);
     let refusal = pb::Refusal {
         reason: pb::Reason::Internal.into(),
         field: String::new(),

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use axum::routing::get;
-use axum::{Router, extract};
+use axum::{Router, extract, middleware};
 use footfall_capture::store::Captures;
 use footfall_physics::records::Source;
 use footfall_world::Universe;
 
+use crate::access::admit_to_page;
 use crate::state::{State, off_the_reactor};
 
 pub(crate) fn router(state: Arc<State>) -> Router {
@@ -19,7 +20,8 @@ pub(crate) fn router(state: Arc<State>) -> Router {
         .route("/metrics", get(metrics))
         .with_state(state.clone())
         .merge(footfall_map::page_routes())
-        .merge(footfall_map::data_routes(state))
+        .merge(footfall_map::data_routes(state.clone()))
+        .layer(middleware::from_fn_with_state(state, admit_to_page))
 }
 
 impl footfall_map::Host for State {
@@ -37,7 +39,7 @@ impl footfall_map::Host for State {
 }
 
 async fn readiness(state: extract::State<Arc<State>>) -> impl IntoResponse {
-    if state.stopping.is_cancelled() {
+    if state.unready.is_cancelled() {
         (StatusCode::SERVICE_UNAVAILABLE, "stopping\n")
     } else {
         (StatusCode::OK, "ready\n")

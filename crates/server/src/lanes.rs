@@ -177,12 +177,13 @@ impl Lanes {
         let (state, Ticket { id, index }) = (Arc::clone(state), job.ticket);
         self.running.spawn(async move {
             let turn = Arc::clone(&state.search_threads).acquire_owned().await;
+            let shared = Arc::clone(&state);
             let run = move || {
                 let _turn = turn;
-                catch_unwind(AssertUnwindSafe(|| job.run(&state))).ok()
+                catch_unwind(AssertUnwindSafe(|| job.run(&shared))).ok()
             };
             let reply = tokio::task::spawn_blocking(run).await.ok().flatten();
-            (mover, Late { index, reply: reply.unwrap_or_else(|| internal_fault(id)) })
+            (mover, Late { index, reply: reply.unwrap_or_else(|| internal_fault(&state, id)) })
         });
     }
 }

@@ -13,8 +13,10 @@
 //! # }
 //! ```
 
+mod access;
 pub mod config;
 mod data;
+mod door;
 mod executor;
 mod grpc;
 mod http;
@@ -24,6 +26,7 @@ mod metrics;
 mod server;
 mod state;
 mod ticker;
+mod tls;
 mod turns;
 mod worlds;
 

@@ -5,18 +5,19 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{io, thread};
 
-use footfall_wire::pb::footfall_service_server::{FootfallServiceServer, SERVICE_NAME};
+use footfall_wire::pb::footfall_service_server::SERVICE_NAME;
+use futures_util::stream::unfold;
 use tokio::net::TcpListener;
 use tokio::task::{JoinHandle, JoinSet};
-use tokio::time::{Instant, interval, interval_at, timeout};
+use tokio::time::{Instant, interval, interval_at, sleep, timeout};
 use tonic::service::Routes;
-use tonic::transport::server::TcpIncoming;
 use tonic_health::ServingStatus;
 use tonic_health::server::HealthReporter;
 
-use crate::grpc::Service;
+use crate::door::Door;
+use crate::grpc::Gate;
 use crate::state::{State, off_the_reactor};
-use crate::{Config, Data, http};
+use crate::{Config, Data, http, tls};
 
 /// HTTP/2's flow-control window for a stream, in bytes: a tick's moves for 20,000 movers. It also
 /// bounds what a caller can queue here.
@@ -25,8 +26,8 @@ const WINDOW_BYTES: u32 = 1 << 20;
 const KEEPALIVE: Duration = Duration::from_secs(30);
 /// How long calls in progress get to finish at a stop: within the 10 s that Docker allows.
 const DRAIN: Duration = Duration::from_secs(3);
-/// How often histogram samples are folded into buckets, which bounds their memory.
-const METRICS_UPKEEP: Duration = Duration::from_secs(1);
+/// How often abandoned worlds are looked for, and histogram samples are folded into buckets.
+const UPKEEP: Duration = Duration::from_secs(1);
 
 /// Why a server could not start.
 #[derive(Debug, thiserror::Error)]
@@ -44,6 +45,20 @@ pub enum StartError {
         /// What the system said.
         cause: io::Error,
     },
+    /// Other machines could call, and no one has said who may.
+    #[error(
+        "{key}: {address} is not loopback, so it needs tokens: add some under [access.tokens], \
+         or pass --open (access.open = true) to let anyone do anything"
+    )]
+    Unguarded {
+        /// The setting that gave it.
+        key: &'static str,
+        /// Its value.
+        address: String,
+    },
+    /// The certificate or its key cannot be used.
+    #[error("{0}")]
+    Tls(String),
     /// The limits do not allow the default world.
     #[error("cannot create the default world: {0}")]
     DefaultWorld(footfall_world::Refusal),
@@ -71,9 +86,13 @@ impl Server {
 
     /// Serves `data`, whatever the configuration says about files.
     pub async fn start_with(config: &Config, data: Data) -> Result<Self, StartError> {
-        let (grpc, grpc_address) = bind("listen", &config.listen).await?;
-        let (pages, http_address) = bind("http", &config.http).await?;
+        let grpc_tls = tls::acceptor(&config.tls, "h2").map_err(StartError::Tls)?;
+        let pages_tls = tls::acceptor(&config.tls, "http/1.1").map_err(StartError::Tls)?;
+        let (grpc, grpc_address) = bind(config, "listen", &config.listen).await?;
+        let (pages, http_address) = bind(config, "http", &config.http).await?;
         let state = State::new(config, data).map_err(StartError::DefaultWorld)?;
+        let grpc = Door::new(grpc, grpc_tls, &state);
+        let pages = Door::new(pages, pages_tls.filter(|_| config.tls.pages), &state);
         let (routes, health) = routes(&state).await?;
         let grpc = tokio::spawn(serve_grpc(grpc, routes, state.clone()));
         let mut background = JoinSet::new();
@@ -94,10 +113,14 @@ impl Server {
         self.http_address
     }
 
-    /// Fails readiness, ends each stream after its current batch, and waits for calls to finish.
+    /// Fails readiness, and after a while ends each stream after its current batch, and waits for calls to finish.
     pub async fn stop(mut self) {
+        self.state.unready.cancel();
         for service in ["", SERVICE_NAME] {
             self.health.set_service_status(service, ServingStatus::NotServing).await;
+        }
+        sleep(Duration::from_secs(self.state.config.unready_seconds.into())).await;
+        for service in ["", SERVICE_NAME] {
             // Clearing a service ends the streams that watch it.
             self.health.clear_service_status(service).await;
         }
@@ -115,17 +138,28 @@ impl Drop for Server {
     }
 }
 
-async fn bind(key: &'static str, address: &str) -> Result<(TcpListener, SocketAddr), StartError> {
+async fn bind(
+    config: &Config,
+    key: &'static str,
+    address: &str,
+) -> Result<(TcpListener, SocketAddr), StartError> {
     let failed = |cause| StartError::Listen { key, address: address.into(), cause };
-    let listener = TcpListener::bind(address).await.map_err(failed)?;
+    let resolved: Vec<_> = tokio::net::lookup_host(address).await.map_err(failed)?.collect();
+    if resolved.iter().any(|address| !address.ip().to_canonical().is_loopback()) {
+        match (config.access.open, config.access.tokens.is_empty()) {
+            (false, true) => return Err(StartError::Unguarded { key, address: address.into() }),
+            (true, true) => tracing::warn!(address, "anyone who can connect here needs no token"),
+            (_, false) if config.tls.key.is_some() => {}
+            (_, false) => tracing::warn!(address, "without TLS, tokens cross the network in clear"),
+        }
+    }
+    let listener = TcpListener::bind(&*resolved).await.map_err(failed)?;
     let bound = listener.local_addr().map_err(failed)?;
     Ok((listener, bound))
 }
 
 /// The service itself, with gRPC's standard health and reflection services.
 async fn routes(state: &Arc<State>) -> Result<(Routes, HealthReporter), StartError> {
-    let service = FootfallServiceServer::new(Service { state: state.clone() })
-        .max_decoding_message_size(state.config.limits.message_bytes);
     let (reporter, health) = tonic_health::server::health_reporter();
     reporter.set_service_status(SERVICE_NAME, ServingStatus::Serving).await;
     let reflection = || {
@@ -134,16 +168,16 @@ async fn routes(state: &Arc<State>) -> Result<(Routes, HealthReporter), StartErr
             .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
             .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET)
     };
-    let routes = Routes::new(service)
+    let routes = Routes::new(Gate::new(state))
         .add_service(health)
         .add_service(reflection().build_v1()?)
         .add_service(reflection().build_v1alpha()?);
     Ok((routes, reporter))
 }
 
-async fn serve_grpc(listener: TcpListener, routes: Routes, state: Arc<State>) {
-    // The builder's own setting does not reach a listener that is handed to it.
-    let connections = TcpIncoming::from(listener).with_nodelay(Some(true));
+async fn serve_grpc(door: Door, routes: Routes, state: Arc<State>) {
+    let next = |mut door: Door| async { Some((io::Result::Ok(door.next().await.0), door)) };
+    let connections = unfold(door, next);
     let served = tonic::transport::Server::builder()
         .initial_stream_window_size(WINDOW_BYTES)
         .initial_connection_window_size(16 * WINDOW_BYTES)
@@ -156,8 +190,8 @@ async fn serve_grpc(listener: TcpListener, routes: Routes, state: Arc<State>) {
     }
 }
 
-async fn serve_pages(listener: TcpListener, state: Arc<State>) {
-    if let Err(error) = axum::serve(listener, http::router(state)).await {
+async fn serve_pages(door: Door, state: Arc<State>) {
+    if let Err(error) = axum::serve(door, http::router(state)).await {
         tracing::error!(%error, "HTTP has stopped");
     }
 }
@@ -166,11 +200,28 @@ async fn keep_house(state: Arc<State>) {
     let idle = Duration::from_secs(state.config.geometry_idle_seconds.get().into());
     let mut evictions = interval_at(Instant::now() + idle, idle);
     evictions.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
-    let mut upkeep = interval(METRICS_UPKEEP);
+    let mut upkeep = interval(UPKEEP);
+    upkeep.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     loop {
         tokio::select! {
             _ = evictions.tick() => off_the_reactor(|| state.worlds.evict_idle()),
-            _ = upkeep.tick() => state.metrics.upkeep(),
+            _ = upkeep.tick() => {
+                state.metrics.upkeep();
+                clear_up(&state);
+            }
+        }
+    }
+}
+
+/// Lets go of what callers have left behind.
+fn clear_up(state: &State) {
+    let now = state.clock(std::time::Instant::now());
+    let patience = state.config.limits.abandoned_seconds;
+    for tenant in state.worlds.all() {
+        tenant.leashes.forget_idle(now);
+        let is_abandoned = patience > 0 && tenant.attendance.count_second() > patience;
+        if is_abandoned && off_the_reactor(|| state.worlds.expire(&tenant)) {
+            state.metrics.admission.expired_worlds.increment(1);
         }
     }
 }

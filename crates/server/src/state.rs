@@ -8,6 +8,7 @@ use footfall_world::{Refusal, Universe};
 use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio_util::sync::CancellationToken;
 
+use crate::access::Keyring;
 use crate::metrics::Metrics;
 use crate::worlds::Worlds;
 use crate::{Config, Data};
@@ -15,9 +16,12 @@ use crate::{Config, Data};
 pub(crate) struct State {
     pub(crate) config: Config,
     pub(crate) data: Data,
+    pub(crate) keyring: Keyring,
     pub(crate) worlds: Worlds,
     pub(crate) metrics: Metrics,
     pub(crate) captures: Arc<Captures>,
+    /// Cancelled when the server fails readiness, a little before it stops.
+    pub(crate) unready: CancellationToken,
     /// Cancelled when the server begins to stop.
     pub(crate) stopping: CancellationToken,
     /// One for each watcher that may yet connect.
@@ -49,6 +53,8 @@ impl State {
             watch_places: Arc::new(tokio::sync::Semaphore::new(config.limits.watchers.into())),
             search_threads: Arc::new(tokio::sync::Semaphore::new(config.judge.search_threads())),
             turns: Default::default(),
+            keyring: Keyring::new(&config.access),
+            unready: stopping.child_token(),
             config,
             data,
             worlds,

@@ -98,6 +98,7 @@ impl Worker {
             // The world has just been dropped.
             Ok(_) => Census::default(),
             Err(_) => {
+                state.metrics.admission.panics.increment(1);
                 tracing::error!(world = tenant.name, instance = instance.0, "a tick panicked");
                 self.0.remove(&tenant.epoch);
                 Census::default()

@@ -2,15 +2,17 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::SystemTime;
 
-use dashmap::{DashMap, Entry};
+use dashmap::{DashMap, Entry, OccupiedEntry};
 use footfall_physics::RuleSet;
 use footfall_wire::{Numbered, pb};
 use footfall_world::{Refusal, Universe, World};
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
+use crate::access::Leashes;
 use crate::executor::Executor;
 use crate::judging::Bench;
 
@@ -35,9 +37,37 @@ pub(crate) struct Tenant {
     pub(crate) closed: CancellationToken,
     /// Whether only its callers tick it.
     pub(crate) stepped: bool,
+    pub(crate) leashes: Leashes,
+    pub(crate) attendance: Attendance,
     rules: RuleSet,
     /// Warm executors, between one unary call and the next.
     idle: Mutex<Vec<Executor>>,
+}
+
+/// Whether anyone still uses a world. A stream holds a clone for as long as it is open.
+#[derive(Clone, Default)]
+pub(crate) struct Attendance(Arc<AtomicU32>);
+
+impl Attendance {
+    pub(crate) fn note_call(&self) {
+        self.0.store(0, Relaxed);
+    }
+
+    /// Counts a second that has passed, and returns how many have without a stream or a call.
+    pub(crate) fn count_second(&self) -> u32 {
+        if Arc::strong_count(&self.0) > 1 {
+            self.note_call();
+        }
+        self.0.fetch_add(1, Relaxed).saturating_add(1)
+    }
+}
+
+/// What to do when a new world's name is taken.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum IfTaken {
+    Refuse,
+    Join,
+    Replace,
 }
 
 impl Worlds {
@@ -49,7 +79,7 @@ impl Worlds {
         stopping: CancellationToken,
     ) -> Result<Self, Refusal> {
         let worlds = Self { universe, tenants: DashMap::new(), bench, stopping };
-        worlds.create(DEFAULT, rules, false, false)?;
+        worlds.create(DEFAULT, rules, false, IfTaken::Refuse)?;
         Ok(worlds)
     }
 
@@ -64,11 +94,16 @@ impl Worlds {
         name: &str,
         rules: RuleSet,
         stepped: bool,
-        exist_ok: bool,
+        if_taken: IfTaken,
     ) -> Result<Arc<Tenant>, Refusal> {
         let name = checked("name", name)?;
         match self.tenants.entry(name.into()) {
-            Entry::Occupied(_) if !exist_ok => Err(Refusal::DuplicateWorld(name.into())),
+            Entry::Occupied(_) if if_taken == IfTaken::Refuse => {
+                Err(Refusal::DuplicateWorld(name.into()))
+            }
+            Entry::Occupied(entry) if if_taken == IfTaken::Replace && name != DEFAULT => {
+                self.renew(entry, rules, stepped)
+            }
             Entry::Occupied(entry) if entry.get().rules != rules => {
                 let why = format!("the world {name:?} exists, with {} rules", entry.get().rules);
                 Err(Refusal::invalid("rules", why))
@@ -77,22 +112,67 @@ impl Worlds {
                 let why = format!("the world {name:?} exists, with stepped = {}", !stepped);
                 Err(Refusal::invalid("stepped", why))
             }
+            Entry::Occupied(entry) if if_taken == IfTaken::Replace => {
+                self.renew(entry, rules, stepped)
+            }
             Entry::Occupied(entry) => Ok(entry.get().clone()),
             Entry::Vacant(entry) => {
-                let tenant = Arc::new(Tenant {
-                    name: name.into(),
-                    epoch: RandomState::new().hash_one(SystemTime::now()).max(1),
-                    world: self.universe.create_world(name, rules)?,
-                    closed: self.stopping.child_token(),
-                    rules,
-                    stepped,
-                    idle: Mutex::default(),
-                });
-                self.bench.swear_in(&tenant.world);
+                let world = self.universe.create_world(name, rules)?;
                 tracing::info!(world = name, %rules, "world created");
-                Ok(entry.insert(tenant).clone())
+                Ok(entry.insert(self.house(world, rules, stepped)).clone())
             }
         }
+    }
+
+    fn house(&self, world: Arc<World>, rules: RuleSet, stepped: bool) -> Arc<Tenant> {
+        self.bench.swear_in(&world);
+        Arc::new(Tenant {
+            name: world.name().into(),
+            epoch: RandomState::new().hash_one(SystemTime::now()).max(1),
+            world,
+            closed: self.stopping.child_token(),
+            rules,
+            stepped,
+            leashes: Leashes::default(),
+            attendance: Attendance::default(),
+            idle: Mutex::default(),
+        })
+    }
+
+    /// Puts an empty world in another's place.
+    fn renew(
+        &self,
+        mut entry: OccupiedEntry<'_, String, Arc<Tenant>>,
+        rules: RuleSet,
+        stepped: bool,
+    ) -> Result<Arc<Tenant>, Refusal> {
+        let tenant = self.house(self.universe.replace_world(entry.key(), rules)?, rules, stepped);
+        entry.insert(tenant.clone()).closed.cancel();
+        tracing::info!(world = tenant.name, %rules, "world replaced");
+        Ok(tenant)
+    }
+
+    /// Drops an abandoned world, or empties it if it is the default. Returns whether it did.
+    pub(crate) fn expire(&self, tenant: &Arc<Tenant>) -> bool {
+        let Entry::Occupied(entry) = self.tenants.entry(tenant.name.clone()) else { return false };
+        let is_default = tenant.name == DEFAULT;
+        if !Arc::ptr_eq(entry.get(), tenant) || (is_default && tenant.world.object_count() == 0) {
+            return false;
+        }
+        tracing::info!(world = tenant.name, "world abandoned for limits.abandoned_seconds");
+        if is_default {
+            self.renew(entry, tenant.rules, tenant.stepped).is_ok()
+        } else {
+            self.discard(entry).is_ok()
+        }
+    }
+
+    fn discard(&self, entry: OccupiedEntry<'_, String, Arc<Tenant>>) -> Result<(), Refusal> {
+        self.universe.drop_world(entry.key())?;
+        let tenant = entry.remove();
+        tenant.closed.cancel();
+        tracing::info!(world = tenant.name, "world dropped");
+        Ok(())
     }
 
     pub(crate) fn remove(&self, name: &str) -> Result<(), Refusal> {
@@ -103,10 +183,7 @@ impl Worlds {
         let Entry::Occupied(entry) = self.tenants.entry(name.into()) else {
             return Err(Refusal::UnknownWorld(name.into()));
         };
-        self.universe.drop_world(name)?;
-        entry.remove().closed.cancel();
-        tracing::info!(world = name, "world dropped");
-        Ok(())
+        self.discard(entry)
     }
 
     /// Every world, in order of name.

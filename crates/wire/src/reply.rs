@@ -88,6 +88,7 @@ impl ToProto for Refusal {
             Self::UnknownWorld(_) => (pb::Reason::UnknownWorld, "world"),
             Self::DuplicateWorld(_) => (pb::Reason::DuplicateWorld, "world"),
             Self::Limit { name, .. } => (pb::Reason::Limit, *name),
+            Self::Denied(_) => (pb::Reason::Denied, ""),
             Self::Hole(_) => (pb::Reason::Hole, ""),
         };
         pb::Refusal { reason: reason.into(), field: field.to_owned(), message: self.to_string() }

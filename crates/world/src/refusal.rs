@@ -39,6 +39,9 @@ pub enum Refusal {
         /// Its value.
         limit: u64,
     },
+    /// Its sender may not ask it.
+    #[error("{0}")]
+    Denied(String),
     /// It touched a missing or damaged record.
     #[error("hole in the data: {0}")]
     Hole(Hole),

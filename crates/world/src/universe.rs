@@ -94,6 +94,19 @@ impl Universe {
         Ok(world)
     }
 
+    /// Puts an empty world in the place of one that exists, which is dropped.
+    pub fn replace_world(
+        &self,
+        name: &str,
+        rules: impl Into<Rules>,
+    ) -> Result<Arc<World>, Refusal> {
+        let world = Arc::new(World::new(name, rules.into(), self.shared.clone()));
+        let old =
+            self.worlds.write().get_mut(name).map(|old| std::mem::replace(old, world.clone()));
+        old.ok_or_else(|| Refusal::UnknownWorld(name.to_owned()))?.close();
+        Ok(world)
+    }
+
     /// The world of this name.
     pub fn world(&self, name: &str) -> Result<Arc<World>, Refusal> {
         check::world_name(name)?;

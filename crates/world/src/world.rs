@@ -71,6 +71,11 @@ impl World {
         self.instances().iter().map(|instance| instance.id).collect()
     }
 
+    /// Whether the instance exists.
+    pub fn has_instance(&self, id: InstanceId) -> bool {
+        self.instances.read().contains_key(&id)
+    }
+
     pub(crate) fn instances(&self) -> Vec<Arc<Instance>> {
         let mut instances: Vec<_> = self.instances.read().values().cloned().collect();
         instances.sort_by_key(|instance| instance.id);

@@ -33,6 +33,8 @@ pub(crate) struct Args {
     /// Replay through a running server, in a world that is made for it and dropped afterwards.
     #[arg(long, value_name = "ADDR")]
     server: Option<String>,
+    #[command(flatten)]
+    connection: crate::connection::Connection,
     /// `retail` or `ace` [default: the capture's; else the server's; else retail].
     #[arg(long)]
     rules: Option<RuleSet>,
@@ -75,7 +77,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let mut reader = Reader::open(&args.file)?.max_line_bytes(args.max_line_bytes);
     let first = reader.next().transpose()?;
     let engine: Box<dyn Engine> = match &args.server {
-        Some(address) => Box::new(Remote::connect(address)?),
+        Some(address) => Box::new(Remote::connect(args.connection.to(address)?)?),
         None => Box::new(Local::open(args.dat.as_deref())?),
     };
     let report = Report::new(&args, reader.file())?;

@@ -30,10 +30,10 @@ pub(super) struct Remote {
 }
 
 impl Remote {
-    pub(super) fn connect(address: &str) -> Result<Self> {
+    pub(super) fn connect(server: footfall_client::Builder) -> Result<Self> {
         let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
         let world = format!("replay-{:016x}", RandomState::new().hash_one(std::process::id()));
-        let client = runtime.block_on(Client::connect(address))?.in_world(&world);
+        let client = runtime.block_on(server.connect())?.in_world(&world);
         let interrupt = runtime.spawn(tokio::signal::ctrl_c());
         Ok(Self { runtime, client, world, exists: false, stream: None, interrupt })
     }

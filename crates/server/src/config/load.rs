@@ -39,8 +39,8 @@ impl Config {
     }
 
     fn from_file(path: &Path) -> Result<Self, ConfigError> {
-        let text = read(path).map_err(|error| error.to_string());
-        text.and_then(|bytes| Self::from_toml(&decode(&bytes)))
+        let text = read_text(path).map_err(|error| error.to_string());
+        text.and_then(|text| Self::from_toml(&text))
             .map_err(|why| ConfigError { place: path.display().to_string(), why })
     }
 
@@ -51,12 +51,18 @@ impl Config {
 
     /// Refuses what the types let through.
     fn checked(self) -> Result<Self, String> {
-        for (key, path) in [("dat", self.dat.as_ref()), ("capture.dir", Some(&self.capture.dir))] {
+        for (key, path) in [
+            ("dat", self.dat.as_ref()),
+            ("capture.dir", Some(&self.capture.dir)),
+            ("tls.certificate", self.tls.certificate.as_ref()),
+            ("tls.key", self.tls.key.as_ref()),
+        ] {
             let path = path.map(|path| path.to_string_lossy()).unwrap_or_default();
             if path.contains(char::is_control) {
                 return Err(format!("{key}: {path:?} holds a control character; {BACKSLASH_HINT}"));
             }
         }
+        self.access.check()?;
         self.capture.check()?;
         self.judge.check()?;
         if !(self.limits.move_length > 0.0 && self.limits.move_length.is_finite()) {
@@ -79,25 +85,43 @@ fn is_setting(name: &str) -> bool {
     Figment::from(Serialized::defaults(Config::default())).contains(&key)
 }
 
+/// What is wrong, without quoting anything that might be a secret.
 fn describe(error: &figment::Error) -> String {
+    use figment::error::Kind;
     let key = error.path.join(".");
+    let may_be_secret = key.starts_with("access") || key == "tls.key";
     match &error.kind {
-        figment::error::Kind::UnknownField(_, known) => {
+        Kind::UnknownField(_, known) => {
             format!("unknown key `{key}`; the keys here are {}", known.join(", "))
         }
+        Kind::InvalidType(_, expected) | Kind::InvalidValue(_, expected) if may_be_secret => {
+            format!("{key}: expected {}", expected.replace("struct", "a section"))
+        }
+        Kind::UnknownVariant(_, known) if may_be_secret => {
+            format!("{key}: expected one of {}", known.join(", "))
+        }
         kind if !key.is_empty() => format!("{key}: {kind}"),
-        kind if kind.to_string().contains('\\') => format!("{kind}{BACKSLASH_HINT}"),
-        kind => kind.to_string(),
+        kind => describe_syntax(&kind.to_string()),
     }
 }
 
-fn read(path: &Path) -> io::Result<Vec<u8>> {
+/// The parser's complaint, less its excerpt of the file.
+fn describe_syntax(complaint: &str) -> String {
+    let is_excerpt =
+        |line: &str| line.trim_start_matches(|c| matches!(c, ' ' | '0'..='9')).starts_with('|');
+    let words: Vec<_> = complaint.lines().filter(|line| !is_excerpt(line)).collect();
+    let hint = complaint.contains('\\').then_some(BACKSLASH_HINT);
+    words.into_iter().chain(hint).collect::<Vec<_>>().join("; ")
+}
+
+/// A small text file that a person has saved, in whatever encoding and with whatever line breaks.
+pub fn read_text(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
     File::open(path)?.take(FILE_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > FILE_BYTES {
         return Err(io::Error::other(format!("a settings file is at most {FILE_BYTES} bytes")));
     }
-    Ok(bytes)
+    Ok(decode(&bytes))
 }
 
 /// The text of a file in UTF-8 or UTF-16, with or without a BOM, and with any line break.
@@ -150,6 +174,27 @@ mod tests {
         ] {
             let error = Config::from_toml(text).unwrap_err();
             assert!(error.contains(expected), "{text}: {error}");
+        }
+    }
+
+    #[test]
+    fn no_mistake_gets_a_secret_quoted() {
+        const SECRET: &str = "12345678901234567";
+        let token = |rest: &str| format!("[access.tokens.ace]\nworlds = ['*']\n{rest}");
+        for (text, expected) in [
+            (token(&format!("role = 'server'\nsecret = '{SECRET}")), "line 4"),
+            (
+                token(&format!("role = 'server'\nsecret = {SECRET}")),
+                "ace.secret: expected a string",
+            ),
+            (token(&format!("role = 'server'\nsecret = '{SECRET} '")), "without spaces"),
+            (token(&format!("role = '{SECRET}'\nsecret = 'server'")), "ace.role: expected one of"),
+            (token(&format!("role = 'client'\nsecret = '{SECRET}'")), "must name its mover"),
+            (format!("[access.tokens]\nace = '{SECRET}'"), "ace: expected a section"),
+            (format!("[access]\ntokens = ['{SECRET}']"), "access.tokens: expected"),
+        ] {
+            let error = Config::from_toml(&text).unwrap_err();
+            assert!(error.contains(expected) && !error.contains(SECRET), "{text}: {error}");
         }
     }
 

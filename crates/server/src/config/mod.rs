@@ -1,17 +1,19 @@
 //! The settings. `config/footfall.toml` explains each one to its users.
 
+mod access;
 mod judge;
 mod load;
 
-use std::num::NonZeroU32;
+use std::num::{NonZeroU16, NonZeroU32};
 use std::path::PathBuf;
 
 pub use footfall_capture::store::Settings as Capture;
 use footfall_physics::RuleSet;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+pub use self::access::{Access, Role, Secret, Tls, Token};
 pub use self::judge::Judge;
-pub use self::load::{ConfigError, ignored_variables};
+pub use self::load::{ConfigError, ignored_variables, read_text};
 
 /// Everything that an operator can set.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -33,6 +35,12 @@ pub struct Config {
     pub tick_hz: u16,
     /// The time between sweeps for unused geometry.
     pub geometry_idle_seconds: NonZeroU32,
+    /// How long a stopping server goes on serving after it has begun to fail readiness.
+    pub unready_seconds: u16,
+    /// Who may call.
+    pub access: Access,
+    /// The server's certificate.
+    pub tls: Tls,
     /// What is logged, and how.
     pub log: Log,
     /// Bounds on what callers may ask.
@@ -53,6 +61,9 @@ impl Default for Config {
             threads: 0,
             tick_hz: 30,
             geometry_idle_seconds: const { NonZeroU32::new(60).expect("it is not 0") },
+            unready_seconds: 1,
+            access: Access::default(),
+            tls: Tls::default(),
             log: Log::default(),
             limits: Limits::default(),
             judge: Judge::default(),
@@ -62,13 +73,15 @@ impl Default for Config {
 }
 
 impl Config {
-    /// The defaults, on loopback ports that the system picks, with captures in a temporary folder.
+    /// The defaults, on loopback ports that the system picks, with captures in a temporary folder
+    /// and no wait at a stop.
     pub fn on_free_ports() -> Self {
         let capture = Capture { dir: PathBuf::new(), ..Capture::default() };
         Self {
             listen: "127.0.0.1:0".into(),
             http: "127.0.0.1:0".into(),
             capture,
+            unready_seconds: 0,
             ..Self::default()
         }
     }
@@ -120,6 +133,20 @@ pub struct Limits {
     pub planning_moves: NonZeroU32,
     /// Watch streams in this process.
     pub watchers: u16,
+    /// Commands and listed objects in one request or batch.
+    pub batch_entries: usize,
+    /// The size of a unary response past which its remaining moves and queries are refused.
+    pub response_bytes: usize,
+    /// Streams of either kind.
+    pub streams: NonZeroU16,
+    /// Unary calls in progress.
+    pub calls: NonZeroU16,
+    /// Connections to each of the two addresses.
+    pub connections: NonZeroU16,
+    /// How long a unary call may wait for a thread.
+    pub call_wait_ms: NonZeroU32,
+    /// How long a world is kept with no stream and no call, or 0 for ever.
+    pub abandoned_seconds: u32,
 }
 
 impl Default for Limits {
@@ -135,6 +162,13 @@ impl Default for Limits {
             message_bytes: 16 << 20,
             planning_moves,
             watchers: 256,
+            batch_entries: 1 << 18,
+            response_bytes: 64 << 20,
+            streams: const { NonZeroU16::new(16_384).expect("it is not 0") },
+            calls: const { NonZeroU16::new(16_384).expect("it is not 0") },
+            connections: const { NonZeroU16::new(16_384).expect("it is not 0") },
+            call_wait_ms: const { NonZeroU32::new(2000).expect("it is not 0") },
+            abandoned_seconds: 3600,
         }
     }
 }

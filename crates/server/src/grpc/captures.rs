@@ -8,7 +8,6 @@ use tonic::Status;
 
 use super::Service;
 use crate::state::off_the_reactor;
-use crate::worlds::checked;
 
 /// The most that one read returns: well within the 4 MB that gRPC clients accept by default.
 const READ_BYTES: u64 = 1 << 20;
@@ -39,7 +38,7 @@ impl Service {
         &self,
         asked: pb::ListCapturesRequest,
     ) -> Result<pb::ListCapturesResponse, Status> {
-        let world = checked("world", &asked.world).map_err(|why| self.refuse(why))?;
+        let world = self.world_name("world", &asked.world)?;
         let all = self.state.captures.list();
         let captures = all.iter().filter(|info| info.world == world).map(describe).collect();
         Ok(pb::ListCapturesResponse { captures })
@@ -56,7 +55,7 @@ impl Service {
 
     /// To a caller, another world's capture does not exist.
     fn require_capture(&self, world: &str, id: &str) -> Result<(), Status> {
-        let world = checked("world", world).map_err(|why| self.refuse(why))?;
+        let world = self.world_name("world", world)?;
         match self.state.captures.find(id) {
             Ok(info) if info.world == world => Ok(()),
             _ => Err(Status::not_found(format!("id: the world {world:?} has no such capture"))),

@@ -9,12 +9,14 @@ use footfall_wire::pb::reply::Answer;
 use tonic::{Request, Response, Status, Streaming};
 
 use super::{Service, stream, watch};
+use crate::access::Need;
 
-/// Implements the service. Each of the `calls` has a handler of its own. Each of the `commands`
-/// wraps one action, and puts the answer named in braces, if any, in its response.
+/// Implements the service. Each of the `calls` names the role that it needs, and its handler. Each
+/// of the `commands` wraps one action, which is checked as it would be in a batch,
+/// and puts the answer named in braces, if any, in its response.
 macro_rules! methods {
     (
-        calls { $($call:ident($asked:ident) -> $told:ident = $handler:ident;)* }
+        calls { $($call:ident($asked:ident) -> $told:ident = $need:ident, $handler:ident;)* }
         commands { $($method:ident($request:ident: $action:ident) -> $response:ident $({ $answer:ident })?;)* }
     ) => {
         #[tonic::async_trait]
@@ -25,7 +27,8 @@ macro_rules! methods {
                 &self,
                 request: Request<Streaming<pb::StreamRequest>>,
             ) -> Result<Response<stream::Responses>, Status> {
-                Ok(Response::new(stream::serve(self.clone(), self.admit(request)?)))
+                let (service, requests) = self.admit(request, Need::AnyRole)?;
+                Ok(Response::new(stream::serve(service, requests)))
             }
 
             type WatchStream = watch::Responses;
@@ -34,17 +37,19 @@ macro_rules! methods {
                 &self,
                 request: Request<pb::WatchRequest>,
             ) -> Result<Response<watch::Responses>, Status> {
-                watch::serve(self.clone(), &self.admit(request)?).map(Response::new)
+                let (service, asked) = self.admit(request, Need::Look)?;
+                watch::serve(service, &asked).map(Response::new)
             }
 
             $(async fn $call(&self, request: Request<pb::$asked>) -> Result<Response<pb::$told>, Status> {
-                self.$handler(self.admit(request)?).await.map(Response::new)
+                let (service, asked) = self.admit(request, Need::$need)?;
+                service.$handler(asked).await.map(Response::new)
             })*
 
             $(async fn $method(&self, request: Request<pb::$request>) -> Result<Response<pb::$response>, Status> {
-                let pb::$request { scope, command } = self.admit(request)?;
+                let (service, pb::$request { scope, command }) = self.admit(request, Need::AnyRole)?;
                 let action = command.map(|command| Action::$action(command.into()));
-                let _answer = self.run_one(scope, action).await?;
+                let _answer = service.run_one(scope, action).await?;
                 Ok(Response::new(pb::$response {
                     $(result: match &_answer {
                         Some(Answer::$answer(answer)) => Some(pb::$answer::clone(answer.borrow())),
@@ -58,16 +63,17 @@ macro_rules! methods {
 
 methods! {
     calls {
-        execute(ExecuteRequest) -> ExecuteResponse = run_batch;
-        describe(DescribeRequest) -> DescribeResponse = description;
-        create_world(CreateWorldRequest) -> CreateWorldResponse = create;
-        drop_world(DropWorldRequest) -> DropWorldResponse = discard;
-        list_worlds(ListWorldsRequest) -> ListWorldsResponse = list;
-        survey(SurveyRequest) -> SurveyResponse = find_places;
-        start_capture(StartCaptureRequest) -> StartCaptureResponse = start_recording;
-        stop_capture(StopCaptureRequest) -> StopCaptureResponse = stop_recording;
-        list_captures(ListCapturesRequest) -> ListCapturesResponse = captures;
-        read_capture(ReadCaptureRequest) -> ReadCaptureResponse = capture_bytes;
+        execute(ExecuteRequest) -> ExecuteResponse = AnyRole, run_batch;
+        describe(DescribeRequest) -> DescribeResponse = AnyRole, description;
+        create_world(CreateWorldRequest) -> CreateWorldResponse = Change, create;
+        drop_world(DropWorldRequest) -> DropWorldResponse = Change, discard;
+        list_worlds(ListWorldsRequest) -> ListWorldsResponse = Look, list;
+        issue_token(IssueTokenRequest) -> IssueTokenResponse = Change, sign_token;
+        survey(SurveyRequest) -> SurveyResponse = Look, find_places;
+        start_capture(StartCaptureRequest) -> StartCaptureResponse = Change, start_recording;
+        stop_capture(StopCaptureRequest) -> StopCaptureResponse = Change, stop_recording;
+        list_captures(ListCapturesRequest) -> ListCapturesResponse = Look, captures;
+        read_capture(ReadCaptureRequest) -> ReadCaptureResponse = Look, capture_bytes;
     }
     commands {
         r#move(MoveRequest: Move) -> MoveResponse { Resolution };

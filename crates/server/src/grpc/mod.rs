@@ -1,11 +1,15 @@
 //! The gRPC service: admits each call, and hands its commands to an executor.
 
-mod arrivals;
 mod captures;
+mod entries;
+mod gate;
+mod intake;
 mod methods;
+mod places;
 mod status;
 mod stream;
 mod survey;
+mod tokens;
 mod watch;
 
 use std::sync::Arc;
@@ -14,50 +18,73 @@ use std::time::Instant;
 use footfall_physics::RuleSet;
 use footfall_wire::pb::command::Action;
 use footfall_wire::pb::reply::Answer;
-use footfall_wire::{Numbered, ToProto, pb};
+use footfall_wire::{Numbered, pb};
 use footfall_world::Refusal;
+use prost::Message;
 use tonic::{Request, Status};
 
+pub(crate) use self::gate::Gate;
+use self::gate::Pass;
+use crate::access::{Grant, Guard, Need, Role};
 use crate::executor::SLICE;
 use crate::lanes::Lanes;
 use crate::state::{State, off_the_reactor};
-use crate::worlds::Tenant;
+use crate::worlds::{IfTaken, Tenant, checked};
 
+/// The service, as one caller may use it.
 #[derive(Clone)]
-pub(crate) struct Service {
-    pub(crate) state: Arc<State>,
+struct Service {
+    state: Arc<State>,
+    grant: Arc<Grant>,
+    /// `None` until a call has been admitted, and `grant` allows nothing until then.
+    pass: Option<Pass>,
 }
 
 impl Service {
-    /// Lets a call in, or turns it away. Every method starts here.
-    fn admit<T>(&self, request: Request<T>) -> Result<T, Status> {
-        if self.state.stopping.is_cancelled() {
-            return Err(status::stopping());
-        }
-        Ok(request.into_inner())
+    /// Checks the caller's role. Every method starts here, and goes on with the service it returns.
+    fn admit<T>(&self, mut request: Request<T>, need: Need) -> Result<(Self, T), Status> {
+        let pass = request.extensions_mut().remove::<Pass>();
+        let pass = pass.ok_or_else(|| Status::internal("the call has not passed the gate"))?;
+        pass.grant.require(need).map_err(|refusal| self.refuse(refusal))?;
+        let (state, grant) = (self.state.clone(), pass.grant.clone());
+        Ok((Self { state, grant, pass: Some(pass) }, request.into_inner()))
     }
 
-    /// Counts the refusal of a whole call, and makes it a status.
     fn refuse(&self, refusal: Refusal) -> Status {
-        let refusal = refusal.to_proto();
-        self.state.metrics.refused(refusal.reason());
-        status::of(&refusal)
+        status::counted(&self.state, refusal)
+    }
+
+    /// The world that `name` means, if the caller's token is for it.
+    fn world_name<'a>(&self, field: &str, name: &'a str) -> Result<&'a str, Status> {
+        let name = checked(field, name).map_err(|refusal| self.refuse(refusal))?;
+        self.grant.require_world(name).map_err(|refusal| self.refuse(refusal))?;
+        Ok(name)
     }
 
     fn tenant(&self, world: &str) -> Result<Arc<Tenant>, Status> {
-        self.state.worlds.get(world).map_err(|refusal| self.refuse(refusal))
+        let tenant = self.state.worlds.get(self.world_name("world", world)?);
+        let tenant = tenant.map_err(|refusal| self.refuse(refusal))?;
+        if self.grant.role != Role::Viewer {
+            tenant.attendance.note_call();
+        }
+        Ok(tenant)
     }
 
     async fn run_batch(&self, batch: pb::ExecuteRequest) -> Result<pb::ExecuteResponse, Status> {
         let tenant = self.tenant(&batch.world)?;
         let (arrived, mut replies, mut lanes) = (Instant::now(), Vec::new(), Lanes::default());
         self.state.metrics.batch_size.record(batch.commands.len() as f64);
-        for slice in batch.commands.chunks(SLICE) {
-            if !replies.is_empty() {
+        let (most, mut bytes, mut measured) = (self.state.config.limits.response_bytes, 0, 0);
+        for (index, slice) in batch.commands.chunks(SLICE).enumerate() {
+            if index > 0 {
                 tokio::task::yield_now().await;
+                bytes += replies[measured..].iter().map(pb::Reply::encoded_len).sum::<usize>();
+                measured = replies.len();
             }
+            let full = Refusal::Limit { name: "response_bytes", limit: most as u64 };
+            let guard = Guard::of(&self.grant, &tenant, (bytes > most).then_some(full));
             tenant.with_executor(|executor| {
-                executor.run(&self.state, &mut lanes, slice, arrived, &mut replies);
+                executor.run(&self.state, &mut lanes, guard.as_ref(), slice, arrived, &mut replies);
             });
         }
         lanes.drain_into(&self.state, &mut replies).await;
@@ -103,22 +130,29 @@ impl Service {
             0 => Ok(self.state.config.rules),
             number => RuleSet::from_number("rules", number),
         };
-        let tenant = rules
-            .and_then(|rules| {
-                self.state.worlds.create(&asked.name, rules, asked.stepped, asked.exist_ok)
-            })
-            .map_err(|refusal| self.refuse(refusal))?;
+        let name = self.world_name("name", &asked.name)?;
+        let if_taken = match (asked.replace, asked.exist_ok) {
+            (true, _) => IfTaken::Replace,
+            (false, true) => IfTaken::Join,
+            (false, false) => IfTaken::Refuse,
+        };
+        let create = |rules| self.state.worlds.create(name, rules, asked.stepped, if_taken);
+        let tenant =
+            off_the_reactor(|| rules.and_then(create)).map_err(|refusal| self.refuse(refusal))?;
+        tenant.attendance.note_call();
         Ok(pb::CreateWorldResponse { world: Some(tenant.describe()) })
     }
 
     async fn discard(&self, asked: pb::DropWorldRequest) -> Result<pb::DropWorldResponse, Status> {
-        off_the_reactor(|| self.state.worlds.remove(&asked.name))
+        let name = self.world_name("name", &asked.name)?;
+        off_the_reactor(|| self.state.worlds.remove(name))
             .map_err(|refusal| self.refuse(refusal))?;
         Ok(pb::DropWorldResponse {})
     }
 
     async fn list(&self, _: pb::ListWorldsRequest) -> Result<pb::ListWorldsResponse, Status> {
-        let worlds = self.state.worlds.all().iter().map(|tenant| tenant.describe()).collect();
+        let mut worlds: Vec<_> = self.state.worlds.all().iter().map(|one| one.describe()).collect();
+        worlds.retain(|world| self.grant.reaches(&world.name));
         Ok(pb::ListWorldsResponse { worlds })
     }
 }

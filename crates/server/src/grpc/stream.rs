@@ -3,9 +3,9 @@
 //! Commands run when the connection asks for the next response, on its task. So there is no hop
 //! between threads, and a caller that stops reading stops being served.
 
-use std::future::poll_fn;
 use std::pin::Pin;
 use std::sync::Arc;
+use std::time::Instant;
 
 use footfall_wire::pb;
 use footfall_world::Refusal;
@@ -15,18 +15,18 @@ use futures_util::stream::{once, try_unfold};
 use tokio_util::sync::WaitForCancellationFutureOwned;
 use tonic::{Status, Streaming};
 
-use super::arrivals::{Arrivals, Batch};
 use super::{Service, status};
+use crate::access::{Guard, Role};
 use crate::executor::{Executor, SLICE};
 use crate::lanes::Lanes;
-use crate::worlds::Tenant;
+use crate::worlds::{Attendance, Tenant};
 
 pub(crate) type Responses = Pin<Box<dyn Stream<Item = Result<pb::StreamResponse, Status>> + Send>>;
 
 /// The responses to a stream of requests.
 pub(super) fn serve(service: Service, requests: Streaming<pb::StreamRequest>) -> Responses {
     let responses = async move {
-        let conversation = Conversation::open(service, Arrivals::new(requests)).await?;
+        let conversation = Conversation::open(service, requests).await?;
         Ok::<_, Status>(try_unfold(conversation, |conversation| async move {
             let Some(mut conversation) = conversation else { return Ok(None) };
             let response = conversation.respond().await?;
@@ -41,7 +41,9 @@ struct Conversation {
     service: Service,
     tenant: Arc<Tenant>,
     closed: Pin<Box<WaitForCancellationFutureOwned>>,
-    arrivals: Arrivals,
+    requests: Streaming<pb::StreamRequest>,
+    /// Keeps the world from expiring. A viewer's stream does not.
+    _attendance: Option<Attendance>,
     executor: Executor,
     lanes: Lanes,
     /// Whether the caller has sent its last batch.
@@ -50,6 +52,31 @@ struct Conversation {
     unfinished: Option<(Batch, usize)>,
     /// The epoch until it has been sent, and then 0.
     epoch: u64,
+}
+
+struct Batch {
+    commands: Vec<pb::Command>,
+    arrived: Instant,
+    /// Why its moves and queries are refused, if it has waited too long.
+    shed: Option<Refusal>,
+}
+
+impl Service {
+    /// The batch that has just been read, whose turn it now is.
+    fn begin(&self, commands: Vec<pb::Command>) -> Result<Batch, Status> {
+        self.grant.still_holds().map_err(|why| status::stranger(&self.state, why))?;
+        let arrived = self.pass.as_ref().map_or_else(Instant::now, |pass| pass.arrived.get());
+        let (metrics, waited) = (&self.state.metrics, arrived.elapsed());
+        let shed = self.pass.as_ref().and_then(|pass| pass.too_late(waited));
+        if !commands.is_empty() {
+            metrics.queue_wait.record(waited);
+            metrics.batch_size.record(commands.len() as f64);
+        }
+        if shed.is_some() {
+            metrics.admission.shed.increment(1);
+        }
+        Ok(Batch { commands, arrived, shed })
+    }
 }
 
 /// What a stream has to answer next.
@@ -61,11 +88,14 @@ enum Turn {
 
 impl Conversation {
     /// Waits for the first batch. `None` if the caller ends without one.
-    async fn open(service: Service, mut arrivals: Arrivals) -> Result<Option<Box<Self>>, Status> {
-        let first = poll_fn(|task| arrivals.poll(task));
-        let first = service.state.stopping.run_until_cancelled(first).await;
+    async fn open(
+        service: Service,
+        mut requests: Streaming<pb::StreamRequest>,
+    ) -> Result<Option<Box<Self>>, Status> {
+        let first = service.state.stopping.run_until_cancelled(requests.message()).await;
         let Some(first) = first.ok_or_else(status::stopping)?? else { return Ok(None) };
         let tenant = service.tenant(&first.world)?;
+        let first = service.begin(first.commands)?;
         service.state.metrics.open_streams.increment(1);
         tracing::debug!(world = tenant.name, "stream opened");
         Ok(Some(Box::new(Self {
@@ -75,9 +105,10 @@ impl Conversation {
             ended: false,
             unfinished: Some((first, 0)),
             epoch: tenant.epoch,
+            _attendance: (service.grant.role != Role::Viewer).then(|| tenant.attendance.clone()),
             service,
             tenant,
-            arrivals,
+            requests,
         })))
     }
 
@@ -94,14 +125,18 @@ impl Conversation {
             },
         };
         let state = &self.service.state;
-        if done == 0 && !batch.commands.is_empty() {
-            state.metrics.queue_wait.record(batch.arrived.elapsed());
-            state.metrics.batch_size.record(batch.commands.len() as f64);
-        }
         let end = batch.commands.len().min(done + SLICE);
         let mut replies = Vec::new();
         let commands = &batch.commands[done..end];
-        self.executor.run(state, &mut self.lanes, commands, batch.arrived, &mut replies);
+        let guard = Guard::of(&self.service.grant, &self.tenant, batch.shed.clone());
+        self.executor.run(
+            state,
+            &mut self.lanes,
+            guard.as_ref(),
+            commands,
+            batch.arrived,
+            &mut replies,
+        );
         self.unfinished = (end < batch.commands.len()).then_some((batch, end));
         Ok(Some(pb::StreamResponse { epoch: std::mem::take(&mut self.epoch), replies }))
     }
@@ -114,14 +149,16 @@ impl Conversation {
                 late = self.lanes.next(&self.service.state), if self.lanes.waiting() > 0 => {
                     return Ok(Some(Turn::Late(late.ok_or_else(status::stopping)?.reply)));
                 }
-                batch = poll_fn(|task| self.arrivals.poll(task)), if !self.ended => batch?,
+                batch = self.requests.message(), if !self.ended => batch?,
             };
             match batch {
-                Some(Batch { world, .. }) if !world.is_empty() && world != self.tenant.name => {
+                Some(pb::StreamRequest { world, .. })
+                    if !world.is_empty() && world != self.tenant.name =>
+                {
                     let why = format!("this stream serves {:?}; open another", self.tenant.name);
                     return Err(self.service.refuse(Refusal::invalid("world", why)));
                 }
-                Some(batch) => return Ok(Some(Turn::Batch(batch))),
+                Some(batch) => return Ok(Some(Turn::Batch(self.service.begin(batch.commands)?))),
                 None => self.ended = true,
             }
         }

@@ -57,6 +57,7 @@ impl Post {
         let full = Refusal::Limit { name: "watchers", limit: state.config.limits.watchers.into() };
         let place = state.watch_places.clone().try_acquire_owned().map_err(|_| full)?;
         let (world, instance) = (tenant.world.clone(), InstanceId(asked.instance));
+        service.grant.require_instance(&tenant, instance)?;
         let watcher = Watcher::new(world, instance, &asked.to_domain()?)?;
         state.metrics.simulation.watchers.increment(1);
         Ok(Self {

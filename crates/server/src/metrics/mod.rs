@@ -3,6 +3,7 @@
 //! Each server has its own recorder, and looks each series up once. No label takes its value from
 //! a caller.
 
+mod admission;
 mod process;
 mod simulation;
 mod tally;
@@ -57,6 +58,7 @@ pub(crate) struct Metrics {
     pub(crate) batch_size: Histogram,
     pub(crate) landblock_load: Histogram,
     pub(crate) open_streams: Gauge,
+    pub(crate) admission: admission::AdmissionMetrics,
     pub(crate) simulation: simulation::SimulationMetrics,
     pub(crate) verdicts: verdicts::Verdicts,
     worlds: Gauge,
@@ -107,6 +109,7 @@ impl Metrics {
             ),
             simulation: simulation::SimulationMetrics::register(),
             verdicts: verdicts::Verdicts::register(),
+            admission: admission::AdmissionMetrics::register(),
             resolve: histogram(RESOLVE),
             queue_wait: histogram(QUEUE_WAIT),
             batch_size: histogram(BATCH_SIZE),

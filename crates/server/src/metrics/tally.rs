@@ -8,7 +8,7 @@ use footfall_wire::pb::{self, Outcome, Reason};
 pub(super) const MOVE_OUTCOMES: [&str; 5] = ["ok", "not_found", "no_cell", "still", "refused"];
 
 /// The values of the label `reason`. The first also stands for any that is not listed.
-pub(super) const REFUSAL_REASONS: [(Reason, &str); 8] = [
+pub(super) const REFUSAL_REASONS: [(Reason, &str); 9] = [
     (Reason::Internal, "internal"),
     (Reason::Invalid, "invalid"),
     (Reason::UnknownObject, "unknown_object"),
@@ -17,6 +17,7 @@ pub(super) const REFUSAL_REASONS: [(Reason, &str); 8] = [
     (Reason::DuplicateWorld, "duplicate_world"),
     (Reason::Limit, "limit"),
     (Reason::Hole, "hole"),
+    (Reason::Denied, "denied"),
 ];
 
 #[derive(Default)]

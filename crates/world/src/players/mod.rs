@@ -4,6 +4,7 @@
 //! their zones locked. One that needs a long search becomes a [`Search`], which holds no lock.
 
 mod arrivals;
+mod athlete;
 mod court;
 mod reports;
 mod search;
@@ -15,6 +16,7 @@ pub use footfall_judge::{
 };
 use footfall_physics::ObjectId;
 
+pub use self::athlete::Athlete;
 pub(crate) use self::court::Court;
 pub use self::court::{Judging, Terms};
 pub use self::reports::Heard;

@@ -1,0 +1,99 @@
+//! Which commands a role may send, and which are shed when they have waited too long.
+
+use footfall_world::players::Notice;
+use footfall_world::{Command, InstanceId, Refusal, Request, Session};
+
+use super::leash::Hold;
+use super::{Grant, Mover, Need, Role};
+use crate::worlds::Tenant;
+
+/// Stands between some commands and their world.
+pub(crate) struct Guard<'a> {
+    grant: &'a Grant,
+    tenant: &'a Tenant,
+    /// Why the commands that can be spared are refused, if they are.
+    shed: Option<Refusal>,
+}
+
+impl<'a> Guard<'a> {
+    /// `None` for a game server's commands that are on time, which so pay nothing.
+    pub(crate) fn of(grant: &'a Grant, tenant: &'a Tenant, shed: Option<Refusal>) -> Option<Self> {
+        (grant.role != Role::Server || shed.is_some()).then_some(Self { grant, tenant, shed })
+    }
+
+    /// Refuses a command, or makes it what its sender may ask. Keep the result until it has run.
+    /// `now` is footfall's own clock, and `is_held_up` whether it would wait behind a search.
+    pub(crate) fn check(
+        &self,
+        session: &mut Session,
+        request: &mut Request,
+        now: f64,
+        is_held_up: bool,
+    ) -> Result<Option<Hold>, Refusal> {
+        if let Some(why) = self.shed.as_ref().filter(|_| can_be_spared(&request.command)) {
+            return Err(why.clone());
+        }
+        match self.grant.role {
+            Role::Client(mover) if is_its_own(mover, request) => {
+                request.time = now;
+                self.tenant.leashes.hold(mover, session, request, is_held_up).map(Some)
+            }
+            Role::Client(_) | Role::Viewer => {
+                self.grant.require(need(&request.command))?;
+                self.grant.require_instance(self.tenant, request.instance).map(|()| None)
+            }
+            Role::Server => Ok(None),
+        }
+    }
+}
+
+impl Grant {
+    /// An instance exists from its first use, so a viewer could otherwise use up the world's.
+    pub(crate) fn require_instance(&self, tenant: &Tenant, id: InstanceId) -> Result<(), Refusal> {
+        if self.role == Role::Server || id.0 == 0 || tenant.world.has_instance(id) {
+            return Ok(());
+        }
+        Err(Refusal::Denied(format!("only a game server may begin the instance {}", id.0)))
+    }
+}
+
+fn is_its_own((instance, own): Mover, request: &Request) -> bool {
+    let id = match &request.command {
+        Command::Move { id, .. } | Command::Step { id, .. } | Command::Get(id) => *id,
+        Command::Report(claim) => claim.id,
+        _ => return false,
+    };
+    (request.instance, id) == (instance, own)
+}
+
+#[deny(clippy::wildcard_enum_match_arm, reason = "each new command must be given its role")]
+fn need(command: &Command) -> Need {
+    match command {
+        Command::Get(_) | Command::Query(_) => Need::Look,
+        Command::Notice(notice) => match **notice {
+            Notice::GetPolicy => Need::Look,
+            Notice::Teleport { .. }
+            | Notice::Limits { .. }
+            | Notice::Mirror { .. }
+            | Notice::SetPolicy(_) => Need::Change,
+        },
+        Command::Move { .. }
+        | Command::Step { .. }
+        | Command::Place { .. }
+        | Command::Report(_)
+        | Command::Spawn { .. }
+        | Command::Update(_)
+        | Command::Remove(_)
+        | Command::LoadLandblock { .. }
+        | Command::UnloadLandblock(_)
+        | Command::Restore(_)
+        | Command::Order { .. }
+        | Command::Tick { .. } => Need::Change,
+    }
+}
+
+/// Whether a caller can do without it. Losing a change would leave the world unlike the game's, and
+/// losing a report could count against an honest player.
+fn can_be_spared(command: &Command) -> bool {
+    matches!(command, Command::Move { .. } | Command::Step { .. } | Command::Query(_))
+}

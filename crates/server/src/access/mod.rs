@@ -1,0 +1,159 @@
+//! Who is calling, and what they may do.
+
+mod guard;
+mod issued;
+mod leash;
+mod pages;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use axum::http::{HeaderMap, header};
+use footfall_physics::ObjectId;
+use footfall_world::{InstanceId, Refusal};
+use ring::{digest, hmac};
+
+pub(crate) use self::guard::Guard;
+pub(crate) use self::leash::Leashes;
+pub(crate) use self::pages::admit_to_page;
+use crate::config::{self, Access};
+
+/// What a token allows.
+#[derive(Debug)]
+pub(crate) struct Grant {
+    /// The name of the token, or of the one that issued it.
+    name: String,
+    pub(crate) role: Role,
+    worlds: Vec<String>,
+    expires: Option<SystemTime>,
+    /// Signs the tokens that it issues. Only a game server's has one.
+    signer: Option<hmac::Key>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Server,
+    Client(Mover),
+    Viewer,
+}
+
+pub(crate) type Mover = (InstanceId, ObjectId);
+
+/// What a call, a command or a page asks of a role.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Need {
+    /// Nothing that tells where anyone is, or else commands, which are each checked.
+    AnyRole,
+    Look,
+    Change,
+}
+
+/// Why a caller is not believed. It never quotes what was sent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Stranger {
+    #[error("this server needs a token, sent as `authorization: Bearer TOKEN`")]
+    NoToken,
+    #[error("the token is not known to this server")]
+    Unknown,
+    #[error("the token has expired")]
+    Expired,
+}
+
+/// The tokens that a server accepts.
+pub(crate) struct Keyring {
+    /// By the hash of the secret, so that the time of a look-up tells nothing about any secret.
+    grants: HashMap<Vec<u8>, Arc<Grant>>,
+    /// What everyone may do, if there are no tokens.
+    open: Option<Arc<Grant>>,
+}
+
+impl Keyring {
+    pub(crate) fn new(access: &Access) -> Self {
+        let entry = |(name, token): (&String, &config::Token)| {
+            (hash(&token.secret.0), Arc::new(Grant::of(name, token)))
+        };
+        let everything = || Grant { worlds: vec!["*".into()], role: Role::Server, ..Grant::none() };
+        Self {
+            grants: access.tokens.iter().map(entry).collect(),
+            open: access.tokens.is_empty().then(|| Arc::new(everything())),
+        }
+    }
+
+    pub(crate) fn identify(&self, headers: &HeaderMap) -> Result<Arc<Grant>, Stranger> {
+        if let Some(everything) = &self.open {
+            return Ok(everything.clone());
+        }
+        let token = bearer(headers).ok_or(Stranger::NoToken)?;
+        let grant = match self.grants.get(&hash(token)) {
+            Some(grant) => grant.clone(),
+            None => Arc::new(issued::verify(token, self.grants.values()).ok_or(Stranger::Unknown)?),
+        };
+        grant.still_holds().map(|()| grant)
+    }
+}
+
+fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+}
+
+fn hash(secret: &str) -> Vec<u8> {
+    digest::digest(&digest::SHA256, secret.as_bytes()).as_ref().to_vec()
+}
+
+impl Grant {
+    /// One that reaches no world.
+    pub(crate) fn none() -> Self {
+        let (name, worlds) = Default::default();
+        Self { name, role: Role::Viewer, worlds, expires: None, signer: None }
+    }
+
+    fn of(name: &str, token: &config::Token) -> Self {
+        let mover = (InstanceId(token.instance), ObjectId(token.mover.unwrap_or_default()));
+        let role = match token.role {
+            config::Role::Server => Role::Server,
+            config::Role::Client => Role::Client(mover),
+            config::Role::Viewer => Role::Viewer,
+        };
+        let signer = (role == Role::Server)
+            .then(|| hmac::Key::new(hmac::HMAC_SHA256, token.secret.0.as_bytes()));
+        Self { name: name.into(), role, worlds: token.worlds.clone(), expires: None, signer }
+    }
+
+    pub(crate) fn still_holds(&self) -> Result<(), Stranger> {
+        match self.expires {
+            Some(moment) if moment <= SystemTime::now() => Err(Stranger::Expired),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn reaches(&self, world: &str) -> bool {
+        self.worlds.iter().any(|name| match name.strip_suffix('*') {
+            Some(stem) => world.starts_with(stem),
+            None => world == name,
+        })
+    }
+
+    pub(crate) fn require_world(&self, world: &str) -> Result<(), Refusal> {
+        let why = || Refusal::Denied(format!("the token is not for the world {world:?}"));
+        self.reaches(world).then_some(()).ok_or_else(why)
+    }
+
+    pub(crate) fn require(&self, need: Need) -> Result<(), Refusal> {
+        let why = match (self.role, need) {
+            (Role::Server, _) | (_, Need::AnyRole) | (Role::Viewer, Need::Look) => return Ok(()),
+            (Role::Viewer, Need::Change) => "a viewer may only look",
+            (Role::Client(_), Need::Look | Need::Change) => {
+                "a game client may only move or report its own mover"
+            }
+        };
+        Err(Refusal::Denied(why.into()))
+    }
+
+    /// What tells one game client from all others, or `None` for another role.
+    pub(crate) fn game_client(&self) -> Option<(String, Mover)> {
+        let Role::Client(mover) = self.role else { return None };
+        Some((self.worlds.join(","), mover))
+    }
+}

@@ -1,0 +1,139 @@
+//! Lets a call in or turns it away, before any of its messages is read.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::task::{Context, Poll};
+use std::time::{Duration, Instant};
+
+use axum::http::{HeaderMap, Request, Response};
+use footfall_wire::pb::footfall_service_server::{FootfallServiceServer, SERVICE_NAME};
+use footfall_world::Refusal;
+use tonic::Status;
+use tonic::body::Body;
+use tonic::codegen::{BoxFuture, Service as Tower};
+use tonic::server::NamedService;
+
+use super::intake::{Allowance, Arrived, Intake};
+use super::places::{Kind, Place, Places};
+use super::{Service, status};
+use crate::access::{Grant, Role};
+use crate::state::State;
+
+/// The header by which a caller says how long its work may wait before it is better shed.
+const MAX_WAIT: &str = "x-footfall-max-wait-ms";
+/// How far a stream that sheds nothing is read ahead: a few milliseconds of moves.
+const READ_AHEAD_BYTES: usize = 256 << 10;
+/// A game client's largest message: more moves than it can have saved up the time for.
+const CLIENT_MESSAGE_BYTES: usize = 64 << 10;
+
+/// The service behind its checks.
+#[derive(Clone)]
+pub(crate) struct Gate {
+    state: Arc<State>,
+    places: Arc<Places>,
+    service: FootfallServiceServer<Service>,
+}
+
+/// What the gate has learnt of a call. It holds the call's place for as long as it is kept.
+#[derive(Clone)]
+pub(super) struct Pass {
+    pub(super) grant: Arc<Grant>,
+    pub(super) arrived: Arrived,
+    max_wait: Option<Duration>,
+    _place: Arc<Place>,
+}
+
+impl Pass {
+    /// Why work that has `waited` so long is shed, if its caller has asked for that.
+    pub(super) fn too_late(&self, waited: Duration) -> Option<Refusal> {
+        let most = self.max_wait.filter(|&most| waited > most)?;
+        Some(Refusal::Limit { name: MAX_WAIT, limit: most.as_millis() as u64 })
+    }
+}
+
+impl Gate {
+    pub(crate) fn new(state: &Arc<State>) -> Self {
+        let service = Service { state: state.clone(), grant: Arc::new(Grant::none()), pass: None };
+        Self {
+            state: state.clone(),
+            places: Arc::new(Places::new(&state.config.limits)),
+            // The intake has a limit of its own.
+            service: FootfallServiceServer::new(service).max_decoding_message_size(usize::MAX),
+        }
+    }
+
+    fn admit(&self, request: Request<Body>, kind: Kind) -> Result<(Request<Body>, Pass), Status> {
+        let state = &self.state;
+        if state.stopping.is_cancelled() {
+            return Err(status::stopping());
+        }
+        let (head, body) = request.into_parts();
+        let refuse = |refusal| status::counted(state, refusal);
+        let grant =
+            state.keyring.identify(&head.headers).map_err(|why| status::stranger(state, why))?;
+        let max_wait = max_wait(&head.headers).map_err(refuse)?;
+        let _place = Arc::new(self.places.take(kind, &grant).map_err(refuse)?);
+        let message = match grant.role {
+            Role::Client(_) => ("a game client's message_bytes", CLIENT_MESSAGE_BYTES),
+            Role::Server | Role::Viewer => ("message_bytes", state.config.limits.message_bytes),
+        };
+        // A wait is seen only once the batch has been read.
+        let read_ahead_bytes = if max_wait.is_some() { message.1 } else { READ_AHEAD_BYTES };
+        let allowance = Allowance { message, read_ahead_bytes };
+        let intake = Intake::new(state.clone(), head.uri.clone(), body, allowance);
+        let pass = Pass { grant, arrived: intake.arrived.clone(), max_wait, _place };
+        Ok((Request::from_parts(head, Body::new(intake)), pass))
+    }
+}
+
+/// Sheds a unary call that has waited too long for a thread.
+fn check_wait(state: &State, pass: &Pass, waited: Duration) -> Result<(), Status> {
+    let limit = state.config.limits.call_wait_ms.get().into();
+    let overdue = waited > Duration::from_millis(limit);
+    let why = overdue.then_some(Refusal::Limit { name: "call_wait_ms", limit });
+    why.or_else(|| pass.too_late(waited)).map_or(Ok(()), |why| {
+        state.metrics.admission.shed.increment(1);
+        Err(status::counted(state, why))
+    })
+}
+
+fn max_wait(headers: &HeaderMap) -> Result<Option<Duration>, Refusal> {
+    let Some(value) = headers.get(MAX_WAIT) else { return Ok(None) };
+    match value.to_str().ok().and_then(|text| text.parse().ok()) {
+        Some(milliseconds @ 1..) => Ok(Some(Duration::from_millis(milliseconds))),
+        _ => Err(Refusal::invalid(MAX_WAIT, "must be a whole number above 0")),
+    }
+}
+
+impl NamedService for Gate {
+    const NAME: &'static str = SERVICE_NAME;
+}
+
+impl Tower<Request<Body>> for Gate {
+    type Response = Response<Body>;
+    type Error = Infallible;
+    type Future = BoxFuture<Response<Body>, Infallible>;
+
+    fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), Infallible>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn call(&mut self, request: Request<Body>) -> Self::Future {
+        let (began, kind) = (Instant::now(), Kind::of(request.uri().path()));
+        let admitted = self.admit(request, kind);
+        let (state, mut service) = (self.state.clone(), self.service.clone());
+        Box::pin(async move {
+            let on_time = admitted.and_then(|(mut request, pass)| {
+                if kind == Kind::Call {
+                    check_wait(&state, &pass, began.elapsed())?;
+                }
+                request.extensions_mut().insert(pass);
+                Ok(request)
+            });
+            match on_time {
+                Ok(request) => service.call(request).await,
+                Err(status) => Ok(status.into_http()),
+            }
+        })
+    }
+}

@@ -1,0 +1,163 @@
+//! Reads a call's messages, notes when each arrived, and refuses one that is too large to decode.
+//!
+//! A batch waits first for a thread and then behind earlier batches. The first wait is seen by
+//! noting when the connection wakes this task, and the second by reading ahead.
+
+use std::collections::VecDeque;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll, Wake, Waker};
+use std::time::Instant;
+
+use axum::http::Uri;
+use bytes::{Bytes, BytesMut};
+use footfall_world::Refusal;
+use futures_util::task::AtomicWaker;
+use http_body::{Body as _, Frame};
+use parking_lot::Mutex;
+use tonic::Status;
+use tonic::body::Body;
+
+use super::{entries, status};
+use crate::state::State;
+
+/// gRPC's flag byte and length.
+const PREFIX_BYTES: usize = 5;
+/// What a place in the queue costs, so that empty messages count too.
+const OVERHEAD_BYTES: usize = 64;
+
+/// When the message that was last handed on arrived.
+#[derive(Clone)]
+pub(super) struct Arrived(Arc<Mutex<Instant>>);
+
+impl Arrived {
+    pub(super) fn get(&self) -> Instant {
+        *self.0.lock()
+    }
+}
+
+/// How much of one call is held in memory.
+#[derive(Clone, Copy)]
+pub(super) struct Allowance {
+    /// The name and the value of the limit on one message's bytes.
+    pub(super) message: (&'static str, usize),
+    /// Past this, messages wait in HTTP/2's window, and then at the sender.
+    pub(super) read_ahead_bytes: usize,
+}
+
+/// A request's body, in frames of one whole message each.
+pub(super) struct Intake {
+    state: Arc<State>,
+    uri: Uri,
+    body: Body,
+    allowance: Allowance,
+    pub(super) arrived: Arrived,
+    doorbell: Arc<Doorbell>,
+    /// Rings `doorbell`.
+    waker: Waker,
+    /// The start of a message.
+    partial: BytesMut,
+    queue: VecDeque<(Bytes, Instant)>,
+    queued_bytes: usize,
+    /// How the body ended, once it has.
+    end: Option<Result<(), Status>>,
+}
+
+/// Passes a wake-up on to the task, and remembers when it came.
+#[derive(Default)]
+struct Doorbell {
+    task: AtomicWaker,
+    rung: Mutex<Option<Instant>>,
+}
+
+impl Wake for Doorbell {
+    fn wake(self: Arc<Self>) {
+        self.rung.lock().get_or_insert_with(Instant::now);
+        self.task.wake();
+    }
+}
+
+impl Intake {
+    pub(super) fn new(state: Arc<State>, uri: Uri, body: Body, allowance: Allowance) -> Self {
+        let doorbell = Arc::<Doorbell>::default();
+        Self {
+            state,
+            uri,
+            body,
+            allowance,
+            arrived: Arrived(Arc::new(Mutex::new(Instant::now()))),
+            waker: Waker::from(doorbell.clone()),
+            doorbell,
+            partial: BytesMut::new(),
+            queue: VecDeque::new(),
+            queued_bytes: 0,
+            end: None,
+        }
+    }
+
+    fn read_ahead(&mut self) {
+        let mut rung = self.doorbell.rung.lock().take();
+        while self.end.is_none() && self.queued_bytes <= self.allowance.read_ahead_bytes {
+            match Pin::new(&mut self.body).poll_frame(&mut Context::from_waker(&self.waker)) {
+                Poll::Ready(Some(Ok(frame))) => {
+                    self.partial.extend_from_slice(&frame.into_data().unwrap_or_default());
+                    self.queue_whole_messages(*rung.get_or_insert_with(Instant::now));
+                }
+                Poll::Ready(Some(Err(status))) => self.end = Some(Err(status)),
+                Poll::Ready(None) if self.partial.is_empty() => self.end = Some(Ok(())),
+                Poll::Ready(None) => {
+                    self.end = Some(Err(Status::invalid_argument("the last message is cut off")));
+                }
+                Poll::Pending => break,
+            }
+        }
+    }
+
+    fn queue_whole_messages(&mut self, arrived: Instant) {
+        while let Some(&[_, length @ ..]) = self.partial.first_chunk::<PREFIX_BYTES>() {
+            let (length, (name, most)) =
+                (u32::from_be_bytes(length) as usize, self.allowance.message);
+            if length > most {
+                self.end = Some(Err(self.refuse(name, most)));
+            }
+            if length > most || self.partial.len() < PREFIX_BYTES + length {
+                break;
+            }
+            let message = self.partial.split_to(PREFIX_BYTES + length).freeze();
+            self.queued_bytes += message.len() + OVERHEAD_BYTES;
+            self.queue.push_back((message, arrived));
+        }
+    }
+
+    fn hand_on(&mut self, message: Bytes, arrived: Instant) -> Result<Frame<Bytes>, Status> {
+        self.queued_bytes -= message.len() + OVERHEAD_BYTES;
+        *self.arrived.0.lock() = arrived;
+        let most = self.state.config.limits.batch_entries;
+        if entries::exceed(self.uri.path(), &message[PREFIX_BYTES..], most) {
+            return Err(self.refuse("batch_entries", most));
+        }
+        Ok(Frame::data(message))
+    }
+
+    fn refuse(&self, name: &'static str, limit: usize) -> Status {
+        status::counted(&self.state, Refusal::Limit { name, limit: limit as u64 })
+    }
+}
+
+impl http_body::Body for Intake {
+    type Data = Bytes;
+    type Error = Status;
+
+    fn poll_frame(
+        mut self: Pin<&mut Self>,
+        task: &mut Context<'_>,
+    ) -> Poll<Option<Result<Frame<Bytes>, Status>>> {
+        self.doorbell.task.register(task.waker());
+        self.read_ahead();
+        match (self.queue.pop_front(), &self.end) {
+            (Some((message, arrived)), _) => Poll::Ready(Some(self.hand_on(message, arrived))),
+            (None, Some(end)) => Poll::Ready(end.clone().err().map(Err)),
+            (None, None) => Poll::Pending,
+        }
+    }
+}
