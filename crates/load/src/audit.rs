@@ -17,9 +17,10 @@ use crate::target::patiently;
 const EMPTY_INSTANCE: u64 = u64::MAX;
 /// Metres that a mover's feet may be below where they belong: the radius of a human's sphere.
 const SUNK: f32 = 0.48;
-/// A mover is free if one of `WAYS` strides of `STRIDE` metres takes it `FREE` metres.
+/// A mover is free if one of `STRIDES`, in one of `WAYS` directions, takes it `FREE` metres. On
+/// stairs a short stride can end over a tread's edge, where a long one finds the next.
 const WAYS: u8 = 16;
-const STRIDE: f32 = 0.2;
+const STRIDES: [f32; 2] = [0.2, 0.45];
 pub(crate) const FREE: f32 = 0.01;
 
 /// A subject, its index in its lane, and what has been found of it.
@@ -71,13 +72,13 @@ impl Patient {
         }
     }
 
-    fn stride_question(&self, way: u8) -> Option<Query> {
+    fn stride_question(&self, stride: f32, way: u8) -> Option<Query> {
         let Subject { object, body, halted, .. } = &self.subject;
         let mut object = object.clone();
         object.profile.ignores_barriers = true;
         // Seven has no factor of sixteen, and sends one try far from the last.
         let heading = f32::from(way * 7 % WAYS) * 360.0 / f32::from(WAYS);
-        let to = body.position.offset(Rotation::from_heading(heading).rotate(Vec3::Y * STRIDE));
+        let to = body.position.offset(Rotation::from_heading(heading).rotate(Vec3::Y * stride));
         halted.then_some(Query::Move { object, from: *body, to })
     }
 
@@ -114,11 +115,11 @@ impl Auditor {
     pub(crate) async fn examine(&mut self, patients: &mut [Patient]) -> anyhow::Result<()> {
         self.ask(patients, Patient::room_question, Patient::room_answer).await?;
         self.ask(patients, Patient::ground_question, Patient::ground_answer).await?;
-        for way in 0..WAYS {
-            self.ask(patients, |p| p.stride_question(way), Patient::stride_answer).await?;
+        for (stride, way) in STRIDES.into_iter().flat_map(|s| (0..WAYS).map(move |way| (s, way))) {
+            self.ask(patients, |p| p.stride_question(stride, way), Patient::stride_answer).await?;
         }
         for patient in patients.iter_mut().filter(|p| p.finding.is_none() && p.subject.halted) {
-            patient.find(Trouble::Stuck, format!("none of {WAYS} strides of {STRIDE} m moves it"));
+            patient.find(Trouble::Stuck, format!("it can step in none of {WAYS} directions"));
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 use crate::Options;
-use crate::actors::{Actor, Dice, Door, Home, Rover};
+use crate::actors::{Actor, Conduct, Dice, Door, Home, Rover, Walker};
 use crate::haunt::Haunt;
 use crate::target::patiently;
 
@@ -41,6 +41,7 @@ struct Crowd {
     haunt: Arc<Haunt>,
     instance: u64,
     movers: u32,
+    walkers: u32,
 }
 
 impl Cast {
@@ -70,9 +71,10 @@ impl Cast {
         let mut casting = Casting::new(options, run, movers, lack_of_doors.is_none());
         venue.notes.extend(lack_of_doors);
 
-        let counts = apportion(movers, settings.iter().map(|(_, share)| *share));
-        for ((haunts, _), count) in settings.iter().zip(counts) {
-            casting.people(&crowds(haunts, count, options.crowding), &mut venue);
+        let shares = settings.iter().map(|(_, share)| *share);
+        let [movers, walkers] = [movers, options.walkers].map(|n| apportion(n, shares.clone()));
+        for (n, (haunts, _)) in settings.iter().enumerate() {
+            casting.people(&crowds(haunts, [movers[n], walkers[n]], options.crowding), &mut venue);
         }
         Ok(Self { actors: casting.actors, venue })
     }
@@ -112,15 +114,22 @@ async fn lack_of_doors(
 }
 
 /// Fills as many instances of the haunts as it takes, all to the same density.
-fn crowds(haunts: &[Arc<Haunt>], movers: u32, crowding: f64) -> Vec<Crowd> {
+fn crowds(haunts: &[Arc<Haunt>], [movers, walkers]: [u32; 2], crowding: f64) -> Vec<Crowd> {
     /// A quarter of a server's default limit. Beyond it instances are crowded further.
     const MOST_INSTANCES: f64 = 4096.0;
     let capacity = haunts.iter().map(|haunt| haunt.capacity()).sum::<f64>() * crowding;
-    let instances = (f64::from(movers) / capacity.max(1.0)).ceil().min(MOST_INSTANCES) as u64;
+    let instances =
+        (f64::from(movers + walkers) / capacity.max(1.0)).ceil().min(MOST_INSTANCES) as u64;
     let places = (0..instances).flat_map(|instance| haunts.iter().map(move |h| (instance, h)));
-    let counts = apportion(movers, places.clone().map(|(_, haunt)| haunt.capacity()));
-    let crowd = |((instance, haunt), movers)| Crowd { haunt: Arc::clone(haunt), instance, movers };
-    places.zip(counts).map(crowd).filter(|crowd| crowd.movers > 0).collect()
+    let capacities = places.clone().map(|(_, haunt)| haunt.capacity());
+    let [movers, walkers] = [movers, walkers].map(|n| apportion(n, capacities.clone()));
+    let crowds = places.enumerate().map(|(n, (instance, haunt))| Crowd {
+        haunt: Arc::clone(haunt),
+        instance,
+        movers: movers[n],
+        walkers: walkers[n],
+    });
+    crowds.filter(|crowd| crowd.movers + crowd.walkers > 0).collect()
 }
 
 /// Splits `total` by weight, into parts that add up to it.
@@ -142,6 +151,8 @@ struct Casting<'a> {
     dice: Dice,
     /// The rates that have yet to be given out.
     rates: Vec<f64>,
+    /// Likewise. There are none unless movers report.
+    conducts: Vec<Conduct>,
     actors: Vec<Actor>,
 }
 
@@ -153,7 +164,14 @@ impl<'a> Casting<'a> {
         let rates = (0..movers).map(|n| options.hz * (1.0 + options.hz_spread * offset(n)));
         let mut rates: Vec<_> = rates.collect();
         rates.shuffle(&mut dice);
-        Self { options, run, with_doors, dice, rates, actors: Vec::new() }
+        let mut conducts = Vec::new();
+        if let Some(share) = options.cheats() {
+            let cheats = (share * f64::from(movers)).round() as usize;
+            conducts.extend(Conduct::CHEATS.into_iter().cycle().take(cheats));
+            conducts.resize(movers as usize, Conduct::Honest);
+            conducts.shuffle(&mut dice);
+        }
+        Self { options, run, with_doors, dice, rates, conducts, actors: Vec::new() }
     }
 
     /// Adds the crowds of one setting.
@@ -193,7 +211,13 @@ impl<'a> Casting<'a> {
             let spot = spots[(first + n) % spots.len()];
             let rover =
                 Rover::new(self.home(crowd), self.options.mover_setup, hz, spot, n < traced);
-            self.actors.push(Actor::Rover(Box::new(rover)));
+            let conduct = self.conducts.pop();
+            self.actors.push(Actor::Rover(Box::new(rover.reporting(conduct))));
+        }
+        for n in (crowd.movers as usize..).take(crowd.walkers as usize) {
+            let spot = spots[(first + n) % spots.len()];
+            let walker = Walker::new(self.home(crowd), self.options.mover_setup, spot);
+            self.actors.push(Actor::Walker(Box::new(walker)));
         }
     }
 

@@ -3,8 +3,9 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use anyhow::ensure;
 use clap::value_parser;
-use footfall_physics::{ModelId, RuleSet};
+use footfall_physics::{MAX_QUANTUM, ModelId, RuleSet};
 use footfall_world::Setting;
 use serde::Serialize;
 
@@ -37,6 +38,12 @@ pub struct Options {
     /// Where the movers are
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
     pub(crate) scenario: Scenario,
+    /// In the scenario `players`, the share that cheat [default: 0.05]
+    #[arg(long, value_name = "SHARE", value_parser = within(0.0..=1.0))]
+    pub(crate) cheats: Option<f64>,
+    /// How many creatures the server is to walk about by itself, besides the movers
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(..=i64::from(MOST_MOVERS)))]
+    pub(crate) walkers: u32,
     /// Multiplies how many movers share a place before another instance of it is used
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = within(0.01..=100.0))]
     pub(crate) crowding: f64,
@@ -70,6 +77,24 @@ pub struct Options {
 }
 
 impl Options {
+    /// Refuses flags that do not go together.
+    pub(crate) fn check(&self) -> anyhow::Result<()> {
+        let are_players = self.scenario == Scenario::Players;
+        ensure!(are_players || self.cheats.is_none(), "--cheats needs --scenario players");
+        // With fewer frames a player would fall in slow motion, which is not honest.
+        let least_hz = (1.0 / (1.0 - self.hz_spread) / f64::from(MAX_QUANTUM)).ceil();
+        ensure!(
+            !are_players || self.hz >= least_hz,
+            "--scenario players needs --hz {least_hz} or more"
+        );
+        Ok(())
+    }
+
+    /// The share of movers that cheat, if they are players that report.
+    pub(crate) fn cheats(&self) -> Option<f64> {
+        (self.scenario == Scenario::Players).then_some(self.cheats.unwrap_or(0.05))
+    }
+
     pub(crate) fn movers(&self) -> u32 {
         self.movers.unwrap_or(if self.ramp { MOST_MOVERS } else { DEFAULT_MOVERS })
     }
@@ -108,13 +133,15 @@ pub enum Scenario {
     Town,
     /// In rooms and corridors
     Dungeon,
+    /// As the mix, but all are players, whose reports the server judges
+    Players,
 }
 
 impl Scenario {
     /// Each setting, with its share of the movers.
     pub(crate) fn shares(self) -> &'static [(Setting, f64)] {
         match self {
-            Self::Mix => {
+            Self::Mix | Self::Players => {
                 &[(Setting::Country, 0.6), (Setting::Town, 0.25), (Setting::Dungeon, 0.15)]
             }
             Self::Country => &[(Setting::Country, 1.0)],

@@ -45,6 +45,7 @@ pub async fn run(
     interrupt: &CancellationToken,
     mut show: impl FnMut(&Progress) + Send,
 ) -> anyhow::Result<Report> {
+    options.check()?;
     let nonce = RandomState::new().hash_one(0);
     let world = options.world.clone().unwrap_or_else(|| format!("load-{:08x}", nonce as u32));
     let client = target.connect(&world).await?;
@@ -117,7 +118,13 @@ impl Run<'_> {
     }
 
     async fn play(&mut self, movers: u32) -> anyhow::Result<Vec<Actor>> {
-        let cast = Cast::assemble(&self.client, self.director.options, movers, self.id_prefix);
+        let options = self.director.options;
+        // Whether another's world is ready to be judged in is for its owner to say.
+        if options.cheats().is_some() && options.world.is_none() {
+            let finished = pb::SetMirror { finished: true, ..Default::default() };
+            patiently(options.patience(), self.client.call(finished)).await?;
+        }
+        let cast = Cast::assemble(&self.client, options, movers, self.id_prefix);
         let Some(cast) = self.director.interrupt.run_until_cancelled(cast).await else {
             return Ok(Vec::new());
         };
@@ -134,7 +141,7 @@ impl Run<'_> {
             return patiently(options.patience(), client.drop_world()).await;
         }
         for actors in actors.chunks(BATCH) {
-            let removals = actors.iter().map(Actor::removal).collect();
+            let removals = actors.iter().flat_map(Actor::removals).collect();
             patiently(options.patience(), client.execute(removals)).await?;
         }
         Ok(())

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::stage::Stage;
 use crate::tally::{Counts, Tally};
@@ -15,6 +16,30 @@ const SATURATED: f64 = 0.9;
 const TIMER_GRAIN_MS: f64 = 5.0;
 /// The findings that are printed. The rest are in the JSON and the cases.
 const FINDINGS_PRINTED: usize = 10;
+
+/// The summary in words. Keys of the JSON stand in braces.
+const ROWS: [(&str, &str); 7] = [
+    ("load", "{movers} movers at {hz} Hz for {seconds} s; streams {streams}"),
+    ("scenario", "{scenario}: landblocks {landblocks}, instances {instances}, doors {doors}"),
+    ("moves", "{moves}, at {moves_per_second} a second; {errors} errors, {missed} missed"),
+    ("latency", "p50 {p50_ms}, p90 {p90_ms}, p99 {p99_ms}, p99.9 {p999_ms}, max {max_ms} ms"),
+    ("answers", "{stuck} stuck and {escaped} escaped, of {spawned} movers in {checks} checks"),
+    (
+        "activity",
+        "{turns} turns, {jumps} jumps, {entries} buildings entered, {crossings} borders crossed",
+    ),
+    ("generator", "busy for {generator_busy} of the time; {generator_late_p99_ms} ms late at p99"),
+];
+/// Each label is also a key, and the row is shown if the run had any of that.
+const OCCASIONAL_ROWS: [(&str, &str); 4] = [
+    (
+        "reports",
+        "{reports}: {wrongly_rejected} wrongly rejected, {doubted} doubted; p99 {report_p99_ms} ms",
+    ),
+    ("cheats", "{cheats_caught} of {cheats} caught"),
+    ("walks", "{walks} begun, {walks_arrived} arrived, {walks_abandoned} abandoned"),
+    ("capacity", "{capacity} movers"),
+];
 
 /// What `--json` prints. After a ramp the counts are of all its steps, and the rest is of the
 /// largest that passed.
@@ -40,6 +65,7 @@ pub struct Summary {
     pub p99_ms: f64,
     pub p999_ms: f64,
     pub max_ms: f64,
+    pub report_p99_ms: f64,
     pub generator_limited: bool,
     pub generator_busy: f64,
     pub generator_late_p99_ms: f64,
@@ -129,6 +155,7 @@ impl Summary {
             p999_ms,
             max_ms,
             generator_limited,
+            report_p99_ms: stage.tally.report_latency.ms_at(0.99),
             generator_busy: rounded(stage.busy),
             generator_late_p99_ms: stage.tally.lateness.ms_at(0.99),
             warnings: stage.venue.notes.clone(),
@@ -160,6 +187,9 @@ impl Summary {
             let missed = grouped(total.counts.missed);
             self.warnings.push(format!("the run fell behind, and {missed} moves were never sent"));
         }
+        if let Some(reason) = &total.first_wrong {
+            self.warnings.push(format!("honest reports were rejected, the first: {reason}"));
+        }
         for (kind, (times, first)) in &total.errors {
             let kind = kind.trim_start_matches("REASON_").to_lowercase();
             self.warnings.push(format!("{} errors ({kind}), the first: {first}", grouped(*times)));
@@ -168,66 +198,20 @@ impl Summary {
 
     /// A label and a sentence for each aspect of the run.
     pub(crate) fn rows(&self) -> Vec<(&'static str, String)> {
-        let Self { hz, streams, seed, landblocks, instances, doors, seconds, counts, .. } = self;
-        let Self { p50_ms, p90_ms, p99_ms, p999_ms, max_ms, generator_late_p99_ms, .. } = self;
-        let [movers, moves, rate, errors, missed, checks] = [
-            self.movers.into(),
-            counts.moves,
-            self.moves_per_second.round() as u64,
-            counts.errors,
-            counts.missed,
-            counts.checks,
-        ]
-        .map(grouped);
-        let [spawned, turns, jumps, entries, crossings, swings] = [
-            counts.spawned,
-            counts.turns,
-            counts.jumps,
-            counts.entries,
-            counts.crossings,
-            counts.door_swings,
-        ]
-        .map(grouped);
-        let (Counts { stuck, escaped, .. }, busy) = (counts, self.generator_busy * 100.0);
-        let scenario = format!("{:?}", self.scenario).to_lowercase();
-        let mut rows = vec![
-            (
-                "load",
-                format!(
-                    "{movers} movers at {hz} Hz for {seconds:.1} s; streams {streams}, seed {seed}"
-                ),
-            ),
-            (
-                "scenario",
-                format!(
-                    "{scenario}: landblocks {landblocks}, instances {instances}, doors {doors}"
-                ),
-            ),
-            ("moves", format!("{moves}, at {rate} a second; {errors} errors, {missed} missed")),
-            (
-                "latency",
-                format!(
-                    "p50 {p50_ms:.2}, p90 {p90_ms:.2}, p99 {p99_ms:.2}, p99.9 {p999_ms:.2}, max {max_ms:.2} ms"
-                ),
-            ),
-            (
-                "answers",
-                format!(
-                    "{stuck} stuck and {escaped} escaped, of {spawned} movers in {checks} checks"
-                ),
-            ),
-            (
-                "activity",
-                format!(
-                    "{turns} turns, {jumps} jumps, {entries} buildings entered, {crossings} borders crossed, {swings} door swings"
-                ),
-            ),
-            ("generator", format!("{busy:.0}% busy; late by {generator_late_p99_ms:.2} ms at p99")),
-        ];
-        rows.extend(
-            self.capacity.map(|most| ("capacity", format!("{} movers", grouped(most.into())))),
-        );
-        rows
+        let Ok(Value::Object(fields)) = serde_json::to_value(self) else { return Vec::new() };
+        let shown = |key: &str| fields.get(key).is_some_and(|v| v != 0 || key == "capacity");
+        let word =
+            |(index, piece): (usize, &str)| match fields.get(piece).filter(|_| index % 2 == 1) {
+                Some(Value::Number(number)) => match (number.as_u64(), number.as_f64()) {
+                    (Some(whole), _) => grouped(whole),
+                    (_, Some(large @ 1000.0..)) => grouped(large.round() as u64),
+                    (_, small) => ((small.unwrap_or(0.0) * 100.0).round() / 100.0).to_string(),
+                },
+                value => value.and_then(Value::as_str).unwrap_or(piece).to_owned(),
+            };
+        let rows = ROWS.iter().chain(OCCASIONAL_ROWS.iter().filter(|(label, _)| shown(label)));
+        rows.map(|&(label, text)| (label, text.split(['{', '}']).enumerate().map(word).collect()))
+            .collect()
     }
 
     pub(crate) fn verdict(&self) -> &'static str {

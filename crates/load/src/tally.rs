@@ -52,6 +52,22 @@ counts! {
     crossings,
     /// Times that a door opened or closed.
     door_swings,
+    /// Players' reports that were answered.
+    reports,
+    /// Reports of honest players that were rejected.
+    wrongly_rejected,
+    /// Reports that were answered `suspect` or `unknown`.
+    doubted,
+    /// Players that cheated.
+    cheats,
+    /// Those of them that had a report rejected.
+    cheats_caught,
+    /// Walks that walkers were sent on.
+    walks,
+    /// Those that reached their goal.
+    walks_arrived,
+    /// Those on which the walker stood still for so long that it was sent elsewhere.
+    walks_abandoned,
 }
 
 /// A distribution of delays, to 1%.
@@ -93,11 +109,15 @@ pub(crate) struct Tally {
     pub(crate) counts: Counts,
     /// From when a move was due until its answer was read.
     pub(crate) latency: Delays,
+    /// The same, for a report.
+    pub(crate) report_latency: Delays,
     /// For each command, how long the generator overslept before sending it.
     pub(crate) lateness: Delays,
     /// For each kind of error, how many there were and what the first said.
     pub(crate) errors: BTreeMap<&'static str, (u64, String)>,
     pub(crate) findings: Vec<Finding>,
+    /// The reason given for the first honest report that was rejected.
+    pub(crate) first_wrong: Option<String>,
 }
 
 impl Tally {
@@ -119,6 +139,12 @@ impl Tally {
         }
     }
 
+    #[cold]
+    pub(crate) fn wronged(&mut self, reason: &str) {
+        self.counts.wrongly_rejected += 1;
+        self.first_wrong.get_or_insert_with(|| reason.to_owned());
+    }
+
     pub(crate) fn absorb(&mut self, other: Self) {
         let mut counts = self.counts;
         counts += other.counts;
@@ -126,6 +152,8 @@ impl Tally {
         other.errors.iter().for_each(|(kind, (times, first))| self.error(kind, *times, first));
         self.counts = counts;
         self.latency.absorb(&other.latency);
+        self.first_wrong = self.first_wrong.take().or(other.first_wrong);
+        self.report_latency.absorb(&other.report_latency);
         self.lateness.absorb(&other.lateness);
     }
 }

@@ -58,9 +58,13 @@ impl FromStr for Threshold {
 /// Applies the `given` thresholds, and the standing ones about which they say nothing.
 pub(crate) fn rulings(given: &[Threshold], summary: &Summary) -> Vec<Ruling> {
     let numbers = numbers(summary);
-    let standing = ["errors<=0", "escaped<=0", "capacity>=1"].map(Threshold::from_str);
+    let standing =
+        ["errors<=0", "escaped<=0", "wrongly_rejected<=0", "capacity>=1"].map(Threshold::from_str);
     let standing = standing.into_iter().flatten().filter(|standing| {
-        numbers.contains_key(&standing.key) && given.iter().all(|own| own.key != standing.key)
+        let applies = standing.key != "wrongly_rejected" || summary.counts.reports > 0;
+        applies
+            && numbers.contains_key(&standing.key)
+            && given.iter().all(|own| own.key != standing.key)
     });
     let rule = |Threshold { key, sign, holds, bound }| {
         let value = numbers.get(&key).and_then(Value::as_f64).unwrap_or(f64::NAN);

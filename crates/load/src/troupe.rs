@@ -7,7 +7,7 @@ use footfall_wire::pb;
 use footfall_wire::pb::reply::Answer;
 use parking_lot::Mutex;
 
-use crate::actors::{Actor, Outbox, Ticket};
+use crate::actors::{Actor, Outbox, Purpose, Ticket};
 use crate::audit::Patient;
 use crate::tally::Tally;
 use crate::wheel::Wheel;
@@ -91,11 +91,14 @@ impl Troupe {
                 continue;
             };
             self.unanswered -= 1;
-            if ticket.purpose.is_move() {
+            let latency = now.saturating_sub(Duration::from_millis(ticket.due_ms));
+            if ticket.purpose == Purpose::Report {
+                tally.report_latency.record(latency, 1);
+            } else if ticket.purpose.is_move() {
                 let (count, due) = self.pending_moves;
                 self.pending_moves = (count.saturating_sub(1), due.saturating_sub(ticket.due_ms));
                 tally.counts.moves += 1;
-                tally.latency.record(now.saturating_sub(Duration::from_millis(ticket.due_ms)), 1);
+                tally.latency.record(latency, 1);
             }
             if let Answer::Refusal(refusal) = answer {
                 count_refusal(refusal, &mut tally);
@@ -106,8 +109,7 @@ impl Troupe {
 
     /// The movers among some of the actors, as they are now.
     pub(crate) fn patients(&mut self, indices: impl Iterator<Item = usize>) -> Vec<Patient> {
-        let patient =
-            |index: usize| Some(Patient::new(index, self.actors[index].rover()?.subject()?));
+        let patient = |index: usize| Some(Patient::new(index, self.actors[index].subject()?));
         indices.filter_map(patient).collect()
     }
 
@@ -117,8 +119,8 @@ impl Troupe {
         tally.counts.checks += patients.len() as u64;
         refusals.iter().for_each(|refusal| count_refusal(refusal, &mut tally));
         for Patient { index, subject, finding, .. } in patients {
-            if let (Some(finding), Some(rover)) = (finding, self.actors[index].rover()) {
-                rover.convict(subject.id(), finding, &mut tally);
+            if let Some(finding) = finding {
+                self.actors[index].convict(subject.id(), finding, &mut tally);
             }
         }
     }

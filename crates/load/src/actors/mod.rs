@@ -1,11 +1,13 @@
-//! Those who send commands: movers and doors.
+//! Those who send commands: movers, doors and walkers.
 
 mod door;
 mod outbox;
+mod reporter;
 mod rover;
 mod steering;
 mod stride;
 mod trail;
+mod walker;
 
 use std::sync::Arc;
 
@@ -16,9 +18,12 @@ use rand::RngExt;
 
 pub(crate) use self::door::Door;
 pub(crate) use self::outbox::{Outbox, Purpose, Ticket};
+pub(crate) use self::reporter::Conduct;
 pub(crate) use self::rover::Rover;
 pub(crate) use self::stride::Leg;
 pub(crate) use self::trail::Trail;
+pub(crate) use self::walker::Walker;
+use crate::finding::{Finding, Subject};
 use crate::haunt::Haunt;
 use crate::tally::Tally;
 
@@ -39,15 +44,16 @@ impl Home {
         let spots = &self.haunt.locale.spots;
         spots[self.dice.random_range(0..spots.len())]
     }
+}
 
-    fn removal(&self) -> Action {
-        Action::Remove(pb::Remove { id: self.id.0 })
-    }
+fn removal(id: ObjectId) -> Action {
+    Action::Remove(pb::Remove { id: id.0 })
 }
 
 pub(crate) enum Actor {
     Rover(Box<Rover>),
     Door(Box<Door>),
+    Walker(Box<Walker>),
 }
 
 impl Actor {
@@ -56,6 +62,7 @@ impl Actor {
         match self {
             Self::Rover(rover) => rover.enter(out, tally),
             Self::Door(door) => door.enter(out),
+            Self::Walker(walker) => walker.enter(out),
         }
     }
 
@@ -65,30 +72,50 @@ impl Actor {
         match self {
             Self::Rover(rover) => rover.act(now, out, tally),
             Self::Door(door) => door.act(now, out, tally),
+            Self::Walker(walker) => walker.act(now, out, tally),
         }
     }
 
     /// Takes in the reply to one of its commands.
     #[inline]
     pub(crate) fn hear(&mut self, ticket: Ticket, reply: &pb::Reply, tally: &mut Tally) {
-        if let Self::Rover(rover) = self {
-            rover.hear(ticket, reply, tally);
+        match self {
+            Self::Rover(rover) => rover.hear(ticket, reply, tally),
+            Self::Walker(walker) => walker.hear(reply, tally),
+            Self::Door(_) => {}
         }
     }
 
     pub(crate) fn rover(&mut self) -> Option<&mut Rover> {
+        if let Self::Rover(rover) = self { Some(rover) } else { None }
+    }
+
+    /// What there is to examine, if anything.
+    pub(crate) fn subject(&self) -> Option<Subject> {
         match self {
-            Self::Rover(rover) => Some(rover),
+            Self::Rover(rover) => rover.subject(),
+            Self::Walker(walker) => walker.subject(),
             Self::Door(_) => None,
         }
     }
 
-    /// The command that takes it out of the world.
-    pub(crate) fn removal(&self) -> pb::Command {
-        let home = match self {
-            Self::Rover(rover) => &rover.home,
-            Self::Door(door) => &door.home,
+    /// Counts a finding about its object `id`, unless there has been one already.
+    pub(crate) fn convict(&mut self, id: ObjectId, finding: Finding, tally: &mut Tally) {
+        match self {
+            Self::Rover(rover) => rover.convict(id, finding, tally),
+            Self::Walker(walker) => walker.convict(finding, tally),
+            Self::Door(_) => {}
+        }
+    }
+
+    /// The commands that take it out of the world.
+    pub(crate) fn removals(&self) -> impl Iterator<Item = pb::Command> {
+        let (home, other) = match self {
+            Self::Rover(rover) => (&rover.home, rover.judged_player()),
+            Self::Door(door) => (&door.home, None),
+            Self::Walker(walker) => (&walker.home, None),
         };
-        pb::Command { instance: home.instance, action: Some(home.removal()), ..Default::default() }
+        let actions = [home.id].into_iter().chain(other).map(|id| Some(removal(id)));
+        actions.map(|action| pb::Command { instance: home.instance, action, ..Default::default() })
     }
 }

@@ -12,12 +12,15 @@ pub(crate) enum Purpose {
     Walk,
     Fall,
     Place,
+    Report,
+    Look,
     /// Its answer matters only if it is a refusal.
     Chore,
 }
 
 impl Purpose {
-    const ALL: [Self; 4] = [Self::Walk, Self::Fall, Self::Place, Self::Chore];
+    const ALL: [Self; 6] =
+        [Self::Walk, Self::Fall, Self::Place, Self::Report, Self::Look, Self::Chore];
 
     /// Whether the server counts it as a move.
     pub(crate) fn is_move(self) -> bool {

@@ -11,9 +11,10 @@ use footfall_wire::{ToDomain, ToProto, pb};
 use footfall_world::{Command, Object, Spawn};
 use rand::RngExt;
 
+use super::reporter::{Play, Reporter};
 use super::steering::Steering;
 use super::stride::{Leg, Stride};
-use super::{Home, Outbox, Purpose, Ticket, Trail};
+use super::{Conduct, Home, Outbox, Purpose, Ticket, Trail, removal};
 use crate::audit::{FREE, is_astray};
 use crate::finding::{Finding, Subject, Trouble};
 use crate::tally::Tally;
@@ -64,6 +65,11 @@ pub(crate) struct Rover {
     stale: u32,
     /// Whether it has been placed, and nothing has been found wrong with it.
     sound: bool,
+    /// When it last acted.
+    now: f64,
+    /// Answers to moves that were due before this millisecond are of a course that it has left.
+    recoiled_ms: u64,
+    reporter: Option<Box<Reporter>>,
     last_sent: Option<Stride>,
     last_leg: Option<Leg>,
     pub(crate) trail: Option<Box<Trail>>,
@@ -85,11 +91,24 @@ impl Rover {
             in_flight: 0,
             stale: 0,
             sound: false,
+            now: 0.0,
+            recoiled_ms: 0,
+            reporter: None,
             last_sent: None,
             last_leg: None,
             trail: traced.then(|| Box::new(Trail::new(home.haunt.setting))),
             home,
         }
+    }
+
+    /// Makes it a player that reports as a game client does, and stays for the whole run.
+    pub(crate) fn reporting(self, conduct: Option<Conduct>) -> Self {
+        let reporter = conduct.map(|conduct| Box::new(Reporter::new(conduct)));
+        Self { reporter, ..self }
+    }
+
+    pub(super) fn judged_player(&self) -> Option<ObjectId> {
+        self.reporter.as_ref()?.player
     }
 
     pub(crate) fn period(&self) -> f64 {
@@ -107,14 +126,19 @@ impl Rover {
     fn arrive(&mut self, now: f64, spot: Position, out: &mut Outbox, tally: &mut Tally) {
         let (id, dice) = (self.home.id, &mut self.home.dice);
         let player = Profile::new(id, Kind::Player, State::WALKER);
-        (self.object.profile, self.speed, self.jumps_at) = if dice.random_bool(PLAYERS) {
-            (player, dice.random_range(PLAYER_SPEED), now + dice.random_range(JUMP_EVERY))
-        } else {
-            let scale = dice.random_range(CREATURE_SCALE);
-            let creature = Profile { kind: Kind::Creature, scale, ..player };
-            (creature, dice.random_range(CREATURE_SPEED), f64::INFINITY)
-        };
+        (self.object.profile, self.speed, self.jumps_at) =
+            if self.reporter.is_some() || dice.random_bool(PLAYERS) {
+                (player, dice.random_range(PLAYER_SPEED), now + dice.random_range(JUMP_EVERY))
+            } else {
+                let scale = dice.random_range(CREATURE_SCALE);
+                let creature = Profile { kind: Kind::Creature, scale, ..player };
+                (creature, dice.random_range(CREATURE_SPEED), f64::INFINITY)
+            };
         self.leaves_at = now + dice.random_range(LIFETIME);
+        if let Some(reporter) = &mut self.reporter {
+            (**reporter, self.leaves_at) = (Reporter::new(reporter.conduct), f64::MAX);
+            tally.counts.cheats += u64::from(reporter.conduct != Conduct::Honest);
+        }
         (self.body, self.steering) = (Body::at(spot), Steering::default());
         (self.stale, self.halts, self.sound, self.last_leg) = (self.in_flight, 0, false, None);
 
@@ -128,7 +152,9 @@ impl Rover {
 
     #[cold]
     fn make_way(&mut self, now: f64, out: &mut Outbox, tally: &mut Tally) {
-        out.push(&self.home, Purpose::Chore, self.home.removal());
+        for id in [self.home.id].into_iter().chain(self.judged_player()) {
+            out.push(&self.home, Purpose::Chore, removal(id));
+        }
         let id = self.home.id.0;
         self.home.id = ObjectId(id & !LIVES | id.wrapping_add(LIFE) & LIVES);
         if let Some(trail) = &mut self.trail {
@@ -146,7 +172,13 @@ impl Rover {
         let stride = self.next_stride(now, tally);
         let (purpose, action) = stride.command(self.home.id);
         out.push(&self.home, purpose, action);
-        self.last_sent = Some(stride);
+        if let Some(reporter) = self.reporter.as_mut().filter(|_| self.sound) {
+            let (object, body, speed) = (&self.object, &self.body, self.speed);
+            let (turned_at, jump) = (self.steering.since, stride.launch());
+            let play = Play { object, body, speed, spring: TAKE_OFF.end, turned_at, jump };
+            reporter.act(now, &play, &mut self.home, out);
+        }
+        (self.now, self.last_sent) = (now, Some(stride));
         self.in_flight += 1;
         now + self.period
     }
@@ -155,9 +187,11 @@ impl Rover {
     fn next_stride(&mut self, now: f64, tally: &mut Tally) -> Stride {
         let dt = (self.period as f32).min(MAX_QUANTUM);
         let fell_last = matches!(self.last_sent, Some(Stride::Fall { .. }));
-        let taking_off = self.in_flight > 0 && self.jumping;
-        let perched = self.halts >= PERCHED && fell_last;
-        if !perched && (taking_off || !self.body.on_walkable()) {
+        // One that is judged never guesses where it is, since it might walk on air.
+        let is_judged = self.reporter.is_some();
+        let unsure = self.in_flight > 0 && (self.jumping || is_judged);
+        let perched = self.halts >= PERCHED && fell_last && !is_judged;
+        if !perched && (unsure || !self.body.on_walkable()) {
             return Stride::Fall { dt, launch: None };
         }
         self.steering.steer(now, self.home.haunt.local(&self.body.position), &mut self.home);
@@ -183,21 +217,22 @@ impl Rover {
 
     #[inline]
     pub(super) fn hear(&mut self, ticket: Ticket, reply: &pb::Reply, tally: &mut Tally) {
-        if ticket.purpose == Purpose::Chore {
-            return;
+        match (ticket.purpose, &mut self.reporter) {
+            (Purpose::Report, Some(reporter)) => return reporter.hear(reply, tally),
+            (Purpose::Walk | Purpose::Fall | Purpose::Place, _) => {}
+            _ => return,
         }
         self.in_flight = self.in_flight.saturating_sub(1);
         if self.stale > 0 {
             self.stale -= 1;
             return;
         }
-        let now = ticket.due_ms as f64 / 1000.0;
         let Some(Answer::Resolution(resolution)) = &reply.answer else {
-            return self.steering.recoil(now, None, &mut self.home);
+            return self.recoil(ticket, None, tally);
         };
         match resolution.to_domain() {
             Ok(result) if ticket.purpose == Purpose::Place => self.settle(&result),
-            Ok(result) => self.follow(now, ticket.purpose, result, tally),
+            Ok(result) => self.follow(ticket, result, tally),
             Err(fault) => self.escape(format!("the server's answer is no place: {fault}"), tally),
         }
     }
@@ -211,19 +246,21 @@ impl Rover {
     }
 
     #[inline]
-    fn follow(&mut self, now: f64, purpose: Purpose, result: Resolution, tally: &mut Tally) {
+    fn follow(&mut self, ticket: Ticket, result: Resolution, tally: &mut Tally) {
         let from = std::mem::replace(&mut self.body, result.body);
         let (was, is) = (from.position, result.body.position);
         let moved = was.displacement_to(&is);
         self.halts = if moved.length_squared() < FREE * FREE { self.halts + 1 } else { 0 };
-        self.jumping &= purpose != Purpose::Fall;
+        self.jumping &= ticket.purpose != Purpose::Fall;
         if let Some(hit) = result.hit {
             self.brushing = matches!(hit, Surface::Object(_) | Surface::Barrier { .. });
         }
         let hindered = result.hit.is_some() || result.outcome != Outcome::Ok || moved == Vec3::ZERO;
-        if purpose == Purpose::Walk && hindered && moved.length() < self.stride_length() / 2.0 {
-            self.steering.recoil(now, result.collision_normal, &mut self.home);
-            tally.counts.turns += 1;
+        if ticket.purpose == Purpose::Walk
+            && hindered
+            && moved.length() < self.stride_length() / 2.0
+        {
+            self.recoil(ticket, result.collision_normal, tally);
         }
         tally.counts.entries += u64::from(is.cell.is_room() && !was.cell.is_room());
         tally.counts.crossings += u64::from(is.cell.landblock() != was.cell.landblock());
@@ -245,6 +282,14 @@ impl Rover {
         }
     }
 
+    fn recoil(&mut self, ticket: Ticket, normal: Option<Vec3>, tally: &mut Tally) {
+        if ticket.due_ms >= self.recoiled_ms {
+            self.recoiled_ms = (self.now * 1000.0) as u64 + 1;
+            self.steering.recoil(self.now, normal, &mut self.home);
+            tally.counts.turns += 1;
+        }
+    }
+
     #[cold]
     fn escape(&mut self, why: String, tally: &mut Tally) {
         if let Some(subject) = self.subject() {
@@ -254,7 +299,7 @@ impl Rover {
     }
 
     /// What there is to examine, unless it is arriving or has already been found in trouble.
-    pub(crate) fn subject(&self) -> Option<Subject> {
+    pub(super) fn subject(&self) -> Option<Subject> {
         let sliding_normal = self.body.sliding_normal.filter(|_| !self.brushing);
         self.sound.then(|| Subject {
             object: self.object.clone(),
@@ -266,7 +311,7 @@ impl Rover {
     }
 
     /// Counts a finding about the mover `id` once, and has another take its place.
-    pub(crate) fn convict(&mut self, id: ObjectId, finding: Finding, tally: &mut Tally) {
+    pub(super) fn convict(&mut self, id: ObjectId, finding: Finding, tally: &mut Tally) {
         if id != self.home.id {
             tally.found(finding);
         } else if std::mem::take(&mut self.sound) {

@@ -23,7 +23,7 @@ pub(super) struct Steering {
     /// The same, as a level unit vector.
     pub(super) ahead: Vec3,
     /// The second at which the course was set, and at which it ends.
-    since: f64,
+    pub(super) since: f64,
     until: f64,
     /// A doorstep to reach, and the way through from it.
     errand: Option<(Vec3, Vec3)>,

@@ -25,6 +25,11 @@ impl Stride {
         }
     }
 
+    /// The velocity with which it leaves the ground, if it is a jump.
+    pub(super) fn launch(self) -> Option<Vec3> {
+        if let Self::Fall { launch, .. } = self { launch } else { None }
+    }
+
     fn velocity(self) -> Option<Vec3> {
         match self {
             Self::Walk { halt, .. } => halt.then_some(Vec3::ZERO),

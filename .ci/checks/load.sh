@@ -1,0 +1,56 @@
+#!/usr/bin/env bash
+# `footfall load` as its user runs it: a short soak on the proving ground, and an interrupted run.
+# SOAK_SECONDS=600 makes the soak a long one.
+set -euo pipefail
+# shellcheck source=.ci/server.sh
+source .ci/server.sh
+
+# The sum of a metric's series.
+metric() {
+  curl --silent --fail "http://$http/metrics" |
+    awk -v name="$1" '$1 == name || index($1, name "{") == 1 { sum += $2 } END { printf "%.0f", sum }'
+}
+
+# reported KEY: a number from the last summary.
+reported() { python3 -c 'import json, sys; print(json.load(sys.stdin)[sys.argv[1]])' "$1" <"$work/summary"; }
+
+expect() {
+  test "${@:2}" || { echo "$1: expected ${*:2}" >&2; cat "$work/summary" >&2; exit 1; }
+}
+
+start --dat "$SHARED/worlds/proving-ground"
+seconds=${SOAK_SECONDS:-30}
+"$FOOTFALL" load --server "$grpc" --movers 2000 --hz 30 --seconds "$seconds" --json \
+  --threshold 'stuck<=2' --threshold 'missed<=0' --threshold "moves>=$((59900 * seconds))" \
+  --report "$work/report.html" --cases "$work/cases.jsonl" >"$work/summary" &
+load=$!
+sleep $((seconds / 3))
+early=$(metric process_resident_memory_bytes)
+sleep $((seconds * 2 / 3 - 2))
+late=$(metric process_resident_memory_bytes)
+wait "$load" || { cat "$work/summary" >&2; exit 1; }
+expect "the server's count of moves" "$(metric footfall_moves_total)" -eq "$(reported moves)"
+expect "the server's memory" "$late" -lt $((early * 5 / 4))
+expect "objects left" "$(metric footfall_objects)" -eq 0
+expect "worlds left" "$(metric footfall_worlds)" -eq 1
+expect "plots and maps in the report" "$(grep -o '<svg' "$work/report.html" | wc -l)" -eq 6
+expect "what the report fetches" "$(grep -cE 'src=|href=|url\(' "$work/report.html" || true)" -eq 0
+echo "$(reported moves) moves, $(reported stuck) stuck; the server held $early bytes, then $late"
+
+# Interrupted in a world that is not its own, it removes its objects one by one.
+before=$(metric footfall_moves_total)
+"$FOOTFALL" load --server "$grpc" --world default --movers 500 --seconds 600 --json \
+  --cases "$work/cases.jsonl" >"$work/summary" &
+load=$!
+while kill -0 "$load" && (($(metric footfall_moves_total) < before + 10000)); do sleep 0.2; done
+kill -INT "$load"
+wait "$load" && status=0 || status=$?
+expect "the status of an interrupted run" "$status" -eq 1
+expect "interrupted" "$(reported interrupted)" = True
+expect "the server's count of moves" $(($(metric footfall_moves_total) - before)) -eq "$(reported moves)"
+expect "objects left" "$(metric footfall_objects)" -eq 0
+
+stop
+"$FOOTFALL" load --server "$grpc" 2>"$work/summary" && status=0 || status=$?
+expect "the status without a server" "$status" -eq 2
+grep -F "cannot reach footfall at $grpc" "$work/summary"
