@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use clap::Parser;
 use footfall_builder::Landscape;
+use footfall_client::Client;
 use footfall_load::{Options, Report, Target};
 use footfall_server::{Config, Data, Server};
 use tokio_util::sync::CancellationToken;
@@ -30,6 +31,7 @@ async fn serve(land: Landscape) -> Server {
 }
 
 async fn load(address: impl ToString, flags: &str) -> anyhow::Result<Report> {
-    let (target, options) = (Target::new(address.to_string()), options(flags)?);
+    let target = Target::new(Client::builder(address.to_string()));
+    let options = options(flags)?;
     footfall_load::run(&target, &options, &CancellationToken::new(), |_| {}).await
 }
