@@ -32,7 +32,7 @@ mod worlds;
 
 pub use crate::config::Config;
 pub use crate::data::Data;
-pub use crate::server::{Server, StartError};
+pub use crate::server::{Server, StartError, transport};
 
 /// This release of footfall.
 const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -175,13 +175,18 @@ async fn routes(state: &Arc<State>) -> Result<(Routes, HealthReporter), StartErr
     Ok((routes, reporter))
 }
 
-async fn serve_grpc(door: Door, routes: Routes, state: Arc<State>) {
-    let next = |mut door: Door| async { Some((io::Result::Ok(door.next().await.0), door)) };
-    let connections = unfold(door, next);
-    let served = tonic::transport::Server::builder()
+/// The HTTP/2 settings that gRPC is served with.
+pub fn transport() -> tonic::transport::Server {
+    tonic::transport::Server::builder()
         .initial_stream_window_size(WINDOW_BYTES)
         .initial_connection_window_size(16 * WINDOW_BYTES)
         .http2_keepalive_interval(Some(KEEPALIVE))
+}
+
+async fn serve_grpc(door: Door, routes: Routes, state: Arc<State>) {
+    let next = |mut door: Door| async { Some((io::Result::Ok(door.next().await.0), door)) };
+    let connections = unfold(door, next);
+    let served = transport()
         .add_routes(routes)
         .serve_with_incoming_shutdown(connections, state.stopping.cancelled());
     if let Err(error) = served.await {

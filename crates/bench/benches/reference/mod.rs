@@ -25,8 +25,12 @@ pub(crate) fn vectors(name: &str) -> PathBuf {
     folder().join("vectors").join(format!("{name}.jsonl.gz"))
 }
 
+/// The folder of the DAT files.
+pub(crate) fn world() -> PathBuf {
+    folder().join("worlds/proving-ground")
+}
+
 pub(crate) fn universe() -> Result<Universe> {
-    let dats = Dats::open(&folder().join("worlds/proving-ground"))
-        .context("set SHARED to the reference data")?;
+    let dats = Dats::open(&world()).context("set SHARED to the reference data")?;
     Ok(Universe::new(Arc::new(dats), Limits::default()))
 }
