@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# Builds the release archive for this machine into FOLDER (default: target/dist), and prints its path.
+# On Windows, run it in Git Bash with 7z on PATH. $FOOTFALL names a binary to pack instead of building.
+#
+#   deploy/archive.sh [FOLDER]
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+mkdir -p "${1:-$root/target/dist}"
+out=$(cd "${1:-$root/target/dist}" && pwd)
+platform=$(rustc --print host-tuple)
+exe=
+[[ $platform != *windows* ]] || exe=.exe
+
+if [[ -z ${FOOTFALL:-} ]]; then
+  target=${CARGO_TARGET_DIR:-$root/target}
+  cargo build --locked --release --manifest-path "$root/Cargo.toml" --target-dir "$target"
+  FOOTFALL=$target/release/footfall$exe
+fi
+
+version=$("$FOOTFALL" --version)
+name=footfall-${version##* }-$platform
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+mkdir -p "$work/$name/completions"
+cp "$FOOTFALL" "$work/$name/footfall$exe"
+
+# Only tracked files, so that nobody's tokens or captures are shipped. The rest of deploy/ builds
+# from the source.
+git -C "$root" ls-files README.md config docs proto deploy \
+  ':!deploy/Dockerfile' ':!deploy/compose.yaml' ':!deploy/archive.sh' |
+  (cd "$root" && xargs cp --parents --target-directory "$work/$name")
+
+for pair in bash:footfall.bash zsh:_footfall fish:footfall.fish powershell:footfall.ps1; do
+  "$FOOTFALL" completions "${pair%:*}" >"$work/$name/completions/${pair#*:}"
+done
+
+cd "$work"
+if [[ -n $exe ]]; then
+  archive=$name.zip
+  7z a -bso0 -bsp0 "$archive" "$name"
+else
+  archive=$name.tar.gz
+  tar --owner 0 --group 0 -czf "$archive" "$name"
+fi
+sha256sum "$archive" >"$archive.sha256"
+mv "$archive" "$archive.sha256" "$out"
+echo "$out/$archive"
