@@ -6,6 +6,7 @@ mod harness;
 mod movers;
 mod operation;
 mod refusals;
+mod simulation;
 mod streams;
 mod unary;
 mod worlds;

@@ -2,6 +2,7 @@
 
 mod mover;
 mod scenes;
+mod simulation;
 mod town;
 
 use std::process::ExitCode;
@@ -61,12 +62,13 @@ async fn keep_running(server: &Server, client: &Client) -> anyhow::Result<()> {
 
 /// Plays every scene, and returns how many things did not go as they should.
 async fn play(client: Client) -> anyhow::Result<usize> {
-    let mut stage = Stage::set(client).await?;
+    let mut stage = Stage::set(client.clone()).await?;
     stage.door().await?;
     stage.stairs().await?;
     stage.wall().await?;
     stage.creature().await?;
     stage.jump().await?;
     stage.camera().await?;
+    simulation::play(&client, |as_it_should, line| stage.tell(as_it_should, line)).await?;
     Ok(stage.surprises)
 }

@@ -146,7 +146,7 @@ impl Stage {
         run.hit.is_some_and(|(surface, _)| surface == Surface::Object(id)) && !self.is_at(goal)
     }
 
-    fn tell(&mut self, as_it_should: bool, line: String) {
+    pub(super) fn tell(&mut self, as_it_should: bool, line: String) {
         self.surprises += usize::from(!as_it_should);
         println!("  {}{line}", if as_it_should { "" } else { "NOT AS EXPECTED: " });
     }

@@ -21,7 +21,10 @@ struct Audience {
 }
 
 /// Returns whether each thing went as it should, with a line that tells of it.
-pub(super) async fn play(client: &Client, mut tell: impl FnMut(bool, String)) -> anyhow::Result<()> {
+pub(super) async fn play(
+    client: &Client,
+    mut tell: impl FnMut(bool, String),
+) -> anyhow::Result<()> {
     let (sites, client) = (builtin::sites(), client.in_instance(INSTANCE));
     let door = *builtin::doors().first().context("the built-in world has no door")?;
     let mut audience = Audience { watch: client.watch(&[builtin::VILLAGE.raw()]).await?, client };
@@ -39,7 +42,8 @@ pub(super) async fn play(client: &Client, mut tell: impl FnMut(bool, String)) ->
     audience.client.call(proto::Update { id: door.id.0, state, ..Default::default() }).await?;
     let (ending, seconds, end) = audience.walk(sites.upstairs).await?;
     let climb = sites.outside_door.displacement_to(&end).z;
-    let line = format!("It has {ending} after {seconds:.1} s, {climb:.1} m up in room {}.", end.cell);
+    let line =
+        format!("It has {ending} after {seconds:.1} s, {climb:.1} m up in room {}.", end.cell);
     tell(ending == Ending::Arrived, line);
 
     println!("\nAn arrow is shot at the town wall, from 20 m, at 50 m/s.");
