@@ -47,7 +47,7 @@ pub(super) async fn play(
     tell(ending == Ending::Arrived, line);
 
     println!("\nAn arrow is shot at the town wall, from 20 m, at 50 m/s.");
-    let bow = sites.wall_start.offset(Vec3::new(5.0, -19.0, 1.5));
+    let bow = sites.wall_start.offset(Vec3::new(15.0, -19.0, 1.5));
     let arrow = Profile::new(ARROW, Kind::Object, State::MISSILE | State::INELASTIC);
     audience.spawn(Object::new(arrow, models::ARROW), bow.outdoors().unwrap_or(bow)).await?;
     let velocity = Some((Vec3::Y * 50.0).to_proto());
