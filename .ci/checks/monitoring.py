@@ -137,7 +137,7 @@ def main(footfall: str, grpc: str, http: str, work: Path) -> None:
     load = [footfall, "load", "--server", grpc, "--cases", str(work / "cases.jsonl")]
     try:
         prometheus.wait_for('up{job="footfall"} == 1')
-        subprocess.run([*load, *LOAD.split()], check=True)
+        subprocess.run([*load, *LOAD.split(), "--timeout", "90"], check=True)
         faults = [*faults_of_panels(prometheus), *faults_of_rules(prometheus)]
     finally:
         prometheus.process.terminate()
