@@ -6,7 +6,11 @@ namespace Footfall.Bridge;
 /// <summary>One object as footfall was last told it.</summary>
 internal sealed class MirroredObject(ulong instance, IGameObject source, Outbox outbox)
 {
+    /// <summary>Seconds between two updates of a creature. Most of what moves is creatures, and no verdict depends on one.</summary>
+    private const double CreaturePeriod = 2;
+
     private Sighting? _sent;
+    private double _sentAt;
     private Kind _kind;
     private HouseGuests? _house;
 
@@ -38,7 +42,7 @@ internal sealed class MirroredObject(ulong instance, IGameObject source, Outbox 
         {
             Spawn(current, now);
         }
-        else if (now != sent)
+        else if ((IsFixture || outbox.Now - _sentAt >= CreaturePeriod) && now != sent)
         {
             Send(new Command
             {
@@ -51,7 +55,7 @@ internal sealed class MirroredObject(ulong instance, IGameObject source, Outbox 
                     Scale = now.Scale == sent.Scale ? null : now.Scale,
                 },
             });
-            _sent = now;
+            (_sent, _sentAt) = (now, outbox.Now);
         }
     }
 
