@@ -57,7 +57,9 @@ class Comments:
 
     def __init__(self, file: Node) -> None:
         locations = file["sourceCodeInfo"]["location"]
-        self.text = {tuple(at.get("path", ())): at.get("leadingComments", "") for at in locations}
+        self.text = {
+            tuple(at.get("path", ())): at.get("leadingComments", "") for at in locations
+        }
 
     def summary(self, *path: int, indent: str = "") -> Iterator[str]:
         """The comment at a path, as C# documentation."""
@@ -85,7 +87,9 @@ class Field:
             codec = f"Codecs.{codec}"
         else:
             kind = type_name(field["typeName"])
-            codec = f"{pascal(field['type'].removeprefix('TYPE_'))}Codec<{kind}>.Instance"
+            codec = (
+                f"{pascal(field['type'].removeprefix('TYPE_'))}Codec<{kind}>.Instance"
+            )
         name = pascal(field["name"])
         if name == type_name(message["name"]):
             name += "Value"
@@ -106,11 +110,15 @@ class Field:
             return f"public {self.type}? {self.name} {{ {getter} {setter} }}"
         if self.nullable:
             return f"public {self.type}? {self.name} {{ get; set; }}"
-        return f"public {self.type} {self.name} {{ get; set; }}{EMPTY.get(self.type, '')}"
+        return (
+            f"public {self.type} {self.name} {{ get; set; }}{EMPTY.get(self.type, '')}"
+        )
 
     def write(self) -> str:
         """The statement that encodes it."""
-        method = "Repeated" if self.repeated else "Optional" if self.nullable else "Plain"
+        method = (
+            "Repeated" if self.repeated else "Optional" if self.nullable else "Plain"
+        )
         return f"writer.{method}({self.number}, {self.codec}, {self.name});"
 
     def read(self) -> str:
@@ -128,7 +136,9 @@ def message_lines(message: Node, index: int, comments: Comments) -> Iterator[str
     for oneof in sorted({field.oneof for field in fields if field.oneof}):
         yield f"    private OneOf {oneof};"
     for member, field in enumerate(fields):
-        yield from comments.summary(FILE_MESSAGES, index, MEMBERS, member, indent="    ")
+        yield from comments.summary(
+            FILE_MESSAGES, index, MEMBERS, member, indent="    "
+        )
         yield f"    {field.declare()}"
     if fields:
         yield "\n    internal override void Write(Writer writer)\n    {"
@@ -174,7 +184,11 @@ def main() -> None:
         return
     found = OUTPUT.read_text(encoding="utf-8")
     if found != wanted:
-        print("\n".join(difflib.unified_diff(found.split("\n"), wanted.split("\n"), lineterm="")))
+        print(
+            "\n".join(
+                difflib.unified_diff(found.split("\n"), wanted.split("\n"), lineterm="")
+            )
+        )
         sys.exit(f"{OUTPUT.name} has drifted from proto/: run bridge/ace/generate.py")
 
 

@@ -16,7 +16,6 @@ internal sealed class Conversation : IReplyHandler
         Mirror = new Mirror(game, _outbox, notices);
         Roster = new Roster(game, _outbox, exemptions);
         Referee = new Referee(game, _outbox, Mirror, enforcement, ledger);
-        SetMirror(finished: false);
         SendMode();
     }
 
@@ -30,18 +29,6 @@ internal sealed class Conversation : IReplyHandler
 
     /// <summary>Whether footfall has been given the whole world.</summary>
     public bool IsJudging { get; private set; }
-
-    /// <summary>Removes what an earlier connection left in the same epoch, since some of it may have gone meanwhile.</summary>
-    public void ClearAway(Leftovers leftovers)
-    {
-        if (leftovers.Epoch != Connection.Epoch)
-        {
-            return;
-        }
-
-        leftovers.Landblocks.ForEach(key => _outbox.Send(key.Instance, new Command { UnloadLandblock = new() { Landblock = key.FullId } }));
-        leftovers.Players.ForEach(player => _outbox.Send(player.Instance, new Command { Remove = new() { Id = player.Id } }));
-    }
 
     public void Tick()
     {
@@ -96,13 +83,6 @@ internal sealed class Conversation : IReplyHandler
         }
     }
 
-    /// <summary>Lets held moves go, and says what footfall may still hold.</summary>
-    public Leftovers End()
-    {
-        Referee.ReleaseAll();
-        return new Leftovers(Connection.Epoch, [.. Mirror.Landblocks], [.. Roster.Registered]);
-    }
-
     /// <summary>Takes out of footfall all that was put there.</summary>
     public void Withdraw()
     {
@@ -118,6 +98,3 @@ internal sealed class Conversation : IReplyHandler
         IsJudging = finished;
     }
 }
-
-/// <summary>What footfall held when a connection ended.</summary>
-internal sealed record Leftovers(ulong Epoch, List<LandblockKey> Landblocks, List<(ulong Instance, ulong Id)> Players);

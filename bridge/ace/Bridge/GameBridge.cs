@@ -12,7 +12,6 @@ internal sealed class GameBridge : IDisposable
     private readonly IGame _game;
     private readonly Notices _notices;
     private readonly Link _link;
-    private Leftovers? _leftovers;
     private bool _saidAbsent;
     private bool _disposed;
 
@@ -120,7 +119,7 @@ internal sealed class GameBridge : IDisposable
         lock (_gate)
         {
             _disposed = true;
-            Guard(() => Conversation?.End());
+            Guard(() => Conversation?.Referee.ReleaseAll());
             Guard(() => Conversation?.Withdraw());
             Conversation = null;
         }
@@ -157,7 +156,7 @@ internal sealed class GameBridge : IDisposable
         if (Conversation is { } ended && ended.Connection != connection)
         {
             Conversation = null;
-            _leftovers = ended.End();
+            ended.Referee.ReleaseAll();
         }
 
         if (Conversation is null && connection is not null)
@@ -174,12 +173,7 @@ internal sealed class GameBridge : IDisposable
     private void Begin(Connection connection)
     {
         Conversation = new Conversation(_game, connection, Enforcement, Exemptions, Ledger, _notices);
-        if (_leftovers is not null)
-        {
-            Conversation.ClearAway(_leftovers);
-        }
-
-        (_leftovers, _saidAbsent) = (null, false);
+        _saidAbsent = false;
         _game.Log(Severity.Info, $"connected to footfall {connection.Service.Version} at {Settings.Address}, in {AdminCommands.Word(Enforcement.Mode)} mode");
         DataCheck.Start(connection.Service);
     }

@@ -21,8 +21,6 @@ internal sealed class Mirror(IGame game, Outbox outbox, Notices notices)
     private double _listedAt;
     private int _unscanned;
 
-    public IEnumerable<LandblockKey> Landblocks => _landblocks.Keys;
-
     public int LandblockCount => _landblocks.Values.Count(landblock => landblock.IsLoaded);
 
     public int ObjectCount => _objects.Count;

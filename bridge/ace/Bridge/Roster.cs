@@ -15,10 +15,6 @@ internal sealed class Roster(IGame game, Outbox outbox, Exemptions exemptions)
 
     public int Count => _players.Values.Count(player => player.Instance is not null);
 
-    /// <summary>The players that are registered with footfall.</summary>
-    public IEnumerable<(ulong Instance, ulong Id)> Registered =>
-        _players.Where(entry => entry.Value.Instance is not null).Select(entry => (entry.Value.Instance.GetValueOrDefault(), entry.Key));
-
     public void Tick()
     {
         if (_turns.Count == 0 && outbox.Now - _listedAt >= PollPeriod)

@@ -84,7 +84,7 @@ internal sealed class Settings
     {
         try
         {
-            return new Link(new ClientOptions { Address = Address, World = World, Token = _token, CaFile = CaFile });
+            return new Link(new ClientOptions { Address = Address, World = World, Token = _token, CaFile = CaFile }, startEmpty: true);
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or CryptographicException)
         {

@@ -46,6 +46,10 @@ public sealed class FootfallClient : IDisposable
     public Task<CreateWorldResponse> CreateWorldAsync(Rules rules = Rules.Unspecified, CancellationToken cancel = default) =>
         UnaryAsync<CreateWorldResponse>("CreateWorld", new CreateWorldRequest { Name = World, Rules = rules, ExistOk = true }, cancel);
 
+    /// <summary>Puts an empty world with a new epoch in place of any that exists, whose streams end.</summary>
+    public Task<CreateWorldResponse> ReplaceWorldAsync(Rules rules = Rules.Unspecified, CancellationToken cancel = default) =>
+        UnaryAsync<CreateWorldResponse>("CreateWorld", new CreateWorldRequest { Name = World, Rules = rules, Replace = true }, cancel);
+
     /// <summary>Drops the world, with all its objects.</summary>
     public Task<DropWorldResponse> DropWorldAsync(CancellationToken cancel = default) =>
         UnaryAsync<DropWorldResponse>("DropWorld", new DropWorldRequest { Name = World }, cancel);

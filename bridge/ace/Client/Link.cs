@@ -25,13 +25,20 @@ public sealed class Link : IDisposable
     private readonly FootfallClient _client;
     private readonly CancellationTokenSource _stop = new();
     private readonly Task _running;
+    private readonly bool _startEmpty;
     private volatile Connection? _current;
     private volatile string? _problem;
     private volatile bool _closing;
 
     /// <summary>Starts connecting. It throws only as <see cref="FootfallClient"/>'s constructor does.</summary>
-    public Link(ClientOptions options)
+    /// <param name="options">The service and the world.</param>
+    /// <param name="startEmpty">
+    /// Whether each connection empties the world first, as its only writer should: a node that is
+    /// returned to may hold objects that have since gone.
+    /// </param>
+    public Link(ClientOptions options, bool startEmpty = false)
     {
+        _startEmpty = startEmpty;
         _client = new FootfallClient(options);
         _running = Task.Run(RunAsync);
     }
@@ -92,6 +99,11 @@ public sealed class Link : IDisposable
 
     private async Task<CommandChannel> OpenAsync(CancellationToken cancel)
     {
+        if (_startEmpty)
+        {
+            await _client.ReplaceWorldAsync(cancel: cancel).ConfigureAwait(false);
+        }
+
         try
         {
             return await _client.OpenAsync(cancel).ConfigureAwait(false);

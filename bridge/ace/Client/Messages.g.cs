@@ -5,6 +5,60 @@ using Footfall.Wire;
 
 namespace Footfall.V1;
 
+/// <summary>The request of IssueToken.</summary>
+public sealed class IssueTokenRequest : Message
+{
+    /// <summary>Empty means the default world.</summary>
+    public string World { get; set; } = "";
+    /// <summary>The mover's instance. A player who enters another needs a new token.</summary>
+    public ulong Instance { get; set; }
+    /// <summary>The one object that the client may move or report.</summary>
+    public ulong Mover { get; set; }
+    /// <summary>How long the token is good for: at most a week. 0 means a day.</summary>
+    public uint Seconds { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.String, World);
+        writer.Plain(2, Codecs.UInt64, Instance);
+        writer.Plain(3, Codecs.Fixed64, Mover);
+        writer.Plain(4, Codecs.UInt32, Seconds);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: World = reader.Single(Codecs.String); return true;
+            case 2: Instance = reader.Single(Codecs.UInt64); return true;
+            case 3: Mover = reader.Single(Codecs.Fixed64); return true;
+            case 4: Seconds = reader.Single(Codecs.UInt32); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The response of IssueToken.</summary>
+public sealed class IssueTokenResponse : Message
+{
+    /// <summary>Good on every node that has the issuer's token, across restarts.</summary>
+    public string Token { get; set; } = "";
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.String, Token);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Token = reader.Single(Codecs.String); return true;
+            default: return false;
+        }
+    }
+}
+
 /// <summary>A recording, or the small capture that is saved of a rejected report. Captures outlast their world and a restart of the service.</summary>
 public sealed class Capture : Message
 {
@@ -545,6 +599,8 @@ public enum Reason
     Hole = 7,
     /// <summary>A fault in footfall itself, which its log describes. INTERNAL.</summary>
     Internal = 8,
+    /// <summary>The token does not allow it, or a game client has passed its mover's limits. PERMISSION_DENIED.</summary>
+    Denied = 9,
 }
 
 /// <summary>A point or a vector.</summary>
@@ -2960,6 +3016,8 @@ public sealed class CreateWorldRequest : Message
     public Rules Rules { get; set; }
     /// <summary>Whether to answer with an existing world of this name and these rules, instead of refusing.</summary>
     public bool ExistOk { get; set; }
+    /// <summary>Whether to drop any world of this name first, ending its streams. It overrules exist_ok. The default world can be replaced too, with the rules that it has.</summary>
+    public bool Replace { get; set; }
     /// <summary>As in World.</summary>
     public bool Stepped { get; set; }
 
@@ -2968,6 +3026,7 @@ public sealed class CreateWorldRequest : Message
         writer.Plain(1, Codecs.String, Name);
         writer.Plain(2, EnumCodec<Rules>.Instance, Rules);
         writer.Plain(3, Codecs.Bool, ExistOk);
+        writer.Plain(4, Codecs.Bool, Replace);
         writer.Plain(8, Codecs.Bool, Stepped);
     }
 
@@ -2978,6 +3037,7 @@ public sealed class CreateWorldRequest : Message
             case 1: Name = reader.Single(Codecs.String); return true;
             case 2: Rules = reader.Single(EnumCodec<Rules>.Instance); return true;
             case 3: ExistOk = reader.Single(Codecs.Bool); return true;
+            case 4: Replace = reader.Single(Codecs.Bool); return true;
             case 8: Stepped = reader.Single(Codecs.Bool); return true;
             default: return false;
         }

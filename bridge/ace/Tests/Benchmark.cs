@@ -37,7 +37,7 @@ internal sealed class Benchmark
         var without = benchmark.Play(seconds: 3).Average();
 
         host.Enable(service.Address, Scene.Enforce);
-        Host.Settle();
+        Host.RunUntil(() => Host.StatusHas(": judging"));
         benchmark.Play(seconds: 5);
         var ticks = benchmark.Play(seconds: 10).Select(spent => spent - without).Order().ToList();
 

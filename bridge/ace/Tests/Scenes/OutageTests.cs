@@ -93,7 +93,7 @@ internal static class OutageTests
         Assert.That(int.Parse(status[status.LastIndexOf(' ')..], provider: null) < 1_000);
     }
 
-    public static void WhatWentDuringABreakInTheSameEpochIsRemoved()
+    public static void WhatWentDuringABreakIsRemoved()
     {
         using var scene = new Scene();
         var leaver = Scene.LogIn("Leaver", Island.Crossroads);
