@@ -12,9 +12,11 @@ const SLIDING_GRAVITY: f32 = GRAVITY / 2.0;
 /// The most that a jump or a fall can do.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Flight {
-    /// Where it began, or was last known to be able to touch something.
+    /// Where it began.
     pub(crate) from: Position,
-    /// The latest time at which it can have been there.
+    /// The z at which it last may have touched something.
+    pub(crate) base: f32,
+    /// The latest time at which it can have done so.
     pub(crate) since: f64,
     /// The z of the top of its arc.
     pub(crate) apex: f32,
@@ -27,13 +29,14 @@ pub(crate) struct Flight {
 impl Flight {
     pub(crate) fn new(from: Position, since: f64, height: f32, speed: f32) -> Self {
         let apex = from.origin.z + height;
-        Self { from, since, apex, energy: apex + speed * speed / (2.0 * GRAVITY), speed }
+        let energy = apex + speed * speed / (2.0 * GRAVITY);
+        Self { from, base: from.origin.z, since, apex, energy, speed }
     }
 
-    /// The same flight, known to have got to `at` by `time`, and able to rise to `apex`.
-    pub(crate) fn resumed(self, at: Position, time: f64, apex: f32) -> Self {
-        let apex = apex.max(at.origin.z);
-        Self { from: at, since: time, apex, energy: self.energy.max(apex), ..self }
+    /// The same flight, known to have got to the height `base` by `time`, and able to rise to `apex`.
+    pub(crate) fn resumed(self, base: f32, time: f64, apex: f32) -> Self {
+        let apex = apex.max(base);
+        Self { base, since: time, apex, energy: self.energy.max(apex), ..self }
     }
 
     /// The top of its arc, if it may have glanced off any of these.
@@ -44,7 +47,7 @@ impl Flight {
 
     /// The highest z that it can have at `time`.
     pub(crate) fn ceiling_at(&self, time: f64) -> f32 {
-        let rising = (2.0 * (self.apex - self.from.origin.z).max(0.0) / GRAVITY).sqrt();
+        let rising = (2.0 * (self.apex - self.base).max(0.0) / GRAVITY).sqrt();
         let falling = ((time - self.since) as f32 - rising).max(0.0);
         self.apex - falling * (SLIDING_GRAVITY * falling).min(MAX_SPEED) / 2.0
     }

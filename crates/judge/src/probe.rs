@@ -53,7 +53,7 @@ impl<'a> Shapes<'a> {
         (radius > 0.0).then(|| Self {
             actor,
             weightless: Profile { state, ..*actor.profile },
-            ghost: resized(model, 2, GHOST_SHARE),
+            ghost: ghost(model),
             core: resized(model, 2, 1.0 - tolerances.overlap / HUMAN_RADIUS),
             aura: resized(model, 1, 1.0 + support / radius),
             radius,
@@ -77,6 +77,12 @@ impl<'a> Shapes<'a> {
         2.0 * self.radius * (1.0 - GHOST_SHARE)
     }
 
+    /// The height of the lattice's layers. It is half the side, as the ghost gives up only half as
+    /// much height as width: many a window is nearly as tall as a player.
+    pub(crate) fn layer(&self) -> f32 {
+        self.spacing() / 2.0
+    }
+
     /// The tallest step that the body takes. The pipeline lets it overshoot by half.
     pub(crate) fn step_up(&self) -> f32 {
         1.5 * self.actor.model.step_up * self.actor.profile.scale
@@ -87,6 +93,18 @@ impl<'a> Shapes<'a> {
         let lower = self.actor.model.spheres.first().map_or(Vec3::ZERO, |lower| lower.centre);
         at.frame().map_out(lower * self.actor.profile.scale)
     }
+}
+
+/// Slimmer spheres, moved apart so that head and foot lose only half as much as the sides.
+fn ghost(model: &Model) -> Model {
+    let mut ghost = resized(model, 2, GHOST_SHARE);
+    if let [lower, upper] = &mut ghost.spheres[..] {
+        let apart = model.spheres[0].radius * (1.0 - GHOST_SHARE) / 2.0;
+        let outwards = (upper.centre - lower.centre).normalize_or_zero() * apart;
+        lower.centre -= outwards;
+        upper.centre += outwards;
+    }
+    ghost
 }
 
 /// The first `count` spheres of `model`, with their radii multiplied.

@@ -82,6 +82,14 @@ impl Survey {
         (self.centre.max(low).min(high) - self.centre).with_z(0.0).length() <= self.radius
     }
 
+    /// For a convex face that is anticlockwise from above, as all that face upwards are.
+    fn reaches_outline(&self, corners: &[Vec3]) -> bool {
+        corners.iter().zip(corners.iter().cycle().skip(1)).all(|(&from, &to)| {
+            let outwards = (to - from).cross(Vec3::Z).normalize_or_zero();
+            (self.centre - from).dot(outwards) <= self.radius
+        })
+    }
+
     fn reaches_round(&self, centre: Vec3, radius: f32) -> bool {
         (centre - self.centre).with_z(0.0).length() <= self.radius + radius
     }
@@ -149,7 +157,7 @@ impl Survey {
     fn add_face(&mut self, corners: &[Vec3]) {
         let low = corners.iter().copied().fold(Vec3::MAX, Vec3::min);
         let high = corners.iter().copied().fold(Vec3::MIN, Vec3::max);
-        if !self.reaches(low, high) {
+        if !self.reaches(low, high) || !self.reaches_outline(corners) {
             return;
         }
         let plane = Plane::of_polygon(corners);

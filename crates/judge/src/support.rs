@@ -9,6 +9,8 @@ use crate::probe::{Build, Probe};
 pub(crate) enum Support {
     /// Walkable ground.
     Ground(Contact),
+    /// The edge of walkable ground.
+    Rim,
     /// Something that stops a fall: a steep face, a cleft, or an object that may have been there.
     Perch,
     /// Nothing below, but something near.
@@ -22,27 +24,55 @@ const CREATURE_DRIFT: f32 = 12.0;
 
 impl Support {
     pub(crate) fn at(probe: &mut Probe, at: &Position) -> Result<Self, Unresolved> {
-        let (reach, mut stopped) = (probe.shapes.support, false);
         // The body catches a ledge by its rim, and the ghost slips past walls that the body grazes.
-        for (build, depth) in [(Build::Own, reach), (Build::Ghost, reach + probe.shapes.spacing())]
-        {
-            let lowered = probe.lower(build, at, depth)?;
-            match lowered.contact {
-                Some(ground) if ground.walkable => return Ok(Self::Ground(ground)),
-                Some(_) => stopped = true,
-                None if build == Build::Ghost => {
-                    stopped |= at.origin.z - lowered.position.origin.z < depth / 2.0;
-                }
-                None => {}
+        let mut perched = false;
+        for build in [Build::Own, Build::Ghost] {
+            match Self::under(probe, build, at)? {
+                ground @ Self::Ground(_) => return Ok(ground),
+                found => perched |= found == Self::Perch,
             }
         }
-        Ok(if stopped || is_near_terrain(probe, at)? || may_be_on_object(probe, at)? {
+        let is_near = probe.overlap(Build::Aura, at)?.is_some();
+        if is_near && Self::is_over_rim(probe, at)? {
+            return Ok(Self::Rim);
+        }
+        Ok(if perched || is_near_terrain(probe, at)? || may_be_on_object(probe, at)? {
             Self::Perch
-        } else if probe.overlap(Build::Aura, at)?.is_some() {
+        } else if is_near {
             Self::Beside
         } else {
             Self::Air
         })
+    }
+
+    /// What stops a body that is lowered by the gap that is forgiven.
+    fn under(probe: &mut Probe, build: Build, at: &Position) -> Result<Self, Unresolved> {
+        let depth = probe.shapes.support;
+        let lowered = probe.lower(build, at, depth)?;
+        Ok(match lowered.contact {
+            Some(ground) if ground.walkable => Self::Ground(ground),
+            None if at.origin.z - lowered.position.origin.z > depth / 2.0 => Self::Air,
+            _ => Self::Perch,
+        })
+    }
+
+    /// Whether there is walkable ground a little to one side.
+    fn is_over_rim(probe: &mut Probe, at: &Position) -> Result<bool, Unresolved> {
+        let (reach, lift) = (probe.shapes.support, Vec3::Z * probe.shapes.radius);
+        let raised = probe.fly(Build::Ghost, at, lift)?.unwrap_or(*at);
+        for side in [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y] {
+            if let Ok(aside) = probe.fly(Build::Ghost, &raised, side * reach)?
+                && probe.lower(Build::Ghost, &aside, reach + lift.z)?.on_walkable()
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether it is enough to jump from, and to walk on from.
+    pub(crate) fn is_firm(self) -> bool {
+        matches!(self, Self::Ground(_) | Self::Rim)
     }
 
     pub(crate) fn ground(self) -> Option<Contact> {

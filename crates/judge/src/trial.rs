@@ -19,8 +19,8 @@ use crate::{Case, Check, Player, Policy, Unfinished, Unit, Verdict};
 const QUICK_MOVES: u32 = 2_000;
 /// The share of the budget that may go on telling a closed door from a wall.
 const DOOR_SEARCH_SHARE: u32 = 20;
-/// Seconds that a client can be on the move and silent, falling or sliding. Whatever happened
-/// longer before a report than this, it happened while the client stood still.
+/// Seconds that a client can be on the move and silent with no flight under way, as when it slips
+/// off something. Whatever happened longer before a report, it happened while the client stood still.
 const LONGEST_SILENCE: f64 = 15.0;
 
 /// What the checks have found so far.
@@ -99,8 +99,9 @@ impl Trial<'_, '_> {
         if report.charging {
             player.limits.charge(time);
         }
+        let silence = if track.flight.is_some() { f64::MAX } else { LONGEST_SILENCE };
         // The earliest that the client can have set out, on the server's clock.
-        let began = track.time.max(time - LONGEST_SILENCE) - f64::from(tolerances.lag);
+        let began = track.time.max(time - silence) - f64::from(tolerances.lag);
         let limits = (player.limits.highest_since(began - f64::from(tolerances.limits_delay)))
             .ok_or_else(|| blind("the player has not been given limits"))?;
         let shapes =

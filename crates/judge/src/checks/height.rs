@@ -5,6 +5,7 @@ use footfall_physics::Unresolved;
 use crate::flight::{Flight, fall_speed};
 use crate::judgement::Finding;
 use crate::probe::Probe;
+use crate::slopes;
 use crate::stride::Stride;
 use crate::support::Support;
 use crate::{Check, ReportKind, Unit, Verdict};
@@ -31,7 +32,7 @@ pub(crate) fn check(
     } else {
         // It has walked off something, or been thrown. Whether it could get there is for the way.
         let apex = stride.flight.apex_off(&stride.slopes(probe)?);
-        Ok((None, Some(stride.flight.resumed(to, time, apex))))
+        Ok((None, Some(stride.flight.resumed(to.origin.z, time, apex))))
     }
 }
 
@@ -50,46 +51,42 @@ fn take_off(stride: &Stride) -> Option<Finding> {
 
 fn contact(stride: &Stride, support: Support, claim: &str) -> Option<Finding> {
     let suspect = |reason| Some(Finding::new(Verdict::Suspect, Check::Height, reason));
-    let climbs = stride.track.ground.is_none() && stride.displacement().z > stride.tolerances.rise;
+    let (moved, slack) = (stride.displacement(), stride.tolerances.rise);
+    let climbs = stride.track.ground.is_none() && moved.z > slack;
     match support {
-        Support::Ground(_) => None,
-        Support::Perch if climbs => suspect("climbs with nothing walkable to stand on"),
-        Support::Perch => None,
-        Support::Beside => suspect("claims contact beside a surface, with nothing under it"),
         Support::Air => Some(Finding::reject(Check::Height, format!("{claim} mid-air"))),
+        Support::Perch if climbs => suspect("climbs with nothing walkable to stand on"),
+        // Staying in one odd place is one doubt, however many keys are pressed there.
+        Support::Beside if moved.length() > slack => {
+            suspect("claims contact beside a surface, with nothing under it")
+        }
+        _ => None,
     }
 }
 
 fn in_the_air(stride: &Stride, support: Support, probe: &Probe) -> Result<Outcome, Unresolved> {
     let Stride { to, time, flight, tolerances, .. } = *stride;
-    let resumed = |apex: f32| Some(flight.resumed(to, time, apex));
-    let ceiling = flight.ceiling_at(time - f64::from(tolerances.lag));
     let z = to.origin.z - tolerances.rise;
-    match support {
-        Support::Ground(_) => return Ok((None, resumed(flight.apex))),
-        Support::Perch if z <= flight.energy => return Ok((None, resumed(flight.apex))),
-        _ if z <= ceiling => return Ok((None, Some(flight))),
-        _ => {}
-    }
-    let slopes = stride.slopes(probe)?;
+    let touches = support.is_firm() || support == Support::Perch && z <= flight.energy;
+    // Whatever it touched last since the report before, it has left along that surface.
     let margin = tolerances.support + probe.shapes.radius;
-    let launchers = slopes.iter().filter(|slope| slope.aims_at(to.origin, margin));
-    let launched = flight.apex_off(launchers);
-    let delayed = slopes.iter().any(|slope| slope.is_steep() && slope.top >= z - margin);
-    if z <= launched && (launched > flight.apex || delayed) {
-        return Ok((None, resumed(launched)));
+    let mut slopes = slopes::between(probe, stride.from(), &to)?;
+    slopes.retain(|slope| slope.aims_at(to.origin, margin) && z <= slope.lift(flight.energy));
+    if touches || !slopes.is_empty() {
+        return Ok((None, Some(flight.resumed(to.origin.z, time, flight.apex_off(&slopes)))));
+    }
+    let ceiling = flight.ceiling_at(time - f64::from(tolerances.lag));
+    if z <= ceiling {
+        return Ok((None, Some(flight)));
     }
     let start = flight.from.origin.z;
-    let (height, allowed) = (to.origin.z - start, tolerances.rise - start);
-    let finding = if z > launched {
-        let allowed = allowed + launched;
-        let reason =
-            format!("is {height:.1} m above its take-off; its limit allows {allowed:.1} m");
-        Finding::reject(Check::Height, reason).measuring(height, allowed, Unit::Metres)
+    let (height, allowed) = (to.origin.z - start, ceiling + tolerances.rise - start);
+    let reason = if z > flight.apex {
+        format!("is {height:.1} m above its take-off; its limit allows {allowed:.1} m")
     } else {
-        let reason = format!("hovers: it has been in the air for {:.1} s", time - flight.since);
-        Finding::reject(Check::Height, reason).measuring(height, allowed + ceiling, Unit::Metres)
+        format!("hovers: it has been in the air for {:.1} s", time - flight.since)
     };
+    let finding = Finding::reject(Check::Height, reason).measuring(height, allowed, Unit::Metres);
     // Walls and clefts can hold a body up, and terrain can lift it.
     let finding = if support == Support::Air { finding } else { finding.only_suspect() };
     Ok((Some(finding), Some(Flight { apex: flight.apex.max(to.origin.z), ..flight })))

@@ -35,6 +35,9 @@ pub(crate) fn check(
 
 /// A client chooses its cell before a step lifts it, so the cell may be a sub-step out of date.
 fn locate(probe: &Probe, claim: &Position) -> Result<Option<Position>, Unresolved> {
+    /// Metres. A point on a cell's very border is taken to be this far inside the cell that it names,
+    /// since the ground need not meet across a landblock's edge.
+    const BORDER: f32 = 0.001;
     let (centre, slack) = (probe.shapes.centre(claim), probe.shapes.radius);
     let layout = probe.pipeline.block(claim.cell.landblock())?.landblock.layout();
     if claim.cell.is_room() {
@@ -51,12 +54,19 @@ fn locate(probe: &Probe, claim: &Position) -> Result<Option<Position>, Unresolve
         return Ok(found);
     }
     let (column, row) = claim.cell.column_row();
-    let middle = Vec3::new(column as f32 + 0.5, row as f32 + 0.5, 0.0) * CELL_SIDE;
-    if (claim.origin - middle).with_z(0.0).abs().max_element() > CELL_SIDE / 2.0 + slack {
+    let corner = Vec3::new(column as f32, row as f32, 0.0) * CELL_SIDE;
+    let within = claim.origin.clamp(corner + BORDER, corner + CELL_SIDE - BORDER);
+    let within = within.with_z(claim.origin.z);
+    let outside = (claim.origin - within).abs().max_element();
+    if outside > slack {
         return Ok(None);
     }
+    let on_border = (outside <= 2.0 * BORDER).then_some(Position { origin: within, ..*claim });
     let porch = layout.rooms().find(|room| room.has_exit() && room.contains(centre));
-    Ok(porch.map(|room| Position { cell: room.id(), ..*claim }).or_else(|| claim.outdoors()))
+    Ok(porch
+        .map(|room| Position { cell: room.id(), ..*claim })
+        .or(on_border)
+        .or_else(|| claim.outdoors()))
 }
 
 /// Terrain meets a body only at its lowest point, which wades as deep as the water lets it.
@@ -72,7 +82,9 @@ fn underground(
         return Ok(None);
     };
     let foot = probe.shapes.centre(at).z - probe.shapes.radius;
-    let (depth, allowed) = (ground.height - foot, tolerances.overlap + ground.water_depth);
+    // The water's depth is measured square to the slope, so at the foot of a cliff it is far down.
+    let wade = ground.water_depth / ground.normal.z;
+    let (depth, allowed) = (ground.height - foot, tolerances.overlap + wade);
     Ok((depth > allowed).then(|| {
         Finding::reject(Check::Solid, format!("stands {depth:.1} m under the ground"))
             .measuring(depth, allowed, Unit::Metres)

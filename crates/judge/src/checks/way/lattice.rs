@@ -69,18 +69,19 @@ pub(super) struct Lattice<'p, 'a> {
     probe: &'p mut Probe<'a>,
     quest: Quest,
     spacing: f32,
+    layer: f32,
     /// From the start to the goal.
     goal: Vec3,
 }
 
 impl<'p, 'a> Lattice<'p, 'a> {
     pub(super) fn new(probe: &'p mut Probe<'a>, quest: Quest) -> Self {
-        let spacing = probe.shapes.spacing();
-        Self { probe, quest, spacing, goal: quest.from.displacement_to(&quest.to) }
+        let (spacing, layer) = (probe.shapes.spacing(), probe.shapes.layer());
+        Self { probe, quest, spacing, layer, goal: quest.from.displacement_to(&quest.to) }
     }
 
     fn offset(&self, point: [i16; 3]) -> Vec3 {
-        Vec3::from(point.map(f32::from)) * self.spacing
+        Vec3::from(point.map(f32::from)) * Vec3::new(self.spacing, self.spacing, self.layer)
     }
 
     /// Whether a way that will do can pass this point. Unless the search is for the shortest, the

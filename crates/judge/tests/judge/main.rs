@@ -1,0 +1,9 @@
+//! The judge in live worlds under the retail rules: single reports, and clients in a closed loop.
+
+mod checks;
+mod client;
+mod closed_loop;
+mod court;
+mod game;
+mod policy;
+mod repeatable;
