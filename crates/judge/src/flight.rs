@@ -15,9 +15,11 @@ pub(crate) struct Flight {
     /// Where it began.
     pub(crate) from: Position,
     /// The z at which it last may have touched something.
-    pub(crate) base: f32,
+    base: f32,
     /// The latest time at which it can have done so.
     pub(crate) since: f64,
+    /// The time and the z since which it has been reported often, and always clear of everything.
+    adrift: (f64, f32),
     /// The z of the top of its arc.
     pub(crate) apex: f32,
     /// The z that it would reach if a slope turned all its speed upwards.
@@ -30,7 +32,8 @@ impl Flight {
     pub(crate) fn new(from: Position, since: f64, height: f32, speed: f32) -> Self {
         let apex = from.origin.z + height;
         let energy = apex + speed * speed / (2.0 * GRAVITY);
-        Self { from, base: from.origin.z, since, apex, energy, speed }
+        let base = from.origin.z;
+        Self { from, base, since, adrift: (since, base), apex, energy, speed }
     }
 
     /// The same flight, known to have got to the height `base` by `time`, and able to rise to `apex`.
@@ -39,17 +42,39 @@ impl Flight {
         Self { base, since: time, apex, energy: self.energy.max(apex), ..self }
     }
 
+    /// The same flight, followed up to the height `z`.
+    pub(crate) fn reaching(self, z: f32) -> Self {
+        Self { apex: self.apex.max(z), ..self }
+    }
+
+    /// The same flight, which may have been at rest against something until now.
+    pub(crate) fn held_up(self) -> Self {
+        Self { adrift: (self.since, self.base), ..self }
+    }
+
     /// The top of its arc, if it may have glanced off any of these.
     pub(crate) fn apex_off<'s>(&self, slopes: impl IntoIterator<Item = &'s Slope>) -> f32 {
         let within_reach = slopes.into_iter().filter(|slope| slope.bottom <= self.energy);
         within_reach.map(|slope| slope.lift(self.energy)).fold(self.apex, f32::max)
     }
 
-    /// The highest z that it can have at `time`.
+    /// The highest z that it can have at `time`. Glancing off slope after slope only slows a fall.
     pub(crate) fn ceiling_at(&self, time: f64) -> f32 {
-        let rising = (2.0 * (self.apex - self.base).max(0.0) / GRAVITY).sqrt();
-        let falling = ((time - self.since) as f32 - rising).max(0.0);
-        self.apex - falling * (SLIDING_GRAVITY * falling).min(MAX_SPEED) / 2.0
+        let arc = |(since, base): (f64, f32), apex: f32, gravity: f32| {
+            let rising = (2.0 * (apex - base).max(0.0) / gravity).sqrt();
+            let falling = ((time - since) as f32 - rising).max(0.0);
+            apex - falling * (SLIDING_GRAVITY * falling).min(MAX_SPEED) / 2.0
+        };
+        arc((self.since, self.base), self.apex, GRAVITY).min(arc(
+            self.adrift,
+            self.energy,
+            SLIDING_GRAVITY,
+        ))
+    }
+
+    /// Seconds that it has been clear of everything, by `time`.
+    pub(crate) fn adrift_for(&self, time: f64) -> f64 {
+        time - self.adrift.0
     }
 
     /// The longest that it can take from the height `from` over `apex` to the height `to`.

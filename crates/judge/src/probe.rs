@@ -15,6 +15,9 @@ const GHOST_SHARE: f32 = 7.0 / 12.0;
 /// Metres by which a free flight may miss its end, through rounding.
 const ARRIVAL: f32 = 0.01;
 
+/// Radii in one move of a flight. The pipeline gives up past 1,000 sub-steps, and each one rounds.
+const LONGEST_LEG: f32 = 64.0;
+
 /// Which copy of the player's body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Build {
@@ -144,10 +147,16 @@ impl Probe<'_> {
         from: &Position,
         by: Vec3,
     ) -> Result<Result<Position, Option<Surface>>, Unresolved> {
-        let flown = self.push(build, &Body::at(*from), by)?;
-        let end = flown.body.position;
-        let arrived = from.displacement_to(&end).abs_diff_eq(by, ARRIVAL);
-        Ok(if arrived { Ok(end) } else { Err(flown.hit) })
+        let legs = (by.length() / (LONGEST_LEG * self.shapes.radius)).ceil().max(1.0);
+        let (mut at, leg) = (*from, by / legs);
+        for _ in 0..legs as u32 {
+            let flown = self.push(build, &Body::at(at), leg)?;
+            if !at.displacement_to(&flown.body.position).abs_diff_eq(leg, ARRIVAL) {
+                return Ok(Err(flown.hit));
+            }
+            at = flown.body.position;
+        }
+        Ok(Ok(at))
     }
 
     /// Lowers a body by up to `depth`.

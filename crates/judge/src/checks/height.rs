@@ -13,6 +13,9 @@ use crate::{Check, ReportKind, Unit, Verdict};
 /// A velocity may be this many times its limit, through rounding on its way here.
 const ROUNDING: f32 = 1.02;
 
+/// Seconds without a report in which a body may have lain in a cleft, or crept down a gully.
+const SILENT_REST: f64 = 2.0;
+
 /// What the check has against a report, and the flight that the player is in afterwards.
 pub(crate) type Outcome = (Option<Finding>, Option<Flight>);
 
@@ -72,9 +75,11 @@ fn in_the_air(stride: &Stride, support: Support, probe: &Probe) -> Result<Outcom
     let margin = tolerances.support + probe.shapes.radius;
     let mut slopes = slopes::between(probe, stride.from(), &to)?;
     slopes.retain(|slope| slope.aims_at(to.origin, margin) && z <= slope.lift(flight.energy));
-    if touches || !slopes.is_empty() {
-        return Ok((None, Some(flight.resumed(to.origin.z, time, flight.apex_off(&slopes)))));
+    let glanced = flight.resumed(to.origin.z, time, flight.apex_off(&slopes));
+    if touches || !slopes.is_empty() && time - stride.track.time > SILENT_REST {
+        return Ok((None, Some(glanced.held_up())));
     }
+    let flight = if slopes.is_empty() { flight } else { glanced };
     let ceiling = flight.ceiling_at(time - f64::from(tolerances.lag));
     if z <= ceiling {
         return Ok((None, Some(flight)));
@@ -84,10 +89,10 @@ fn in_the_air(stride: &Stride, support: Support, probe: &Probe) -> Result<Outcom
     let reason = if z > flight.apex {
         format!("is {height:.1} m above its take-off; its limit allows {allowed:.1} m")
     } else {
-        format!("hovers: it has been in the air for {:.1} s", time - flight.since)
+        format!("hovers: it has been in the air for {:.1} s", flight.adrift_for(time))
     };
     let finding = Finding::reject(Check::Height, reason).measuring(height, allowed, Unit::Metres);
     // Walls and clefts can hold a body up, and terrain can lift it.
     let finding = if support == Support::Air { finding } else { finding.only_suspect() };
-    Ok((Some(finding), Some(Flight { apex: flight.apex.max(to.origin.z), ..flight })))
+    Ok((Some(finding), Some(flight.reaching(to.origin.z))))
 }

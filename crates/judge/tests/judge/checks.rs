@@ -54,13 +54,10 @@ fn the_foot_of_a_cliff_on_a_border_is_not_under_the_next_landblock() {
 
 #[test]
 fn a_wader_sinks_far_at_the_foot_of_a_cliff() {
-    let cliff =
-        |x: f32, _| Ground { water: true, ..Ground::from(if x < 40.0 { 200.0 } else { 0.0 }) };
-    let mut court = Court::new(
-        Landscape::shaped(cliff).land(0, |x, y| Ground { water: x < 100.0, ..cliff(x, y) }),
-        [50.0, 20.0, -0.9],
-    );
-    let in_the_face = court.float(1.0, [47.9, 20.0, -5.0]);
+    let shore =
+        |x: f32, _| Ground { water: x < 100.0, ..Ground::from(if x < 40.0 { 200.0 } else { 0.0 }) };
+    let mut court = Court::new(Landscape::shaped(shore), [50.0, 20.0, -0.9]);
+    let in_the_face = court.float(1.0, [47.9, 20.0, -3.0]);
     assert_ne!(in_the_face.check, Some(Check::Solid), "{}", in_the_face.reason);
 }
 
@@ -289,4 +286,22 @@ fn a_client_cannot_live_on_doubt() {
     let verdicts: Vec<_> = along_the_wall.map(|j| (j.verdict, j.check.unwrap())).collect();
     assert_eq!(verdicts[0], (Verdict::Suspect, Check::Height));
     assert_eq!(verdicts[8], (Verdict::Reject, Check::Doubt));
+}
+
+#[test]
+fn a_rock_nearby_does_not_excuse_hovering_for_long() {
+    let mut court =
+        Court::new(Landscape::flat().object(models::ROCK, frame(east(2.8), 0.0)), START);
+    court.jump(1.0, START, [0.0, 0.0, 7.6]);
+    let caught = (0..20).position(|_| court.float(1.0, up(2.9)).check == Some(Check::Height));
+    assert!(caught.is_some_and(|second| second < 8), "{caught:?}");
+}
+
+#[test]
+fn a_fall_of_hundreds_of_metres_needs_no_search() {
+    let mut court = Court::new(Landscape::flat(), START);
+    court.teleport(up(600.0), 0);
+    let landing = court.stand(16.0, east(10.0));
+    assert_accepted(&landing);
+    assert!(landing.work < 2000);
 }

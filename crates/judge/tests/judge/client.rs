@@ -12,6 +12,9 @@ use footfall_world::players::{PlayerLimits, Report, ReportKind};
 
 use crate::court::PLAYER;
 
+/// However fast its frames, a client lets this many seconds gather before it moves anything.
+const LEAST_QUANTUM: f32 = 1.0 / 30.0;
+
 /// What the player is holding down.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Keys {
@@ -38,6 +41,8 @@ pub(crate) struct Client {
     pub(crate) body: Body,
     force_stamp: u16,
     keys: Keys,
+    /// Seconds that physics has yet to catch up.
+    unspent: f32,
     /// Seconds since the last report, and where that was from.
     silent: (f32, Position),
     pub(crate) outbox: Vec<Report>,
@@ -55,6 +60,7 @@ impl Client {
             body: Body::at(at),
             force_stamp: 0,
             keys: Keys::default(),
+            unspent: 0.0,
             silent: (0.0, at),
             outbox: Vec::new(),
         };
@@ -102,8 +108,12 @@ impl Client {
             self.body.launch(velocity);
         }
         let before = self.body;
-        let quanta = (seconds / MAX_QUANTUM).ceil();
-        (0..quanta as u32).for_each(|_| self.quantum(seconds / quanta));
+        self.unspent += seconds;
+        if self.unspent >= LEAST_QUANTUM {
+            let seconds = std::mem::take(&mut self.unspent);
+            let quanta = (seconds / MAX_QUANTUM).ceil();
+            (0..quanta as u32).for_each(|_| self.quantum(seconds / quanta));
+        }
         self.silent.0 += seconds;
 
         let plane = |body: &Body| body.contact.filter(|on| on.walkable).map(|on| on.plane.normal);
