@@ -199,7 +199,6 @@ impl Moves {
     }
 }
 
-#[inline(never)]
 fn time(
     scene: &dyn Scene,
     rules: &Rules,

@@ -75,9 +75,12 @@ impl LandblockId {
     /// What must be added to coordinates of `other` to express them in this landblock's.
     #[inline]
     pub fn offset_to(self, other: Self) -> Vec3 {
-        if self == other {
-            return Vec3::ZERO;
-        }
+        if self == other { Vec3::ZERO } else { self.offset_across_border(other) }
+    }
+
+    #[cold]
+    #[inline(always)]
+    fn offset_across_border(self, other: Self) -> Vec3 {
         let (east, north) = (other.x() - self.x(), other.y() - self.y());
         Vec3::new(east as f32 * LANDBLOCK_SIDE, north as f32 * LANDBLOCK_SIDE, 0.0)
     }
@@ -99,6 +102,12 @@ impl CellId {
             (Some(_), 0x0001..=0x0040 | FIRST_ROOM..=0xFFFD, Some(id)) => Some(Self(id)),
             _ => None,
         }
+    }
+
+    /// An id that came from [`Self::raw`].
+    #[inline]
+    pub(crate) fn known_valid(raw: u32) -> Option<Self> {
+        NonZeroU32::new(raw).map(Self)
     }
 
     /// The land cell in the map's column `x` and row `y`, if that is on the map.

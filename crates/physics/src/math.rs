@@ -82,7 +82,12 @@ impl Rotation {
     /// The Hamilton product `self ⊗ q`: turns by `q`, then by `self`.
     #[inline]
     pub fn times(self, q: Self) -> Self {
-        let [x, y, z, w] = product(self.lanes(), q.lanes()).to_array();
+        Self::from_lanes(product(self.lanes(), q.lanes()))
+    }
+
+    #[inline]
+    fn from_lanes(lanes: Vec4) -> Self {
+        let [x, y, z, w] = lanes.to_array();
         Self { w, x, y, z }
     }
 
@@ -133,17 +138,14 @@ impl Rotation {
     /// The same rotation at length 1.
     #[inline]
     pub fn normalized(self) -> Self {
-        let length = self.length();
-        Self { w: self.w / length, x: self.x / length, y: self.y / length, z: self.z / length }
+        Self::from_lanes(self.lanes() / self.length())
     }
 
     /// The linear blend towards `q` at `t` in 0..=1, by the shorter way round.
     #[inline]
     pub fn blend(self, q: Self, t: f32) -> Self {
         let (a, b) = (1.0 - t, if self.dot(q) < 0.0 { -t } else { t });
-        let mix = |p: f32, q: f32| a * p + b * q;
-        Self { w: mix(self.w, q.w), x: mix(self.x, q.x), y: mix(self.y, q.y), z: mix(self.z, q.z) }
-            .normalized()
+        Self::from_lanes(self.lanes() * a + q.lanes() * b).normalized()
     }
 
     /// This rotation turned to a compass heading, keeping its tilt as ACE does.
@@ -287,6 +289,11 @@ pub struct Sphere {
 }
 
 impl Sphere {
+    #[inline]
+    pub(crate) fn bounds(&self) -> Bounds {
+        Bounds { min: self.centre - self.radius, max: self.centre + self.radius }
+    }
+
     /// Whether the two share more than a point.
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
@@ -322,8 +329,15 @@ impl Bounds {
     }
 
     /// The smallest box that holds both.
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// Whether the two share a point.
+    #[inline]
+    pub(crate) fn meets(&self, other: &Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }
 
     /// The eight corners, from `min` to `max`.

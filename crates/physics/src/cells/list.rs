@@ -12,18 +12,26 @@ pub(crate) struct CellList {
     vacant: Vec<usize>,
 }
 
+/// A cell's id, or a mark that no cell has. One word, so that the list is searched quickly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Slot {
-    Cell(CellId),
-    /// Holds a place for the room of this number, which is out of sight. It is never tested.
-    Unknown(u16),
-    Vacant,
-}
+pub(crate) struct Slot(u32);
 
 impl Slot {
+    const VACANT: Self = Self(0xFF00_0000);
+
+    #[inline]
+    fn of(cell: CellId) -> Self {
+        Self(cell.raw())
+    }
+
+    /// Holds a place for the room of this number, which is out of sight. It is never tested.
+    fn unknown(number: u16) -> Self {
+        Self(0xFFFF_0000 | u32::from(number))
+    }
+
     #[inline]
     pub(crate) fn cell(self) -> Option<CellId> {
-        if let Self::Cell(cell) = self { Some(cell) } else { None }
+        CellId::known_valid(self.0).filter(|_| self.0 < Self::VACANT.0)
     }
 }
 
@@ -36,19 +44,19 @@ impl CellList {
 
     #[inline]
     pub(crate) fn contains(&self, cell: CellId) -> bool {
-        self.slots.contains(&Slot::Cell(cell))
+        self.slots.contains(&Slot::of(cell))
     }
 
     #[inline]
     pub(crate) fn add(&mut self, cell: CellId) {
         if !self.contains(cell) {
-            self.insert(Slot::Cell(cell));
+            self.insert(Slot::of(cell));
         }
     }
 
     pub(crate) fn add_unknown(&mut self, number: u16) {
-        if !self.slots.contains(&Slot::Unknown(number)) {
-            self.insert(Slot::Unknown(number));
+        if !self.slots.contains(&Slot::unknown(number)) {
+            self.insert(Slot::unknown(number));
         }
     }
 
@@ -63,7 +71,7 @@ impl CellList {
     /// Whether it holds nothing but, at most, this cell.
     #[inline]
     pub(crate) fn has_only(&self, cell: CellId) -> bool {
-        self.slots.is_empty() || self.slots == [Slot::Cell(cell)]
+        self.slots.is_empty() || self.slots == [Slot::of(cell)]
     }
 
     /// Whether a walk over it visits every entry that is added meanwhile.
@@ -78,7 +86,12 @@ impl CellList {
         if self.vacant.is_empty() {
             return self.slots.get(n).copied();
         }
-        self.slots.iter().copied().filter(|&slot| slot != Slot::Vacant).nth(n)
+        self.nth_among_vacancies(n)
+    }
+
+    #[cold]
+    fn nth_among_vacancies(&self, n: usize) -> Option<Slot> {
+        self.slots.iter().copied().filter(|&slot| slot != Slot::VACANT).nth(n)
     }
 
     #[inline]
@@ -89,7 +102,7 @@ impl CellList {
     pub(crate) fn retain(&mut self, keep: impl Fn(CellId) -> bool) {
         for (index, slot) in self.slots.iter_mut().enumerate() {
             if slot.cell().is_some_and(|cell| !keep(cell)) {
-                *slot = Slot::Vacant;
+                *slot = Slot::VACANT;
                 self.vacant.push(index);
             }
         }

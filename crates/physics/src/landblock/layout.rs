@@ -131,12 +131,13 @@ impl Layout {
 
     #[inline]
     pub(crate) fn land_cell(&self, cell: CellId) -> Option<&LandCell> {
-        self.land.get(cell.slot())
+        // A room's number lies past the last of them.
+        self.land.get(usize::from(cell.number()).wrapping_sub(1))
     }
 
     #[inline]
     fn room_record(&self, cell: CellId) -> Option<&Result<Room, Hole>> {
-        self.rooms.get(usize::from(cell.number().checked_sub(FIRST_ROOM)?))?.as_deref()
+        self.rooms.get(usize::from(cell.number()).wrapping_sub(FIRST_ROOM.into()))?.as_deref()
     }
 
     /// In the order in which they are shadowed: furniture, outdoor objects, scenery.

@@ -89,16 +89,22 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Moves a body as far towards `to` as it can go. No time passes.
+    #[inline]
     pub fn move_to(
         &mut self,
         actor: Actor,
         from: &Body,
         to: &Position,
     ) -> Result<Resolution, Unresolved> {
-        let mut resolution =
-            self.travel(&Mover::travelling(actor.profile, actor.model), from, to, MOST_SUB_STEPS)?;
+        let mut resolution = Resolution::untouched(Outcome::NotFound, *from);
+        self.travel(
+            &Mover::travelling(actor.profile, actor.model),
+            &mut resolution,
+            to,
+            MOST_SUB_STEPS,
+        )?;
         if resolution.outcome != Outcome::Ok {
-            resolution.body = *from;
+            resolution.body.velocity = from.velocity;
         }
         Ok(resolution)
     }
@@ -115,33 +121,33 @@ impl<'a> Pipeline<'a> {
         /// No object has this id, and unlike 0 it does not pass through scenery.
         const NOBODY: ObjectId = ObjectId(u64::MAX);
         let mover = Mover::sphere(ignored.unwrap_or(NOBODY), radius, mode);
-        let mut resolution = self.travel(&mover, &Body::at(*from), to, MOST_SUB_STEPS)?;
+        let mut resolution = Resolution::untouched(Outcome::NotFound, Body::at(*from));
+        self.travel(&mover, &mut resolution, to, MOST_SUB_STEPS)?;
         resolution.body = Body::at(resolution.body.position);
         Ok(resolution)
     }
 
-    /// Sweeps and commits. If that fails the body stays, though its velocity may have been zeroed.
+    /// Sweeps the body of `resolution`, and commits. If that fails the body stays, though its velocity may have been zeroed.
     fn travel(
         &mut self,
         mover: &Mover,
-        from: &Body,
+        resolution: &mut Resolution,
         to: &Position,
         most_sub_steps: u32,
-    ) -> Result<Resolution, Unresolved> {
-        let mut resolution = Resolution::untouched(Outcome::NotFound, *from);
-        with_transition!(self, mover, from.position, |transition| {
-            transition.seed(from);
+    ) -> Result<(), Unresolved> {
+        with_transition!(self, mover, resolution.body.position, |transition| {
+            transition.seed(&resolution.body);
             let has_result = transition.sweep(to, most_sub_steps)?;
             if transition.found.stopped {
                 resolution.body.velocity = Vec3::ZERO;
             }
             if has_result && transition.current().in_cell {
-                commit::commit(&mut resolution, &mover.profile, &transition);
+                commit::commit(resolution, &mover.profile, &transition);
             } else if has_result {
                 resolution.outcome = Outcome::NoCell;
             }
         });
-        Ok(resolution)
+        Ok(())
     }
 
     /// Whether a body standing at `at` overlaps `obstacle`, as one in a closing door does. Pairs

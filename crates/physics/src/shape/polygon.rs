@@ -2,6 +2,7 @@
 
 use glam::Vec4;
 
+use super::four::Four;
 use crate::Vec3;
 use crate::math::{Bounds, EPSILON, Plane, Sphere, cross};
 
@@ -9,36 +10,12 @@ use crate::math::{Bounds, EPSILON, Plane, Sphere, cross};
 #[derive(Debug)]
 pub struct Polygon {
     pub(crate) plane: Plane,
+    /// Every sphere that touches it meets this box.
+    pub(super) bounds: Bounds,
     /// The closing edge comes first, and the last is repeated to fill its group. The order decides
     /// some answers.
     edges: Box<[FourEdges]>,
     corner_count: usize,
-}
-
-/// Four vectors, lane by lane.
-#[derive(Clone, Copy, Debug)]
-struct Four([Vec4; 3]);
-
-impl Four {
-    fn new(vectors: [Vec3; 4]) -> Self {
-        Self([0, 1, 2].map(|axis| Vec4::from(vectors.map(|v| v[axis]))))
-    }
-
-    fn get(&self, lane: usize) -> Vec3 {
-        self.0.map(|axis| axis[lane]).into()
-    }
-
-    /// From each of them to `point`.
-    #[inline(always)]
-    fn towards(&self, point: Vec3) -> Self {
-        let [x, y, z] = self.0;
-        Self([point.x - x, point.y - y, point.z - z])
-    }
-
-    #[inline(always)]
-    fn dot(&self, other: &Self) -> Vec4 {
-        (self.0[0] * other.0[0] + self.0[1] * other.0[1]) + self.0[2] * other.0[2]
-    }
 }
 
 #[derive(Debug)]
@@ -89,6 +66,8 @@ fn first(edges: u32) -> Option<u32> {
 
 impl Polygon {
     pub(crate) fn new(corners: &[Vec3]) -> Self {
+        /// Metres: far more than the rounding of a touch.
+        const MARGIN: f32 = 0.005;
         let (plane, count) = (Plane::of_polygon(corners), corners.len());
         let edges = (0..count).step_by(4).map(|first| {
             let ends = [0, 1, 2, 3].map(|lane| (first + lane).min(count - 1));
@@ -100,7 +79,10 @@ impl Polygon {
                 along: Four::new(along),
             }
         });
-        Self { plane, edges: edges.collect(), corner_count: count }
+        let warp = corners.iter().map(|&corner| plane.distance(corner).abs()).fold(0.0, f32::max);
+        let Bounds { min, max } = Bounds::around(corners.iter().copied()).unwrap_or_default();
+        let bounds = Bounds { min: min - (MARGIN + 2.0 * warp), max: max + (MARGIN + 2.0 * warp) };
+        Self { plane, bounds, edges: edges.collect(), corner_count: count }
     }
 
     /// The corners, anticlockwise seen from the front.
@@ -117,17 +99,6 @@ impl Polygon {
     /// Whether it has an area. One that has none touches nothing.
     pub(crate) fn has_area(&self) -> bool {
         self.plane.normal.is_finite()
-    }
-
-    /// A box that every sphere which touches it meets. `None` if it has no area.
-    pub(crate) fn bounds(&self) -> Option<Bounds> {
-        /// Metres: far more than the rounding of a touch.
-        const MARGIN: f32 = 0.005;
-        let bounds = Bounds::around(self.corners()).filter(|_| self.has_area())?;
-        let warp =
-            self.corners().map(|corner| self.plane.distance(corner).abs()).fold(0.0, f32::max);
-        let margin = MARGIN + 2.0 * warp;
-        Some(Bounds { min: bounds.min - margin, max: bounds.max + margin })
     }
 
     /// Exact overlap, from either side. The sphere is shrunk by ε so that a resting one is clear.
@@ -147,11 +118,12 @@ impl Polygon {
     }
 
     /// Whether a point of the plane is inside, or within reach of an edge or a corner.
-    #[inline(always)]
+    #[inline(never)]
     fn within_reach(&self, point: Vec3, reach_squared: f32) -> bool {
         self.surrounds(point) || self.near_outline(point, reach_squared)
     }
 
+    #[inline]
     fn near_outline(&self, point: Vec3, reach_squared: f32) -> bool {
         let decide = |edges: &FourEdges| {
             let sides = edges.sides(point, reach_squared);

@@ -7,8 +7,8 @@ use std::ops::ControlFlow;
 use crate::Vec3;
 
 use super::Polygon;
-use super::slabs::Slabs;
-use crate::math::{EPSILON, Plane, Sphere};
+use super::sieve::{GROUPS, Groups, Sieve, group_of};
+use crate::math::{Bounds, EPSILON, Plane, Sphere};
 use crate::records;
 
 /// The collision geometry of a room or a mesh, laid out flat.
@@ -18,7 +18,7 @@ pub struct Tree {
     /// Every leaf's polygon indices, end to end.
     listed: Box<[u32]>,
     polygons: Box<[Polygon]>,
-    slabs: Box<Slabs>,
+    sieve: Sieve,
     has_solid: bool,
 }
 
@@ -26,6 +26,8 @@ pub struct Tree {
 pub(super) struct Node {
     pub(super) bounds: Sphere,
     pub(super) kind: NodeKind,
+    /// The polygons listed in it or below it.
+    groups: Groups,
 }
 
 #[derive(Debug)]
@@ -62,9 +64,16 @@ impl<'a> Strike<'a> {
     }
 }
 
+/// A sphere in a tree's space, and the polygons that it touches.
+#[derive(Clone, Copy)]
+pub(crate) struct Touching {
+    pub(crate) sphere: Sphere,
+    pub(crate) touched: Groups,
+}
+
 /// A sphere being backed up along its movement until it rests on something.
 pub(crate) struct Rest {
-    pub(crate) sphere: Sphere,
+    pub(crate) probe: Touching,
     pub(crate) movement: Vec3,
     pub(crate) up: Vec3,
     pub(crate) allowance: f32,
@@ -92,7 +101,7 @@ impl Tree {
             nodes.push(match *node {
                 records::Node::Split { plane, bounds, positive, negative } => {
                     let (positive, negative) = (child(positive)?, child(negative)?);
-                    Node { bounds, kind: NodeKind::Split { plane, positive, negative } }
+                    Node { bounds, kind: NodeKind::Split { plane, positive, negative }, groups: 0 }
                 }
                 records::Node::Leaf { solid, bounds, polygons: ref indices } => {
                     let start = listed.len() as u32;
@@ -101,14 +110,27 @@ impl Tree {
                             polygons.get(index as usize).ok_or("a leaf lists no polygon")?;
                         listed.extend(polygon.has_area().then_some(index));
                     }
-                    Node { bounds, kind: NodeKind::Leaf { solid, start, end: listed.len() as u32 } }
+                    let groups =
+                        indices.iter().fold(0, |all, &index| all | group_of(index as usize));
+                    Node {
+                        bounds,
+                        kind: NodeKind::Leaf { solid, start, end: listed.len() as u32 },
+                        groups,
+                    }
                 }
             });
         }
+        let boxes = polygons.iter().enumerate().filter(|(_, polygon)| polygon.has_area());
+        let sieve = Sieve::new(boxes.map(|(index, polygon)| (index, polygon.bounds)));
         let has_solid =
             nodes.iter().any(|node| matches!(node.kind, NodeKind::Leaf { solid: true, .. }));
-        let slabs = Box::new(Slabs::new(&polygons));
-        Ok(Self { nodes: nodes.into(), listed: listed.into(), polygons, slabs, has_solid })
+        for index in (0..nodes.len()).rev() {
+            if let NodeKind::Split { positive, negative, .. } = nodes[index].kind {
+                let below = |child: u32| nodes.get(child as usize).map_or(0, |node| node.groups);
+                nodes[index].groups = below(positive) | below(negative);
+            }
+        }
+        Ok(Self { nodes: nodes.into(), listed: listed.into(), sieve, polygons, has_solid })
     }
 
     /// The polygons, in stored order.
@@ -131,22 +153,32 @@ impl Tree {
         self.listed[start as usize..end as usize].iter().map(|&i| &self.polygons[i as usize])
     }
 
-    /// Whether any of the spheres touches any polygon. If none does, no query finds one.
+    /// The polygons whose boxes may meet `bounds`.
     #[inline(always)]
-    pub(crate) fn is_touched<const N: usize>(&self, spheres: &[Sphere; N]) -> bool {
-        let (mut min, mut max) = (Vec3::MAX, Vec3::MIN);
-        for sphere in spheres {
-            min = min.min(sphere.centre - sphere.radius);
-            max = max.max(sphere.centre + sphere.radius);
-        }
-        for group in self.slabs.near(min, max) {
-            for polygon in group.map_while(|index| self.polygons.get(index)) {
-                if spheres.iter().any(|sphere| polygon.touches(sphere)) {
-                    return true;
+    pub(crate) fn near(&self, bounds: &Bounds) -> Groups {
+        self.sieve.near(bounds)
+    }
+
+    /// A sphere, ready for the queries. None of them finds a polygon that it does not touch.
+    pub(crate) fn probe(&self, sphere: Sphere) -> Touching {
+        self.probe_among(self.near(&sphere.bounds()), sphere)
+    }
+
+    /// The same, given the polygons near a box that holds the sphere.
+    #[inline(always)]
+    pub(crate) fn probe_among(&self, mut near: Groups, sphere: Sphere) -> Touching {
+        let (bounds, mut touched) = (sphere.bounds(), 0);
+        while near != 0 {
+            let mut index = near.trailing_zeros() as usize;
+            while let Some(polygon) = self.polygons.get(index) {
+                if polygon.bounds.meets(&bounds) && polygon.touches(&sphere) {
+                    touched |= group_of(index);
                 }
+                index += GROUPS;
             }
+            near &= near - 1;
         }
-        false
+        Touching { sphere, touched }
     }
 
     /// Whether the sphere's centre is in solid space, as [`Self::overlaps`] sees it.
@@ -166,27 +198,41 @@ impl Tree {
         false
     }
 
-    /// Offers `visit` the polygons of each leaf that the sphere reaches, positive sides first.
-    /// `visit` may move the sphere, and the rest of the descent follows it.
+    /// Offers `visit` the polygons of each leaf that the sphere reaches, positive sides first, and
+    /// leaving out branches in which it touches nothing. `visit` may move the sphere, and the rest of
+    /// the descent follows it.
     fn descend<'a, B>(
         &'a self,
         mut index: u32,
-        sphere: &mut Sphere,
-        visit: &mut impl FnMut(&'a Polygon, &mut Sphere) -> ControlFlow<B>,
+        probe: &mut Touching,
+        visit: &mut impl FnMut(&'a Polygon, &mut Touching) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        while let Some(node) = self.nodes.get(index as usize).filter(|n| n.bounds.overlaps(sphere))
+        let matters = |index: u32, probe: &Touching| {
+            self.nodes.get(index as usize).filter(|node| node.groups & probe.touched != 0)
+        };
+        while let Some(node) =
+            matters(index, probe).filter(|node| node.bounds.overlaps(&probe.sphere))
         {
             match node.kind {
                 NodeKind::Leaf { start, end, .. } => {
-                    return self.leaf(start, end).try_for_each(|polygon| visit(polygon, sphere));
+                    for &listed in &self.listed[start as usize..end as usize] {
+                        if group_of(listed as usize) & probe.touched != 0 {
+                            visit(&self.polygons[listed as usize], probe)?;
+                        }
+                    }
+                    break;
                 }
                 NodeKind::Split { plane, positive, negative } => {
-                    let distance = plane.distance(sphere.centre);
-                    let reach = sphere.radius - EPSILON;
-                    if distance < reach && distance > -reach && positive != EMPTY {
-                        self.descend(positive, sphere, visit)?;
+                    let distance = plane.distance(probe.sphere.centre);
+                    let reach = probe.sphere.radius - EPSILON;
+                    if distance >= reach {
+                        index = positive;
+                        continue;
                     }
-                    index = if distance >= reach { positive } else { negative };
+                    if distance > -reach && matters(positive, probe).is_some() {
+                        self.descend(positive, probe, visit)?;
+                    }
+                    index = negative;
                 }
             }
         }
@@ -194,10 +240,11 @@ impl Tree {
     }
 
     /// What the sphere touches, having come by `movement`.
-    pub(crate) fn strike(&self, mut sphere: Sphere, movement: Vec3) -> Option<Strike<'_>> {
+    #[inline]
+    pub(crate) fn strike(&self, mut probe: Touching, movement: Vec3) -> Option<Strike<'_>> {
         let mut found = None;
-        let _ = self.descend(0, &mut sphere, &mut |polygon, sphere| {
-            if polygon.touches(sphere) {
+        let _ = self.descend(0, &mut probe, &mut |polygon, probe| {
+            if polygon.touches(&probe.sphere) {
                 if movement.dot(polygon.plane.normal) < 0.0 {
                     found = Some(Strike::Struck(polygon));
                     return ControlFlow::Break(());
@@ -210,13 +257,15 @@ impl Tree {
     }
 
     /// Rests the sphere on each walkable polygon that it touches, and returns the last.
+    #[inline]
     pub(crate) fn rest(&self, rest: &mut Rest) -> Option<&Polygon> {
         let mut found = None;
-        let _ = self.descend(0, &mut rest.sphere, &mut |polygon, sphere| {
-            if polygon.walkable_touch(sphere, rest.up, rest.allowance)
-                && polygon.rest(sphere, rest.movement, &mut rest.interpolation)
+        let _ = self.descend(0, &mut rest.probe, &mut |polygon, probe| {
+            if polygon.walkable_touch(&probe.sphere, rest.up, rest.allowance)
+                && polygon.rest(&mut probe.sphere, rest.movement, &mut rest.interpolation)
             {
                 found = Some(polygon);
+                *probe = self.probe(probe.sphere);
             }
             ControlFlow::<()>::Continue(())
         });
@@ -226,12 +275,12 @@ impl Tree {
     /// Whether the sphere touches a walkable polygon that would also support it.
     pub(crate) fn footing(
         &self,
-        mut sphere: Sphere,
+        mut probe: Touching,
         up: Vec3,
         allowance: f32,
         by_corners: bool,
     ) -> bool {
-        self.descend(0, &mut sphere, &mut |polygon, sphere| {
+        self.descend(0, &mut probe, &mut |polygon, Touching { sphere, .. }| {
             if polygon.walkable_touch(sphere, up, allowance)
                 && polygon.supports(sphere, up, by_corners)
             {

@@ -2,6 +2,7 @@
 
 use crate::Vec3;
 
+use super::tree::Owner;
 use super::{Insert, Transition};
 use crate::cells::Layouts;
 use crate::ids::{CELL_SIDE, CellId, ObjectId};
@@ -69,7 +70,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         self.work.testing_building = true;
         let near = building.tree().filter(|_| self.footprint(cell).overlaps(building.footprint));
         let answer = near.map_or(Answer::Clear, |tree| {
-            self.test_part(tree, building.pose(), false, || (building.surface(), 0))
+            self.test_tree(tree, building.pose(), Owner::Building(building), false)
         });
         self.work.testing_building = false;
         self.note_environment(building.surface(), answer)
@@ -80,7 +81,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         if room.restriction.is_some_and(|house| self.is_barred(room.id, house)) {
             return Answer::Blocked;
         }
-        let answer = self.test_walls(room);
+        let answer = self.test_tree(room.tree(), &room.pose, Owner::Room(room), false);
         self.note_environment(Surface::Room(room.id), answer)
     }
 

@@ -26,8 +26,10 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
     #[inline(always)]
     fn listed_here(&self) -> Option<&Listed> {
         let (at, centres) = (&self.check.spot.position, &self.check.centres);
-        (self.work.listed.as_ref()).filter(|last| {
-            last.origin == at.origin && last.home == at.cell && last.centres == *centres
+        self.work.listed.as_ref().filter(|last| {
+            let [lower, upper] = last.centres;
+            (last.origin.cmpeq(at.origin) & lower.cmpeq(centres[0]) & upper.cmpeq(centres[1])).all()
+                && last.home == at.cell
         })
     }
 

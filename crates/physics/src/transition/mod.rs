@@ -209,7 +209,7 @@ struct Graze {
 }
 
 impl<'a, const TRACED: bool> Transition<'a, TRACED> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(
         scene: Cursor<'a>,
         rules: &'a Rules,

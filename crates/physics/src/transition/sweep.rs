@@ -76,8 +76,12 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
         most_sub_steps: u32,
     ) -> Result<bool, Unresolved> {
         let begin = self.current.spot.position;
-        let cut = if self.mover.is_viewer() { SubSteps::whole_radii } else { SubSteps::even };
-        let steps = cut(begin.displacement_to(end), self.mover.radius());
+        let (total, radius) = (begin.displacement_to(end), self.mover.radius());
+        let steps = if self.mover.is_viewer() {
+            SubSteps::whole_radii(total, radius)
+        } else {
+            SubSteps::even(total, radius)
+        };
         if steps.count > most_sub_steps {
             return Ok(false);
         }
@@ -91,7 +95,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
             self.current.spot.position.rotation = end.rotation.normalized();
             self.list_cells();
         }
-        for k in 1..=steps.count {
+        for k in (0..steps.count).map(|done| done + 1) {
             let wanted = if k == steps.count { steps.last } else { steps.each };
             let offset = self.bend(wanted);
             self.trace(|_| Event::SubStep { wanted, offset });

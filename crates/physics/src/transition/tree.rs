@@ -4,92 +4,99 @@ use crate::Vec3;
 
 use super::objects::first_objection;
 use super::{Graze, Insert, Transition, Walkable};
-use crate::landblock::Room;
+use crate::landblock::{Building, Room};
 use crate::math::{EPSILON, Sphere};
 use crate::obstacle::Obstacle;
 use crate::resolution::Surface;
-use crate::shape::{Polygon, Pose, PushOut, Rest, Strike, Tree};
+use crate::shape::{Polygon, Pose, PushOut, Rest, Strike, Touching, Tree};
 use crate::trace::{Answer, ContactSource, Event, Feature};
 
 /// A tree under test, with the mover's spheres in its space.
 struct Meeting<'a> {
     tree: &'a Tree,
     pose: &'a Pose,
-    surface: Surface,
-    part: usize,
-    lower: Sphere,
-    upper: Option<Sphere>,
+    owner: Owner<'a>,
+    lower: Touching,
+    /// The same as `lower`, if there is no other or it plays no part.
+    upper: Touching,
 }
 
-impl<'a, const TRACED: bool> Transition<'a, TRACED> {
-    #[inline(always)]
-    pub(super) fn test_walls(&mut self, room: &'a Room) -> Answer {
-        let Some(spheres) = self.spheres_that_meet(room.tree(), &room.pose, false) else {
-            return Answer::Clear;
-        };
-        self.test_tree(
-            &self.meeting(room.tree(), &room.pose, spheres, Surface::Room(room.id), 0),
-            false,
-        )
-    }
+/// What a tree belongs to.
+#[derive(Clone, Copy)]
+pub(super) enum Owner<'a> {
+    Room(&'a Room),
+    Building(&'a Building),
+    /// An object, and the index of one of its parts.
+    Part(&'a Obstacle, usize),
+}
 
-    pub(super) fn test_parts(&mut self, obstacle: &'a Obstacle, ghostly: bool) -> Answer {
-        first_objection(obstacle.trees().map(|(part, tree, pose)| {
-            self.test_part(tree, pose, ghostly, || (obstacle.surface(), part))
-        }))
-    }
-
-    /// A part's tree is consulted only if a sphere comes near its root. `name` gives its surface and
-    /// its index.
-    #[inline(always)]
-    pub(super) fn test_part(
-        &mut self,
-        tree: &'a Tree,
-        pose: &'a Pose,
-        ghostly: bool,
-        name: impl FnOnce() -> (Surface, usize),
-    ) -> Answer {
-        let is_near = |sphere: &Sphere| {
-            let reach = tree.bounds().radius + sphere.radius;
-            (tree.bounds().centre - sphere.centre).length_squared() - reach * reach < EPSILON
-        };
-        match self.spheres_that_meet(tree, pose, ghostly) {
-            Some(spheres) if spheres.iter().any(is_near) => {
-                let (surface, part) = name();
-                self.test_tree(&self.meeting(tree, pose, spheres, surface, part), ghostly)
-            }
-            _ => Answer::Clear,
+impl Meeting<'_> {
+    #[inline]
+    fn surface(&self) -> Surface {
+        match self.owner {
+            Owner::Room(room) => Surface::Room(room.id),
+            Owner::Building(building) => building.surface(),
+            Owner::Part(obstacle, _) => obstacle.surface(),
         }
     }
 
-    /// The mover's spheres in a tree's space, unless the tree's answer is plainly `Clear`.
+    /// A room is always consulted, and a part only if a sphere comes near its root.
+    #[inline]
+    fn is_near(&self) -> bool {
+        let root = self.tree.bounds();
+        let is_near = |probe: &Touching| {
+            let reach = root.radius + probe.sphere.radius;
+            (root.centre - probe.sphere.centre).length_squared() - reach * reach < EPSILON
+        };
+        matches!(self.owner, Owner::Room(_)) || is_near(&self.lower) || is_near(&self.upper)
+    }
+}
+
+impl<'a, const TRACED: bool> Transition<'a, TRACED> {
+    #[inline]
+    pub(super) fn test_parts(&mut self, obstacle: &'a Obstacle, ghostly: bool) -> Answer {
+        first_objection(obstacle.trees().map(|(part, tree, pose)| {
+            self.test_tree(tree, pose, Owner::Part(obstacle, part), ghostly)
+        }))
+    }
+
+    /// Most tests meet nothing, and end here.
     #[inline(never)]
-    fn spheres_that_meet(&self, tree: &Tree, pose: &Pose, ghostly: bool) -> Option<[Sphere; 2]> {
-        let spheres = [self.local_sphere(pose, 0), self.local_sphere(pose, 1)];
+    pub(super) fn test_tree(
+        &mut self,
+        tree: &'a Tree,
+        pose: &'a Pose,
+        owner: Owner<'a>,
+        ghostly: bool,
+    ) -> Answer {
+        let (lower, upper) = (self.local_sphere(pose, 0), self.local_sphere(pose, 1));
+        let near = tree.near(&lower.bounds().union(upper.bounds()));
+        let lower = tree.probe_among(near, lower);
         // Only an overlap test sees solid space, but one is about to follow an undisturbed walker.
-        let sees_solid = self.work.insert == Insert::Placement || ghostly || self.work.undisturbed;
-        let meets = self.work.insert == Insert::InitialPlacement
-            || tree.is_touched(&spheres)
-            || sees_solid && self.tests_centre() && spheres.iter().any(|s| tree.buries(s));
-        meets.then_some(spheres)
+        let overlap = self.work.insert != Insert::Transition || ghostly;
+        let sees_solid = (overlap || self.work.undisturbed) && self.tests_centre();
+        // A step probe looks only at the lower sphere.
+        let resting =
+            self.work.probing && !overlap && (lower.touched != 0 || !self.work.undisturbed);
+        let upper =
+            if self.mover.has_upper() && !resting { tree.probe_among(near, upper) } else { lower };
+        let meets = lower.touched | upper.touched != 0
+            || self.work.insert == Insert::InitialPlacement
+            || sees_solid && (tree.buries(&lower.sphere) || tree.buries(&upper.sphere));
+        if !meets {
+            return Answer::Clear;
+        }
+        let meeting = Meeting { tree, pose, owner, lower, upper };
+        let answer =
+            if meeting.is_near() { self.respond(&meeting, ghostly) } else { Answer::Clear };
+        self.work.undisturbed = false;
+        answer
     }
 
     /// A building's shell is solid throughout, and a mover in its rooms is not buried in it.
     #[inline]
     fn tests_centre(&self) -> bool {
         !(self.work.testing_building && self.work.touches_interior)
-    }
-
-    #[inline]
-    fn meeting(
-        &self,
-        tree: &'a Tree,
-        pose: &'a Pose,
-        [lower, upper]: [Sphere; 2],
-        surface: Surface,
-        part: usize,
-    ) -> Meeting<'a> {
-        Meeting { tree, pose, surface, part, lower, upper: self.mover.has_upper().then_some(upper) }
     }
 
     #[inline]
@@ -108,19 +115,21 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
     }
 
     #[inline(never)]
-    fn test_tree(&mut self, meeting: &Meeting<'a>, ghostly: bool) -> Answer {
+    fn respond(&mut self, meeting: &Meeting<'a>, ghostly: bool) -> Answer {
         let centre_test = self.tests_centre();
         let blocked_if = |blocked| if blocked { Answer::Blocked } else { Answer::Clear };
         let Meeting { tree, pose, lower, upper, .. } = *meeting;
-        let movement = |t: &Self| lower.centre - t.local_start(pose);
+        let movement = |t: &Self| lower.sphere.centre - t.local_start(pose);
         if TRACED && (self.work.insert != Insert::Transition || ghostly) {
             self.trace_overlap(meeting);
         }
-        let answer = if self.work.insert == Insert::InitialPlacement {
+        if self.work.insert == Insert::InitialPlacement {
             self.push_out(meeting, centre_test)
         } else if self.work.insert == Insert::Placement || ghostly {
-            let overlaps = |sphere: Sphere| tree.overlaps(&sphere, centre_test);
-            blocked_if(overlaps(lower) || upper.is_some_and(overlaps))
+            blocked_if(
+                tree.overlaps(&lower.sphere, centre_test)
+                    || tree.overlaps(&upper.sphere, centre_test),
+            )
         } else if self.work.seeking_support {
             let by_corners = self.rules.corners_give_support;
             blocked_if(tree.footing(lower, pose.up(), self.work.allowance, by_corners))
@@ -133,15 +142,13 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
             self.walk_into(meeting, movement(self))
         } else {
             self.fly_into(meeting, movement(self))
-        };
-        self.work.undisturbed = false;
-        answer
+        }
     }
 
     /// An overlap test answers only yes or no, so the polygon is looked up for the trace alone.
     fn trace_overlap(&mut self, meeting: &Meeting) {
         let touched = |sphere| meeting.tree.strike(sphere, Vec3::ZERO);
-        if let Some(strike) = touched(meeting.lower).or_else(|| touched(meeting.upper?)) {
+        if let Some(strike) = touched(meeting.lower).or_else(|| touched(meeting.upper)) {
             self.touch(meeting, strike.polygon());
         }
     }
@@ -152,8 +159,9 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         let normal = meeting.pose.direction(polygon.plane.normal);
         self.trace(|_| {
             let polygon = meeting.tree.index_of(polygon).unwrap_or_default();
-            let feature = Feature::Polygon { part: meeting.part, polygon };
-            Event::Touched { surface: meeting.surface, feature, normal }
+            let part = if let Owner::Part(_, part) = meeting.owner { part } else { 0 };
+            let feature = Feature::Polygon { part, polygon };
+            Event::Touched { surface: meeting.surface(), feature, normal }
         });
         normal
     }
@@ -161,7 +169,9 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
     /// Moves the mover so that its lower centre is at a point of the tree's space.
     #[inline]
     fn shift_to(&mut self, meeting: &Meeting, centre: Vec3) {
-        self.shift(meeting.pose.direction(centre - meeting.lower.centre) * meeting.pose.scale);
+        self.shift(
+            meeting.pose.direction(centre - meeting.lower.sphere.centre) * meeting.pose.scale,
+        );
     }
 
     /// Backs the lower sphere up along `movement` onto walkable polygons. The upper sphere and steep
@@ -170,7 +180,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
     fn rest_on(&mut self, meeting: &Meeting<'a>, movement: Vec3) -> Answer {
         let pose = meeting.pose;
         let mut rest = Rest {
-            sphere: meeting.lower,
+            probe: meeting.lower,
             movement,
             up: pose.up(),
             allowance: self.work.allowance,
@@ -178,7 +188,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         };
         let Some(polygon) = meeting.tree.rest(&mut rest) else { return Answer::Clear };
         self.work.interpolation = rest.interpolation;
-        self.shift_to(meeting, rest.sphere.centre);
+        self.shift_to(meeting, rest.probe.sphere.centre);
         if TRACED {
             self.touch(meeting, polygon);
         }
@@ -187,9 +197,9 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
             plane,
             Some(self.check_cell()),
             false,
-            ContactSource::Surface(meeting.surface),
+            ContactSource::Surface(meeting.surface()),
         );
-        self.work.walkable = Some(Walkable { polygon, pose, sphere: rest.sphere });
+        self.work.walkable = Some(Walkable { polygon, pose, sphere: rest.probe.sphere });
         Answer::Adjusted
     }
 
@@ -201,22 +211,24 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
             return self.step_up(normal);
         }
         // A mover with one sphere never records a graze.
-        let Some(upper) = meeting.upper else { return Answer::Clear };
-        let upper = meeting.tree.strike(upper, movement);
+        if !self.mover.has_upper() {
+            return Answer::Clear;
+        }
+        let upper = meeting.tree.strike(meeting.upper, movement);
         let Some(strike) = upper.or(lower) else { return Answer::Clear };
         let normal = self.touch(meeting, strike.polygon());
         if let Strike::Struck(_) = strike {
             return self.slide(normal, 0);
         }
         let by_upper = upper.is_some();
-        self.work.graze = Some(Graze { normal: -normal, by_upper, surface: meeting.surface });
+        self.work.graze = Some(Graze { normal: -normal, by_upper, surface: meeting.surface() });
         Answer::Clear
     }
 
     /// In the air a graze counts the same as a strike.
     fn fly_into(&mut self, meeting: &Meeting<'a>, movement: Vec3) -> Answer {
         let lower = meeting.tree.strike(meeting.lower, movement);
-        let Some(strike) = lower.or_else(|| meeting.tree.strike(meeting.upper?, movement)) else {
+        let Some(strike) = lower.or_else(|| meeting.tree.strike(meeting.upper, movement)) else {
             return Answer::Clear;
         };
         let normal = self.touch(meeting, strike.polygon());
@@ -246,8 +258,8 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         if !self.rules.exact_polygon_impact {
             return Answer::Blocked;
         }
-        let start = Sphere { centre: self.local_start(meeting.pose), ..meeting.lower };
-        let movement = meeting.lower.centre - start.centre;
+        let start = Sphere { centre: self.local_start(meeting.pose), ..meeting.lower.sphere };
+        let movement = meeting.lower.sphere.centre - start.centre;
         let at = |time: f32| Sphere { centre: start.centre + movement * time, ..start };
         let (mut clear, mut blocked, mut tries, mut polygon) = (0.0, 1.0, TRIES, first);
 
@@ -257,7 +269,9 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
             if time == 1.0 {
                 break;
             }
-            let Some(Strike::Struck(next)) = meeting.tree.strike(at(time), movement) else {
+            let Some(Strike::Struck(next)) =
+                meeting.tree.strike(meeting.tree.probe(at(time)), movement)
+            else {
                 clear = time;
                 break;
             };
@@ -269,7 +283,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         // Then close the gap by halves.
         for _ in 0..tries {
             let time = (clear + blocked) * 0.5;
-            match meeting.tree.strike(at(time), movement) {
+            match meeting.tree.strike(meeting.tree.probe(at(time)), movement) {
                 Some(Strike::Struck(_)) => blocked = time,
                 _ => clear = time,
             }
@@ -283,7 +297,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
     }
 
     fn push_out(&mut self, meeting: &Meeting, centre_test: bool) -> Answer {
-        let mut spheres = [meeting.lower, meeting.upper.unwrap_or(meeting.lower)];
+        let mut spheres = [meeting.lower.sphere, meeting.upper.sphere];
         match meeting.tree.push_out(
             &mut spheres[..self.mover.sphere_count],
             centre_test,
@@ -293,7 +307,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
             PushOut::Stuck => Answer::Blocked,
             PushOut::To(centre) => {
                 // The game leaves the tree's scale out of this one shift.
-                self.shift(meeting.pose.direction(centre - meeting.lower.centre));
+                self.shift(meeting.pose.direction(centre - meeting.lower.sphere.centre));
                 Answer::Adjusted
             }
         }
