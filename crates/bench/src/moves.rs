@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use footfall_capture::{Header, Line, Reader};
 use footfall_physics::{
     Actor, Body, LandblockId, Model, Pipeline, Position, Profile, RuleSet, Rules, Scene, Scratch,
@@ -15,11 +15,11 @@ use footfall_world::{Command, InstanceId, Query, Request, Session, Universe};
 
 /// A capture's moves, parsed and checked, with the changes to the world between them.
 pub struct Moves {
-    /// The capture's first header, if it has one.
-    pub header: Option<Header>,
+    /// The capture's first header, or an empty one.
+    pub header: Header,
     /// The rules that they are timed under.
     pub rules: RuleSet,
-    /// Moves that are left out because the world refuses them.
+    /// Queries that are left out because they are malformed, or moves that the world refuses.
     pub refused: usize,
     stages: Vec<Stage>,
     scratch: Scratch,
@@ -87,10 +87,10 @@ impl Moves {
     pub fn read(path: &Path, universe: &Universe, rules: Option<RuleSet>) -> Result<Self> {
         let lines = Reader::open(path)?.collect::<Result<Vec<_>, _>>()?;
         let header = match lines.first() {
-            Some(Line::Header(header)) => Some(header.clone()),
-            _ => None,
+            Some(Line::Header(header)) => header.clone(),
+            _ => Header::default(),
         };
-        let rules = rules.or(header.as_ref().and_then(|header| header.rules)).unwrap_or_default();
+        let rules = rules.or(header.rules).unwrap_or_default();
         let mut all =
             Self { header, rules, refused: 0, stages: Vec::new(), scratch: Scratch::default() };
         let mut session = fresh_session(universe, rules)?;
@@ -107,7 +107,14 @@ impl Moves {
                 Line::Gap { .. } => {}
             }
         }
-        ensure!(all.iter().next().is_some(), "{} has no `move` queries to time", path.display());
+        let (file, refused) = (path.display(), all.refused);
+        match all.iter().next() {
+            None if refused > 0 => {
+                bail!("{file}: all {refused} queries were refused; `footfall replay` says why")
+            }
+            None => bail!("{file} has no `move` queries to time"),
+            Some(_) => {}
+        }
         Ok(all)
     }
 

@@ -1,5 +1,6 @@
 //! The `footfall` command line. Each subcommand lives in a module of its name.
 
+mod bench;
 mod capture;
 mod check;
 mod completions;
@@ -46,6 +47,8 @@ enum Command {
     Capture(capture::Args),
     /// Load a server with simulated movers, time its answers and check them.
     Load(Box<load::Args>),
+    /// Time the `move` queries of a capture, on one thread.
+    Bench(bench::Args),
     /// Print a shell's completion script.
     Completions(completions::Args),
 }
@@ -59,6 +62,7 @@ fn main() -> ExitCode {
         Command::Explain(args) => explain::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Load(args) => load::run(*args),
+        Command::Bench(args) => bench::run(args),
         Command::Completions(args) => completions::run(args),
         Command::Capture(args) => capture::run(args),
     };

@@ -2,5 +2,6 @@
 
 mod allocations;
 mod answers;
+#[expect(dead_code, reason = "the benchmarks use the rest")]
 #[path = "../../benches/reference/mod.rs"]
 mod reference;

@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# The pinned answers, the count of allocations, and `footfall bench`. Nothing here is held to a time.
+set -euo pipefail
+
+cargo test --quiet -p footfall-bench --test bench -- --ignored
+
+vectors=$SHARED/vectors/dungeon.jsonl.gz
+moves=$(gzip -dc "$vectors" | grep -c '"op":"move"')
+"$FOOTFALL" bench "$vectors" --dat "$SHARED/worlds/proving-ground" --rules ace --json |
+  tee /dev/stderr | grep -E "\"moves\": $moves," >/dev/null
