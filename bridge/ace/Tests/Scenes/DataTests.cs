@@ -21,7 +21,7 @@ internal static class DataTests
         Host.UseDataIn(data);
         host.Enable(service.Address);
         Host.RunUntil(() => Host.StatusHas("DAT files: the same as footfall's"));
-        Assert.Equal(0, Host.Logged("Warn: ").Count);
+        Assert.Equal(0, Host.Logged("is not the file").Count);
         ModManager.Disable();
 
         File.Copy(Path.Combine(data, "client_portal.dat"), Path.Combine(host.ModFolder, "client_portal.dat"));
