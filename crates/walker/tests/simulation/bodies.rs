@@ -131,6 +131,7 @@ fn a_body_that_something_is_spawned_on_is_freed_on_its_own_side_of_the_wall() {
     stage.enter(WALKER, [30.0, 39.5, 0.0]);
     stage.order(WALKER, DROP);
     stage.play_out(WALKER);
+    stage.events.clear();
     // The nearest free spot of all is 1 m off, beyond the wall.
     stage.spawn(thing(OTHER, models::TABLE, SOLID), outdoors([30.0, 39.2, 0.0]));
     stage.play_out(WALKER);

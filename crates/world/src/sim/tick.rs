@@ -102,7 +102,8 @@ impl Tick<'_> {
             None => {}
         }
         match note.task {
-            Some(Task::GoOn) => drop(roster.wake(id)),
+            // Its rest is news even if something stops it on the spot.
+            Some(Task::GoOn) => roster.wake(id).has_moved = true,
             Some(task) => {
                 let now = roster.ticks;
                 roster.wake(id).walk = super::walks::Walk::ordered(task, now).map(Box::new);
