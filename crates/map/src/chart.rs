@@ -117,7 +117,10 @@ fn plans(layout: &Layout, wing: &Wing, furniture: &BTreeMap<CellId, Vec<&Obstacl
             for obstacle in standing.filter(|it| (low..high).contains(&it.position().origin.z)) {
                 things.add(&Solid::obstacle(obstacle, layout.id()));
             }
-            let cut = walls.iter().filter_map(|wall| wall.between(Vec3::Z, low, high));
+            // A wall that ends at this floor's height, as under the head of a ramp, bars nobody here.
+            let underfoot = here.last().map_or(min.z, |floor| floor.bounds().max.z).min(height);
+            let standing = walls.iter().filter(|wall| wall.bounds().max.z > underfoot + STEP);
+            let cut = standing.filter_map(|wall| wall.between(Vec3::Z, low, high));
             plans.push(Plan {
                 room: room.id().number(),
                 wing: wing.rooms[0].id().number(),

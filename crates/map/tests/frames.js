@@ -13,21 +13,28 @@ await sees(page, "#census", /[1-9][\d,]* movers/);
 for (let clicks = 0; clicks < 2; clicks++) await page.click("#zoom-out");
 await new Promise((resolve) => setTimeout(resolve, 5000));
 
-const before = await page.metrics();
+// Processor time, unlike the frame rate, means something on a busy machine too.
+const threadTime = async () => {
+  const { metrics } = await session.send("Performance.getMetrics");
+  return metrics.find((metric) => metric.name === "ThreadTime").value;
+};
+const session = await page.createCDPSession();
+await session.send("Performance.enable");
+const before = await threadTime();
 const gaps = await page.evaluate(async (seconds) => {
   const times = [await new Promise(requestAnimationFrame)];
   while (times.at(-1) - times[0] < seconds * 1000)
     times.push(await new Promise(requestAnimationFrame));
   return times.slice(1).map((time, index) => time - times[index]);
 }, SECONDS);
-const script = (await page.metrics()).ScriptDuration - before.ScriptDuration;
+const busy = (await threadTime()) - before;
 const p95 = gaps.sort((a, b) => a - b)[Math.floor(gaps.length * 0.95)];
 
 console.log(await sees(page, "#census", /movers/));
 console.log(
   `${(gaps.length / SECONDS).toFixed(0)} frames a second, 95% within ${p95.toFixed(0)} ms`,
 );
-console.log(`${((script * 1000) / gaps.length).toFixed(1)} ms of script for each frame`);
+console.log(`${((busy * 1000) / gaps.length).toFixed(1)} ms of the page's thread for each frame`);
 await browser.close();
 await load.stop();
 await server.stop();

@@ -171,18 +171,17 @@ test("2,000 movers that arrive later are all shown", async (t) => {
   await sees(page, "#census", /2,000 movers/);
 });
 
-test("on a 401 the page asks for a token, and sends it as a bearer", async () => {
-  await page.setRequestInterception(true);
-  page.on("request", (request) => {
-    const admitted = request.headers().authorization === "Bearer sesame";
-    return admitted || !request.url().includes("/api/")
-      ? request.continue()
-      : request.respond({ status: 401 });
+test("a server with tokens makes the page ask for one", async (t) => {
+  const secret = "a-secret-for-the-map";
+  const token = "FOOTFALL_ACCESS__TOKENS__WATCHER__";
+  const server = await serve({
+    env: { [`${token}SECRET`]: secret, [`${token}ROLE`]: "viewer", [`${token}WORLDS`]: "*" },
   });
-  await page.goto(demo.url);
+  t.after(server.stop);
+  await page.goto(`http://${server.http}/map/`);
   await sees(page, "#token-prompt", /needs a token/);
   await page.type("#token", "wrong\n");
   await sees(page, "#token-prompt", /was refused/);
-  await page.type("#token", "sesame\n");
-  await sees(page, "#census", /\d\d movers/);
+  await page.type("#token", `${secret}\n`);
+  await sees(page, "#notice", /Nothing is registered/);
 });

@@ -40,10 +40,10 @@ export async function footfall(args, ready, env = {}) {
 }
 
 /** `serve`, with `grpc` and `http` as its addresses. Captures go to `captures`, or nowhere. */
-export function serve({ http = "127.0.0.1:0", captures = "", args = [] } = {}) {
-  const flags = ["serve", "--listen", "127.0.0.1:0", "--http", http, ...args];
+export function serve({ http = "127.0.0.1:0", captures = "", env = {} } = {}) {
+  const flags = ["serve", "--listen", "127.0.0.1:0", "--http", http];
   const ready = /grpc=(?<grpc>\S+).* http=(?<http>\S+)\s/;
-  return footfall(flags, ready, { FOOTFALL_CAPTURE__DIR: captures });
+  return footfall(flags, ready, { FOOTFALL_CAPTURE__DIR: captures, ...env });
 }
 
 /** `load`, with all its movers in one town of the default world. */

@@ -81,7 +81,7 @@ impl Picture {
             (true, disc("start", 4), "start"),
             (true, line("wanted"), self.captions[0]),
             (self.path.len() > 1, line("path"), self.captions[1]),
-            (!self.marks.is_empty(), disc("hit", 4), "hit, with its normal"),
+            (!self.marks.is_empty(), disc("hit", 4), "hit and normal"),
             (self.culprit.is_some(), disc("culprit", 7), "what was in the way"),
             (!self.covered.is_empty(), disc("covered", 3), "ground searched"),
             (self.past.len() > 1, line("past"), "earlier reports"),
