@@ -12,6 +12,7 @@ const PATIENCE = 120_000;
 
 const running = new Set();
 process.on("exit", () => running.forEach((child) => child.kill()));
+process.on("SIGTERM", () => process.exit(1));
 
 /** Starts footfall, and waits until it has printed something that matches `ready`. */
 export async function footfall(args, ready, env = {}) {
