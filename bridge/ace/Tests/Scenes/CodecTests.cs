@@ -70,7 +70,10 @@ internal static class CodecTests
         var kind when kind == typeof(bool) => random.Next(2) == 0,
         var kind when kind == typeof(uint) => uint.MaxValue >> random.Next(32) & (uint)random.NextInt64(),
         var kind when kind == typeof(ulong) => (ulong)random.NextInt64(long.MinValue, long.MaxValue) >> random.Next(64),
-        var kind => Convert.ChangeType((random.NextDouble() - 0.5) * 1000 * random.Next(3), kind, provider: null),
+        var kind when kind == typeof(double) => random.Next(-2, 3) * 1000 * (1 - random.NextDouble()),
+
+        // A float, whose zero keeps its sign on the wire. Rust does not keep a double's.
+        _ => (random.NextSingle() - 0.5f) * 1000 * random.Next(3),
     };
 
     /// <summary>Fields are set in a random order, so that any member of a oneof may be the last.</summary>
