@@ -5,6 +5,7 @@ mod command_line;
 mod harness;
 mod movers;
 mod operation;
+mod players;
 mod refusals;
 mod simulation;
 mod streams;

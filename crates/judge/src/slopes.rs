@@ -6,7 +6,7 @@
 
 use footfall_physics::{
     LANDBLOCK_SIDE, LandblockId, Obstacle, Plane, Pose, Position, Shape, Tree, Unresolved, Vec3,
-    WALKABLE_Z,
+    WALKABLE_Z, cross,
 };
 
 use crate::probe::Probe;
@@ -85,7 +85,7 @@ impl Survey {
     /// For a convex face that is anticlockwise from above, as all that face upwards are.
     fn reaches_outline(&self, corners: &[Vec3]) -> bool {
         corners.iter().zip(corners.iter().cycle().skip(1)).all(|(&from, &to)| {
-            let outwards = (to - from).cross(Vec3::Z).normalize_or_zero();
+            let outwards = cross(to - from, Vec3::Z).normalize_or_zero();
             (self.centre - from).dot(outwards) <= self.radius
         })
     }

@@ -16,7 +16,7 @@ pub(crate) const MOVE_FILES: [&str; 6] =
 pub(crate) const CROWD_LANDBLOCK: LandblockId =
     LandblockId::of(0xA9B5_FFFF).expect("it is on the map");
 
-fn folder() -> PathBuf {
+pub(crate) fn folder() -> PathBuf {
     let beside = || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../../shared");
     std::env::var_os("SHARED").map_or_else(beside, PathBuf::from)
 }

@@ -1,6 +1,7 @@
 //! `footfall demo`: starts the service on the built-in world, and shows movers meeting it.
 
 mod mover;
+mod players;
 mod scenes;
 mod simulation;
 mod town;
@@ -70,5 +71,6 @@ async fn play(client: Client) -> anyhow::Result<usize> {
     stage.jump().await?;
     stage.camera().await?;
     simulation::play(&client, |as_it_should, line| stage.tell(as_it_should, line)).await?;
+    players::play(&client, |as_it_should, line| stage.tell(as_it_should, line)).await?;
     Ok(stage.surprises)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use footfall_builder::models;
 use footfall_physics::{
     Actor, Atlas, Body, Kind, MAX_QUANTUM, Model, Obstacle, Pipeline, Placement, Position, Profile,
-    Rules, Scratch, Snapshot, State, Unresolved, Vec3,
+    Rules, Scratch, Snapshot, State, Unresolved, Vec3, cross,
 };
 use footfall_world::Spawn;
 use footfall_world::players::{PlayerLimits, Report, ReportKind};
@@ -138,7 +138,7 @@ impl Client {
         let Keys { ahead, strafe, charge, .. } = self.keys;
         let speed = self.limits.run_speed * if charge { 1.5 } else { 1.0 };
         let sidestep = (0.39 * self.limits.run_speed).min(3.75 * self.profile.scale);
-        ahead * speed + ahead.cross(Vec3::Z) * if strafe { sidestep } else { 0.0 }
+        ahead * speed + cross(ahead, Vec3::Z) * if strafe { sidestep } else { 0.0 }
     }
 
     /// The velocity taken into the air is that of scale 1.

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
+use footfall_physics::ObjectId;
 use footfall_world::players::{Check, Claim, Heard, Judgement, Witness};
 use footfall_world::{Request, World};
 
@@ -49,7 +50,7 @@ fn on_request_a_judgement_tells_the_ground_that_it_covered() {
 struct Notebook(Mutex<Vec<(Vec<Request>, Request, Judgement)>>);
 
 impl Witness for Notebook {
-    fn has_room(&self) -> bool {
+    fn has_room(&self, _: ObjectId) -> bool {
         true
     }
 
