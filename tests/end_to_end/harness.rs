@@ -12,6 +12,7 @@ use footfall_wire::{ToDomain, ToProto};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 use tokio::process::{Child, Command};
+use tokio::task::JoinHandle;
 use tonic::transport::Channel;
 
 pub(crate) static SITES: LazyLock<Sites> = LazyLock::new(builtin::sites);
@@ -41,6 +42,26 @@ pub(crate) async fn soon<T>(future: impl Future<Output = T>) -> T {
     tokio::time::timeout(Duration::from_secs(120), future).await.expect("it never happened")
 }
 
+/// Waits until `is_so` says that it is.
+pub(crate) async fn until(mut is_so: impl AsyncFnMut() -> bool) {
+    soon(async {
+        while !is_so().await {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    })
+    .await;
+}
+
+/// The status and the body of a page. Each of `headers` ends in CRLF.
+pub(crate) async fn fetch(address: &str, path: &str, headers: &str) -> (u16, String) {
+    let mut socket = TcpStream::connect(address).await.unwrap();
+    socket.write_all(format!("GET {path} HTTP/1.0\r\n{headers}\r\n").as_bytes()).await.unwrap();
+    let mut response = String::new();
+    soon(socket.read_to_string(&mut response)).await.unwrap();
+    let (head, body) = response.split_once("\r\n\r\n").unwrap();
+    (head.split(' ').nth(1).unwrap().parse().unwrap(), body.to_owned())
+}
+
 pub(crate) async fn finish(mut command: Command) -> Output {
     soon(command.output()).await.unwrap()
 }
@@ -51,6 +72,7 @@ pub(crate) struct Service {
     pub(crate) grpc: String,
     pub(crate) http: String,
     pub(crate) client: Client,
+    log: JoinHandle<String>,
 }
 
 impl Service {
@@ -63,20 +85,37 @@ impl Service {
         command.env("FOOTFALL_LOG__FORMAT", "json").stderr(Stdio::piped());
         let mut process = command.spawn().unwrap();
         let mut log = BufReader::new(process.stderr.take().unwrap()).lines();
+        let mut text = String::new();
         let event = loop {
             let line = soon(log.next_line()).await.unwrap().expect("the server ended at once");
             let event: serde_json::Value = serde_json::from_str(&line).expect(&line);
+            text += &line;
             if event["message"] == "serving" {
                 break event;
             }
         };
-        tokio::spawn(async move {
+        let log = tokio::spawn(async move {
             while let Ok(Some(line)) = log.next_line().await {
                 eprintln!("{line}");
+                text += &line;
             }
+            text
         });
         let [grpc, http] = ["grpc", "http"].map(|key| event[key].as_str().unwrap().to_owned());
-        Self { process, client: Client::connect(&grpc).await.unwrap(), grpc, http }
+        let client = Client::builder(&grpc).connect_lazily().unwrap();
+        Self { process, client, grpc, http, log }
+    }
+
+    /// Kills it, and returns all that it logged.
+    pub(crate) async fn whole_log(&mut self) -> String {
+        self.process.kill().await.unwrap();
+        soon(&mut self.log).await.unwrap()
+    }
+
+    #[cfg(unix)]
+    pub(crate) fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.process.id().unwrap());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 
     /// A connection for generated stubs.
@@ -86,12 +125,11 @@ impl Service {
 
     /// The status and the body of a page.
     pub(crate) async fn get(&self, path: &str) -> (u16, String) {
-        let mut socket = TcpStream::connect(&self.http).await.unwrap();
-        socket.write_all(format!("GET {path} HTTP/1.0\r\n\r\n").as_bytes()).await.unwrap();
-        let mut response = String::new();
-        soon(socket.read_to_string(&mut response)).await.unwrap();
-        let (head, body) = response.split_once("\r\n\r\n").unwrap();
-        (head.split(' ').nth(1).unwrap().parse().unwrap(), body.to_owned())
+        fetch(&self.http, path, "").await
+    }
+
+    pub(crate) async fn get_bearing(&self, path: &str, token: &str) -> (u16, String) {
+        fetch(&self.http, path, &format!("Authorization: Bearer {token}\r\n")).await
     }
 
     /// The value of one series, written as it is on the page.

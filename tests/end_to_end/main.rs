@@ -1,13 +1,18 @@
 //! Tests that start the real binary, and talk gRPC and HTTP to it.
 
+mod access;
 mod captures;
 mod command_line;
+mod failover;
 mod harness;
+mod limits;
 mod movers;
 mod operation;
+mod panics;
 mod players;
 mod refusals;
 mod simulation;
 mod streams;
+mod tls;
 mod unary;
 mod worlds;

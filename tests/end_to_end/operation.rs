@@ -85,8 +85,7 @@ async fn a_signal_ends_open_streams_and_then_the_process() {
     for signal in ["TERM", "INT"] {
         let mut service = Service::start().await;
         let (_sender, mut receiver) = service.client.stream().await.unwrap().split();
-        let kill = format!("kill -{signal} {}", service.process.id().unwrap());
-        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        service.signal(signal);
 
         assert_eq!(code(soon(receiver.receive()).await), tonic::Code::Unavailable);
         assert!(soon(service.process.wait()).await.unwrap().success());

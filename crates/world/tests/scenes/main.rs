@@ -13,3 +13,4 @@ mod recording;
 mod rooms;
 mod stage;
 mod switches;
+mod threads;
