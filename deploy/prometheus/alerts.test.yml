@@ -41,6 +41,18 @@ tests:
         eval_time: 20m
         exp_samples: [{ labels: '{instance="faulty"}', value: 1 }]
 
+  - name: one tick that panics, and refuses nothing
+    interval: 1m
+    input_series:
+      - series: footfall_panics_total{job="footfall", instance="faulty"}
+        values: 0x14 1x15
+      - series: footfall_panics_total{job="footfall", instance="sound"}
+        values: 3x30
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="FootfallInternalErrors", alertstate="firing"})
+        eval_time: 20m
+        exp_samples: [{ labels: '{instance="faulty"}', value: 1 }]
+
   - name: a tenth of batches waiting past a tick
     interval: 1m
     input_series:

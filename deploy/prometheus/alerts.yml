@@ -26,11 +26,12 @@ groups:
       - alert: FootfallInternalErrors
         expr: >-
           sum by (instance) (increase(footfall_refusals_total{reason="internal"}[15m])) > 0
+          or sum by (instance) (increase(footfall_panics_total[15m])) > 0
         labels: { severity: critical }
         annotations:
-          summary: Commands have failed inside footfall at {{ $labels.instance }}
+          summary: Commands or ticks have failed inside footfall at {{ $labels.instance }}
           action: >-
-            This is a bug. Search the log for "panicked", and report the command that it shows.
+            This is a bug. Search the log for "panicked", and report what it shows.
 
       - alert: FootfallFallingBehind
         expr: >-
