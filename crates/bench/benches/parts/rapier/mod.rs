@@ -61,7 +61,8 @@ impl Move {
             offset: CharacterLength::Absolute(SKIN),
             autostep: walking.then_some(CharacterAutostep {
                 max_height: CharacterLength::Absolute(model.step_up * scale),
-                min_width: CharacterLength::Absolute(SKIN),
+                // With less, the capsule meets only the edge of a step, which is too steep.
+                min_width: CharacterLength::Absolute(radius),
                 include_dynamic_bodies: false,
             }),
             snap_to_ground: walking.then_some(CharacterLength::Absolute(model.step_down * scale)),
@@ -160,7 +161,7 @@ struct Row {
 
 impl Row {
     fn measure(part: Part) -> Self {
-        const PASSES: usize = 7;
+        const PASSES: usize = 3;
         let (courses, mut scratch) = (Course::all_of(part), Scratch::default());
         let (mut ours, mut theirs) = (f64::INFINITY, f64::INFINITY);
         for _ in 0..PASSES {
