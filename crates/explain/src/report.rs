@@ -66,7 +66,7 @@ pub(crate) fn account(
 }
 
 fn summary(claim: &Claim, judgement: &Judgement) -> String {
-    let subject = format!("Player {}'s report from {}", claim.id, place(&claim.report.at));
+    let subject = format!("Player {}'s report at {}", claim.id, place(&claim.report.at));
     let check = judgement.check.map_or("", |check| check.name());
     let reason = judgement.reason.trim_end_matches('.');
     match judgement.verdict {
@@ -86,7 +86,7 @@ fn verdict_facts(report: &Report, judgement: &Judgement) -> Vec<(&'static str, S
     let action = match (judgement.correction, judgement.discard) {
         (Some(to), _) => format!("the player is put back to {}", place(&to)),
         (None, true) => "the report is discarded".to_owned(),
-        (None, false) => "the player is followed".to_owned(),
+        (None, false) => "the player is left where it claims to be".to_owned(),
     };
     let mut facts = vec![("Verdict", format!("{}; {action}", judgement.verdict.name()))];
     facts.extend(judgement.check.map(|check| ("Check", check.name().to_owned())));
