@@ -12,6 +12,7 @@ mod doors;
 mod event;
 mod inbox;
 mod order;
+mod replica;
 mod rescue;
 mod roster;
 mod tick;

@@ -2,14 +2,11 @@
 
 use std::sync::Arc;
 
-use footfall_physics::{
-    Actor, Admission, Block, Body, LandblockId, ObjectId, Pipeline, Placement, Position, Scene,
-    Scratch, Snapshot, Unresolved,
-};
+use footfall_physics::{Actor, Body, Pipeline, Placement, Position, Unresolved};
 use footfall_walker::{Ending, Goal, Walker};
 
+use super::replica::Replica;
 use super::{TICK_SECONDS, order, rescue};
-use crate::instance::Instance;
 use crate::visit::{Gate, Start, Visit};
 use crate::{Object, Refusal, check};
 
@@ -29,26 +26,9 @@ pub struct Trip {
     pub path: Vec<Position>,
 }
 
-/// The landblocks that a trip has needed so far, each as it was when it was first needed.
-struct Copy {
-    snapshot: Snapshot,
-    instance: Arc<Instance>,
-}
-
-impl Scene for Copy {
-    fn block(&self, id: LandblockId) -> Option<Block<'_>> {
-        self.snapshot.block(id)
-    }
-
-    fn admission(&self, house: ObjectId, player: ObjectId) -> Admission {
-        self.instance.admission(house, player)
-    }
-}
-
 struct Rehearsal<'v, 's, 'o> {
     visit: &'v mut Visit<'s, 'o>,
-    copy: Copy,
-    scratch: Scratch,
+    replica: Replica,
 }
 
 impl Visit<'_, '_> {
@@ -68,9 +48,7 @@ impl Visit<'_, '_> {
             a.zones.require_cell("from.cell", from.position.cell)
         })?;
 
-        let instance = Arc::clone(&self.foothold.instance);
-        let copy = Copy { snapshot: Snapshot::default(), instance };
-        let mut rehearsal = Rehearsal { visit: self, copy, scratch: Scratch::default() };
+        let mut rehearsal = Rehearsal { replica: Replica::of(self), visit: self };
         rehearsal.walk(Actor { profile: &object.profile, model: &model }, from, to, speed)
     }
 }
@@ -106,30 +84,11 @@ impl Rehearsal<'_, '_, '_> {
         Ok(Trip { ending, body, seconds: walker.seconds(), path })
     }
 
-    /// Asks a question of the copy, adding to that whatever landblocks it turns out to need.
     fn ask<T>(
         &mut self,
-        mut question: impl FnMut(&mut Pipeline) -> Result<T, Unresolved>,
+        question: impl FnMut(&mut Pipeline) -> Result<T, Unresolved>,
     ) -> Result<T, Refusal> {
-        loop {
-            let rules = &self.visit.world.rules;
-            match question(&mut Pipeline::new(&self.copy, rules, &mut self.scratch)) {
-                Ok(answer) => return Ok(answer),
-                Err(Unresolved::Hole(hole)) => return Err(Refusal::Hole(*hole)),
-                Err(Unresolved::Needs(id)) => self.copy_in(id)?,
-            }
-        }
-    }
-
-    fn copy_in(&mut self, id: LandblockId) -> Result<(), Refusal> {
-        let (geometry, registry) =
-            self.visit.within(Gate::Shared, Start::Landblock(id), |area| {
-                let zone = area.zones.zone(id)?;
-                let geometry = zone.geometry.clone().ok_or(Unresolved::Needs(id))?;
-                Ok((geometry, zone.registry.clone()))
-            })?;
-        self.copy.snapshot.insert(geometry, registry);
-        Ok(())
+        self.replica.ask(self.visit, question)
     }
 }
 

@@ -4,13 +4,14 @@ use footfall_physics::{Body, ObjectId, Obstacle, Position, Resolution};
 use footfall_walker::{Cause, Ending, Goal, Walker};
 
 use super::inbox::Task;
+use super::replica::Replica;
 use super::roster::Roster;
 use super::tick::Tick;
 use super::{Follow, Happening};
 use crate::Refusal;
 use crate::area::{Area, Stop};
 
-/// Moves of planning for which a walker's zones stay locked: a few tenths of a millisecond.
+/// Moves of planning in one turn of a walker's: a few tenths of a millisecond.
 const SLICE: i64 = 500;
 
 /// An order to walk or to follow, and how it stands.
@@ -116,16 +117,18 @@ impl Tick<'_> {
         let mut waiting = self.look_around(roster);
         let whole = i64::from(self.visit.world.shared.limits.planning_moves);
         let mut budget = whole;
+        // Searches work on a copy, so that no command waits for one.
+        let replica = &mut Replica::of(&self.visit);
         waiting.sort_unstable();
         for &(_, _, id) in &waiting {
             if budget <= whole / 4 {
                 break;
             }
-            self.plan_a_slice(roster, id, &mut budget);
+            self.plan_a_slice(roster, replica, id, &mut budget);
         }
         waiting.sort_unstable_by_key(|&(_, since, id)| (since, id));
         for &(_, _, id) in &waiting {
-            while budget > 0 && self.plan_a_slice(roster, id, &mut budget) {}
+            while budget > 0 && self.plan_a_slice(roster, replica, id, &mut budget) {}
         }
         self.report.planning_moves += (whole - budget).unsigned_abs();
     }
@@ -167,7 +170,13 @@ impl Tick<'_> {
     }
 
     /// Returns whether the plan needs more.
-    fn plan_a_slice(&mut self, roster: &mut Roster, id: ObjectId, budget: &mut i64) -> bool {
+    fn plan_a_slice(
+        &mut self,
+        roster: &mut Roster,
+        replica: &mut Replica,
+        id: ObjectId,
+        budget: &mut i64,
+    ) -> bool {
         let Some(slot) = roster.awake.get_mut(&id).map(|agent| &mut agent.walk) else {
             return false;
         };
@@ -177,10 +186,9 @@ impl Tick<'_> {
         };
         let granted = SLICE.min(*budget);
         let mut left = granted;
-        let planned = self.near(id, |area| {
-            let (mut pipeline, zones) = area.pipeline();
-            let actor = (&zones.resident("id", id)?.obstacle).into();
-            Ok(walker.plan(&mut pipeline, actor, &mut left)?)
+        let own = self.near(id, |area| Ok(area.zones.resident("id", id)?.obstacle.clone()));
+        let planned = own.and_then(|own| {
+            replica.ask(&mut self.visit, |pipeline| walker.plan(pipeline, (&own).into(), &mut left))
         });
         *budget -= granted - left;
         match planned {
