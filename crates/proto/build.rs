@@ -31,7 +31,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             }
         }
     }
-    tonic_prost_build::configure().compile_fds_with_config(files, config)?;
+    tonic_prost_build::configure()
+        .codec_path("crate::codec::SliceCodec")
+        .compile_fds_with_config(files, config)?;
     Ok(())
 }
 

@@ -3,6 +3,8 @@
 //! Later releases add fields, enum values and commands. To keep compiling, end each message literal
 //! with `..Default::default()`.
 
+mod codec;
+
 /// Version 1 of the API.
 #[allow(missing_docs, clippy::all, reason = "generated")]
 pub mod v1 {
