@@ -21,7 +21,7 @@ expect() {
 start --dat "$SHARED/worlds/proving-ground"
 seconds=${SOAK_SECONDS:-30}
 "$FOOTFALL" load --server "$grpc" --movers 2000 --hz 30 --seconds "$seconds" --json \
-  --threshold 'stuck<=2' --threshold 'missed<=0' --threshold "moves>=$((59900 * seconds))" \
+  --threshold 'missed<=0' --threshold "moves>=$((59900 * seconds))" \
   --report "$work/report.html" --cases "$work/cases.jsonl" >"$work/summary" &
 load=$!
 sleep $((seconds / 3))
@@ -30,6 +30,7 @@ sleep $((seconds * 2 / 3 - 2))
 late=$(metric process_resident_memory_bytes)
 wait "$load" || { cat "$work/summary" >&2; exit 1; }
 expect "the server's count of moves" "$(metric footfall_moves_total)" -eq "$(reported moves)"
+expect "stuck movers" $(($(reported stuck) * 1000)) -le "$(reported spawned)"
 expect "the server's memory" "$late" -lt $((early * 5 / 4))
 expect "objects left" "$(metric footfall_objects)" -eq 0
 expect "worlds left" "$(metric footfall_worlds)" -eq 1

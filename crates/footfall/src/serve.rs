@@ -27,7 +27,7 @@ pub(crate) struct Args {
     /// Where to serve gRPC; port 0 picks a free one [default: 127.0.0.1:7420]
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
-    /// Where to serve /metrics, /healthz and /readyz [default: 127.0.0.1:7421]
+    /// Where to serve /map/, /metrics, /healthz and /readyz [default: 127.0.0.1:7421]
     #[arg(long, value_name = "ADDR")]
     http: Option<String>,
     /// Serve an address that is not loopback without tokens: anyone who can connect can do anything

@@ -190,6 +190,10 @@ impl Summary {
         if let Some(reason) = &total.first_wrong {
             self.warnings.push(format!("honest reports were rejected, the first: {reason}"));
         }
+        if total.counts.reports > 0 && total.counts.doubted == total.counts.reports {
+            self.warnings
+                .push("no report was judged: the world's owner must send SetMirror".into());
+        }
         for (kind, (times, first)) in &total.errors {
             let kind = kind.trim_start_matches("REASON_").to_lowercase();
             self.warnings.push(format!("{} errors ({kind}), the first: {first}", grouped(*times)));
