@@ -22,7 +22,7 @@ pub(crate) struct Args {
     #[arg(long)]
     rules: Option<RuleSet>,
     /// How many passes to time. The fastest counts.
-    #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u16).range(1..))]
     passes: u16,
     /// Print JSON instead of text.
     #[arg(long)]

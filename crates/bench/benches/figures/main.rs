@@ -6,15 +6,15 @@
 mod reference;
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use footfall_bench::{AceCosts, Crowd, Moves, Pass, calibrate};
 use footfall_physics::{LandblockId, RuleSet};
-use footfall_world::{Command, InstanceId, Request, Session, World};
+use footfall_world::{Command, InstanceId, Request, Session, Universe, World};
 
 /// As many passes as it takes for the fastest to be steady on a shared machine.
-const PASSES: usize = 30;
+const PASSES: usize = 200;
 const BOTH_RULES: [RuleSet; 2] = [RuleSet::Ace, RuleSet::Retail];
 
 fn main() -> Result<()> {
@@ -44,24 +44,33 @@ fn beside_ace(what: &str, ours: f64, ace: f64) {
 fn moves(ace: &AceCosts) -> Result<()> {
     let universe = reference::universe()?;
     for rules in BOTH_RULES {
-        let (mut all, mut short) = (Vec::new(), Vec::new());
-        for name in reference::MOVE_FILES {
-            let mut moves = Moves::read(&reference::vectors(name), &universe, Some(rules))?;
-            all.push(moves.fastest(&universe, PASSES)?);
-            println!("  {name}: {:.0} ns", all.last().map_or(0.0, Pass::ns_per_move));
+        let read = |name| Moves::read(&reference::vectors(name), &universe, Some(rules));
+        let mut files = reference::MOVE_FILES.into_iter().map(read).collect::<Result<Vec<_>>>()?;
+        beside_ace(&format!("a move ({rules})"), time_files(&mut files, &universe)?, ace.any_move);
+        for moves in &mut files {
             moves.retain(|query| query.from.position.displacement_to(&query.to).length() <= 0.5);
-            short.push(moves.fastest(&universe, PASSES)?);
         }
-        let mean = |passes: Vec<Pass>| passes.into_iter().sum::<Pass>().ns_per_move();
-        beside_ace(&format!("a move ({rules})"), mean(all), ace.any_move);
-        beside_ace(&format!("a short move ({rules})"), mean(short), ace.short_move);
+        let short = time_files(&mut files, &universe)?;
+        beside_ace(&format!("a short move ({rules})"), short, ace.short_move);
     }
     Ok(())
 }
 
-/// Nanoseconds a move in the fastest of some passes, each of ten ticks of every crowd.
+/// Nanoseconds a move, from each file's fastest pass. The files take turns, so that a busy spell of
+/// the machine does not fall on all of one's passes.
+fn time_files(files: &mut [Moves], universe: &Universe) -> Result<f64> {
+    let mut fastest = vec![Pass { moves: 0, time: Duration::MAX }; files.len()];
+    for _ in 0..PASSES {
+        for (moves, fastest) in files.iter_mut().zip(&mut fastest) {
+            *fastest = std::cmp::min_by_key(*fastest, moves.pass(universe)?, |pass| pass.time);
+        }
+    }
+    Ok(fastest.into_iter().sum::<Pass>().ns_per_move())
+}
+
+/// Nanoseconds a move in the fastest of some passes, each of a few ticks of every crowd.
 fn time_crowds(crowds: &mut [Crowd]) -> Result<f64> {
-    const TICKS: usize = 10;
+    const TICKS: usize = 3;
     let moves = TICKS * crowds.iter().map(|crowd| crowd.positions().len()).sum::<usize>();
     let mut fastest = f64::INFINITY;
     for _ in 0..PASSES {
@@ -100,7 +109,7 @@ fn crowd(ace: &AceCosts) -> Result<()> {
 }
 
 fn threads(_: &AceCosts) -> Result<()> {
-    const TICKS: usize = 100;
+    const TICKS: usize = 30;
     let world = world(RuleSet::Retail)?;
     let crowds = land(&world).into_iter().take(16).map(|id| gather(&world, id, 200, 150.0));
     let mut crowds = crowds.collect::<Result<Vec<_>>>()?;
