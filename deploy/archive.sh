@@ -27,7 +27,7 @@ cp "$FOOTFALL" "$work/$name/footfall$exe"
 
 # Only tracked files, so that nobody's tokens or captures are shipped. The rest of deploy/ builds
 # from the source.
-git -C "$root" ls-files README.md config docs proto deploy \
+git -C "$root" ls-files README.md config docs examples proto deploy \
   ':!deploy/Dockerfile' ':!deploy/compose.yaml' ':!deploy/archive.sh' |
   (cd "$root" && xargs cp --parents --target-directory "$work/$name")
 

@@ -11,6 +11,7 @@ SHARED=$(realpath "$SHARED") cargo test --locked -p footfall-walker --test simul
     --ignored --nocapture
 
 "$FOOTFALL" replay examples/walk.jsonl --answers "$work/local" >/dev/null
+# shellcheck disable=SC2119 # It needs no flags.
 start
 "$FOOTFALL" replay examples/walk.jsonl --server "$grpc" --answers "$work/remote" >/dev/null
 stop
