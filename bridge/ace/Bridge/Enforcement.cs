@@ -18,6 +18,6 @@ internal sealed class Enforcement(Settings settings)
     /// <summary>The checks whose rejects are now corrected.</summary>
     public IReadOnlyList<Check> Checks => IsEnforcing ? settings.EnforcedChecks : [];
 
-    /// <summary>How long a move waits for its verdict.</summary>
+    /// <summary>How long a move waits for its verdict, unless that needs a search.</summary>
     public double HoldSeconds { get; } = settings.HoldMilliseconds / 1000.0;
 }

@@ -12,6 +12,7 @@ internal sealed class GameBridge : IDisposable
     private readonly IGame _game;
     private readonly Notices _notices;
     private readonly Link _link;
+    private Referee? _dismissed;
     private bool _saidAbsent;
     private bool _disposed;
 
@@ -45,18 +46,21 @@ internal sealed class GameBridge : IDisposable
     /// <summary>Why footfall is away.</summary>
     public string? Problem => _link.Problem;
 
-    /// <summary>Call on the world thread, after the message handlers and before physics.</summary>
+    /// <summary>Call on the world thread, after the message handlers and before physics, and once more after <see cref="Dispose"/>.</summary>
     public void Tick()
     {
         lock (_gate)
         {
             try
             {
-                if (!_disposed)
+                if (_disposed)
                 {
-                    FollowLink();
-                    Conversation?.Tick();
+                    _dismissed?.ReleaseAll();
+                    return;
                 }
+
+                FollowLink();
+                Conversation?.Tick();
             }
             catch (Exception error)
             {
@@ -96,10 +100,6 @@ internal sealed class GameBridge : IDisposable
         lock (_gate)
         {
             report.Hold(apply);
-            if (_disposed)
-            {
-                Guard(report.Release);
-            }
         }
     }
 
@@ -114,12 +114,13 @@ internal sealed class GameBridge : IDisposable
         }
     }
 
+    /// <summary>Call on any thread. Only the world thread may move players, so held moves wait for the next <see cref="Tick"/>.</summary>
     public void Dispose()
     {
         lock (_gate)
         {
             _disposed = true;
-            Guard(() => Conversation?.Referee.ReleaseAll());
+            _dismissed ??= Conversation?.Referee;
             Guard(() => Conversation?.Withdraw());
             Conversation = null;
         }

@@ -11,7 +11,11 @@ internal sealed class Referee(IGame game, Outbox outbox, Mirror mirror, Enforcem
     /// <summary>Seconds of prompt verdicts after which a slow service is trusted with moves again.</summary>
     private const double Probation = 2;
 
+    /// <summary>Seconds for which a move waits for a search. Clients slow down when their reports go unechoed for much longer.</summary>
+    private const double LongestHold = 1;
+
     private readonly Queue<PendingReport> _held = new();
+    private readonly Pulse _pulse = new(outbox, policy.HoldSeconds / 2);
     private double _lastLate;
 
     /// <summary>Whether verdicts come too late to be waited for. Rejects are then corrected after the fact.</summary>
@@ -54,13 +58,18 @@ internal sealed class Referee(IGame game, Outbox outbox, Mirror mirror, Enforcem
     /// <summary>Gives up on verdicts that have not come in time.</summary>
     public void Tick()
     {
-        while (_held.TryPeek(out var report) && (!report.IsHeld || outbox.Now - report.Arrival > policy.HoldSeconds))
+        while (_held.TryPeek(out var report) && (!report.IsHeld || IsOverdue(report)))
         {
             _held.Dequeue();
             if (report.IsHeld)
             {
                 Expire(report);
             }
+        }
+
+        if (_held.TryPeek(out var oldest) && outbox.Now - oldest.Arrival > policy.HoldSeconds / 2)
+        {
+            _pulse.Take();
         }
     }
 
@@ -159,6 +168,13 @@ internal sealed class Referee(IGame game, Outbox outbox, Mirror mirror, Enforcem
         return true;
     }
 
+    /// <summary>While footfall answers later commands promptly, a missing verdict is being searched for, and is worth a longer wait.</summary>
+    private bool IsOverdue(PendingReport report)
+    {
+        var waited = outbox.Now - report.Arrival;
+        return _pulse.IsAwaited ? _pulse.IsMissed && waited > policy.HoldSeconds : waited > LongestHold;
+    }
+
     private void Expire(PendingReport report)
     {
         ledger.Late++;
@@ -170,7 +186,7 @@ internal sealed class Referee(IGame game, Outbox outbox, Mirror mirror, Enforcem
         report.Release();
 
         // One long search is that player's own affair. The service is slow only if it answers nobody.
-        if (outbox.LastHeard <= report.Arrival && !IsSlow)
+        if (_pulse.IsMissed && outbox.Now - outbox.LastHeard > policy.HoldSeconds && !IsSlow)
         {
             (IsSlow, _lastLate) = (true, outbox.Now);
             ReleaseAll();

@@ -56,8 +56,13 @@ public sealed class Mod : IHarmonyMod
     public void Dispose()
     {
         (_running, _whyOff) = (null, "it is disabled");
-        _hooks?.Dispose();
-        _bridge?.Dispose();
+
+        // The hooks go last: that ends the ticks, and the final one must find the bridge disposed, to let held moves through.
+        using (_hooks)
+        {
+            _bridge?.Dispose();
+        }
+
         (_hooks, _bridge) = (null, null);
     }
 
@@ -70,8 +75,9 @@ public sealed class Mod : IHarmonyMod
             if (hooks.TryInstall())
             {
                 WorldManager.EnqueueAction(tick);
-                bridge.Tick();
             }
+
+            bridge.Tick();
         };
         tick = new ActionEventDelegate(() => bridge.Guard(work));
         WorldManager.EnqueueAction(tick);

@@ -77,8 +77,8 @@ internal sealed class Host : IDisposable
     public static void Settle() => RunUntil(() => StatusHas(": judging") && StatusHas("; 0 commands unanswered"));
 
     /// <summary>Enables the mod. Moves are held for as long as they may be, so that a busy machine does not change a test's course.</summary>
-    public void Enable(Uri address, string settings = "") =>
-        Enable(Encoding.UTF8.GetBytes($$"""{ "Address": "{{address}}", "HoldMilliseconds": 1000, {{settings}} }"""));
+    public void Enable(Uri address, string settings = "", int holdMilliseconds = 1000) =>
+        Enable(Encoding.UTF8.GetBytes($$"""{ "Address": "{{address}}", "HoldMilliseconds": {{holdMilliseconds}}, {{settings}} }"""));
 
     public void Enable(byte[] settings)
     {

@@ -8,12 +8,12 @@ internal sealed class Scene : IDisposable
 {
     public const string Enforce = """ "Mode": "enforce" """;
 
-    public Scene(string settings = "")
+    public Scene(string settings = "", int holdMilliseconds = 1000)
     {
         Relay = new Relay(Service);
         try
         {
-            Host.Enable(Relay.Address, settings);
+            Host.Enable(Relay.Address, settings, holdMilliseconds);
             Host.Settle();
             Host.Run(Service.DoorGraceSeconds);
         }

@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using System.Numerics;
 using ACE.Server.Managers;
 using ACE.Server.Mods;
@@ -76,6 +77,23 @@ internal static class OutageTests
         Assert.That(Host.Logged("promptly again").Count == 1 && honest.Corrections == 0);
     }
 
+    public static void ALongSearchIsWaitedForAndIsNotASlowFootfall()
+    {
+        using var scene = new Scene(Scene.Enforce, holdMilliseconds: 900);
+        var (searched, other) = (Scene.LogIn("Searched", Island.Crossroads), Scene.LogIn("Other", Island.Crossroads));
+        var ahead = Island.Step(searched.At, new Vector3(0, 0.25f, 0));
+
+        scene.Relay.LosesVerdicts = true;
+        var held = Stopwatch.StartNew();
+        searched.WarpTo(ahead);
+        Host.RunUntil(() => searched.IsInStep);
+
+        Assert.That(held.Elapsed.TotalSeconds >= 1);
+        Assert.Equal(0, Host.Logged("footfall is slow").Count);
+        other.WarpTo(ahead);
+        Assert.That(other.Player.RequestedLocation is null);
+    }
+
     public static void QueuesAreBoundedWhileFootfallReadsNothing()
     {
         using var scene = new Scene();
@@ -138,6 +156,7 @@ internal static class OutageTests
         blinker.WarpTo(Island.Step(blinker.At, new Vector3(0, -0.5f, 0)));
 
         Task.Run(ModManager.Disable).Wait();
+        Assert.That(blinker.Player.RequestedLocation is null, "the console's thread to move nobody");
         Host.Tick();
 
         Assert.That(blinker.IsInStep && Handlers().SequenceEqual(original) && WorldManager.Actions.IsEmpty);
