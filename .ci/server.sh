@@ -11,9 +11,10 @@ start() {
     "$FOOTFALL" serve --listen 127.0.0.1:0 --http 127.0.0.1:0 "$@" 2>>"$work/log" &
     server=$!
     for _ in $(seq 300); do
+        # Both addresses are on one line, which may arrive between the two reads.
         grpc=$(sed -n 's/.* grpc=\([^ ]*\).*/\1/p' "$work/log")
         http=$(sed -n 's/.* http=\([^ ]*\).*/\1/p' "$work/log")
-        [ -z "$http" ] || return 0
+        [ -z "$grpc" ] || [ -z "$http" ] || return 0
         sleep 0.1
     done
     cat "$work/log" >&2

@@ -30,7 +30,9 @@ sleep $((seconds * 2 / 3 - 2))
 late=$(metric process_resident_memory_bytes)
 wait "$load" || { cat "$work/summary" >&2; exit 1; }
 expect "the server's count of moves" "$(metric footfall_moves_total)" -eq "$(reported moves)"
-expect "stuck movers" $(($(reported stuck) * 1000)) -le "$(reported spawned)"
+# One mover in a thousand may be stuck. In a short run that is only 2.5, so chance gets three
+# standard deviations more.
+expect "stuck movers" "$(reported stuck)" -le $(($(reported spawned) / 1000 + (seconds < 600 ? 5 : 0)))
 expect "the server's memory" "$late" -lt $((early * 5 / 4))
 expect "objects left" "$(metric footfall_objects)" -eq 0
 expect "worlds left" "$(metric footfall_worlds)" -eq 1
