@@ -4,7 +4,7 @@ set -euo pipefail
 
 SHARED=$(realpath "$SHARED")
 export SHARED
-cargo test --quiet -p footfall-dat --test dat -- --ignored
+cargo test --quiet --workspace --test dat -- --ignored
 
 world=$SHARED/worlds/proving-ground
 scratch=$(mktemp -d)

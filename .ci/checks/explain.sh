@@ -2,7 +2,7 @@
 # Tracing changes no result on the vectors, and `explain` and `inspect` tell of a real cottage's door.
 set -euo pipefail
 
-cargo test --quiet -p footfall-explain --test explain -- --ignored --nocapture
+cargo test --quiet --workspace --test explain -- --ignored --nocapture
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

@@ -4,4 +4,4 @@ set -euo pipefail
 
 : "${SHARED:?names the folder that holds holtburg/}"
 # Cargo runs a test from its crate's folder.
-SHARED=$(realpath "$SHARED") cargo test --locked -p footfall-world --test scenes holtburg -- --ignored
+SHARED=$(realpath "$SHARED") cargo test --locked --workspace --test scenes holtburg -- --ignored

@@ -2,7 +2,7 @@
 # The pinned answers, the count of allocations, and `footfall bench`. Nothing here is held to a time.
 set -euo pipefail
 
-cargo test --quiet -p footfall-bench --test bench -- --ignored
+cargo test --quiet --workspace --test bench -- --ignored
 
 vectors=$SHARED/vectors/dungeon.jsonl.gz
 moves=$(gzip -dc "$vectors" | grep -c '"op":"move"')
