@@ -33,6 +33,7 @@ record!(Report {
     teleport_stamp = 0,
     force_stamp = 0,
     charging = false,
+    binding = false,
 });
 record!(Teleport { to, teleport_stamp = 0, force_stamp?, resume = false });
 record!(PlayerLimits { run_speed, jump_height });

@@ -6,9 +6,11 @@ use crate::checks::solid::upright;
 use crate::checks::speed::Pace;
 use crate::checks::stamps::Reading;
 use crate::checks::way::Ground;
+use crate::findings::Findings;
+use crate::flight::Flight;
 use crate::judgement::Finding;
 use crate::player::{Basis, Track};
-use crate::trial::{Findings, Trial};
+use crate::trial::Trial;
 use crate::{
     Check, Evidence, Judgement, Player, Policy, Report, ReportKind, Surroundings, Tolerances,
     Verdict,
@@ -91,10 +93,10 @@ impl Case<'_> {
     /// missing data.
     pub fn judge_to_the_end(&self, before: &Player, scratch: &mut Scratch) -> Ruling {
         self.judge(before, scratch, Effort::Full).unwrap_or_else(|_| {
-            let (mut player, mut findings) = (before.clone(), Findings::new(self.policy));
+            let (mut player, mut findings) = (before.clone(), Findings::new(self));
             findings
                 .add(Finding::unknown(Check::Data, "the search went beyond the next landblock"));
-            self.trust(&mut player);
+            self.trust(&mut player, &findings);
             self.rule(before, player, findings, Ground::default())
         })
     }
@@ -105,7 +107,7 @@ impl Case<'_> {
         scratch: &mut Scratch,
         effort: Effort,
     ) -> Result<Ruling, Unfinished> {
-        let (mut player, mut findings) = (before.clone(), Findings::new(self.policy));
+        let (mut player, mut findings) = (before.clone(), Findings::new(self));
         player.remember(self.report, self.time);
         let exempt = self.is_exempt(before);
         match player.stamps.read(self.report, self.time, self.tolerances) {
@@ -126,7 +128,7 @@ impl Case<'_> {
             // The player stays where it was.
         } else if exempt {
             findings.exempt = true;
-            self.trust(&mut player);
+            self.trust(&mut player, &findings);
         } else {
             let ground = self.explain.then_some(&mut ground);
             Trial { case: self, findings: &mut findings, effort, ground }
@@ -144,14 +146,14 @@ impl Case<'_> {
         self.surroundings.is_mirrored(at.cell.landblock())
     }
 
-    /// Follows the player unjudged. What it is doing in the air cannot be known, so judging begins
-    /// again only from the ground.
-    pub(crate) fn trust(&self, player: &mut Player) {
+    /// Follows the player unjudged. In the air, it may be on any flight at all.
+    pub(crate) fn trust(&self, player: &mut Player, findings: &Findings) {
+        let at = upright(&self.report.at);
         let standing = self.report.contact && self.report.kind != ReportKind::Jump;
-        let basis = if standing { Basis::Trusted } else { Basis::Unsure };
-        player.track = Track::new(upright(&self.report.at), self.time, basis);
+        let flight = (!standing).then(|| Flight::unseen(at, self.time));
+        player.track = Track { flight, ..Track::new(at, self.time, Basis::Trusted) };
         player.pace = Pace::default();
-        if self.report.claims_ground() {
+        if self.report.claims_ground() && findings.verdict() != Verdict::Reject {
             player.put_back = self.report.at;
         }
     }

@@ -1,6 +1,6 @@
 //! The bounds on a body that has left the ground.
 
-use footfall_physics::{GRAVITY, MAX_SPEED, Position};
+use footfall_physics::{GRAVITY, MAX_SPEED, Position, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::slopes::Slope;
@@ -34,6 +34,17 @@ impl Flight {
         let energy = apex + speed * speed / (2.0 * GRAVITY);
         let base = from.origin.z;
         Self { from, base, since, adrift: (since, base), apex, energy, speed }
+    }
+
+    /// The flight of a body that is at `from` with this velocity.
+    pub(crate) fn thrown(from: Position, since: f64, velocity: Vec3) -> Self {
+        let height = velocity.z * velocity.z / (2.0 * GRAVITY);
+        Self::new(from, since, height, velocity.with_z(0.0).length())
+    }
+
+    /// A flight whose start was not seen. No body is faster than the game's top speed.
+    pub(crate) fn unseen(from: Position, since: f64) -> Self {
+        Self { speed: MAX_SPEED, ..Self::thrown(from, since, Vec3::Z * MAX_SPEED) }
     }
 
     /// The same flight, known to have got to the height `base` by `time`, and able to rise to `apex`.

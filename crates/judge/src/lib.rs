@@ -8,6 +8,8 @@
 
 mod case;
 mod checks;
+mod excuses;
+mod findings;
 mod flight;
 mod judgement;
 mod limits;

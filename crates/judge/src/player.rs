@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
-use footfall_physics::{Body, Contact, Position};
+use footfall_physics::{Body, Contact, Position, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::checks::doubt::Doubts;
+use crate::checks::solid::upright;
 use crate::checks::speed::Pace;
 use crate::checks::stamps::Stamps;
 use crate::flight::Flight;
@@ -40,6 +41,24 @@ pub(crate) struct Track {
     pub(crate) flight: Option<Flight>,
     /// An object that it is inside may be left, if that turned solid after this time.
     pub(crate) doors_since: f64,
+    /// Seconds that it may have run since, by its reports from rooms that the data does not have.
+    #[serde(default)]
+    pub(crate) unseen: f32,
+    /// Metres that the server's own placement slid from a teleport's destination.
+    #[serde(default)]
+    pub(crate) slid: f32,
+    /// How it came to be inside a solid, if it is.
+    #[serde(default)]
+    pub(crate) burial: Option<Burial>,
+}
+
+/// A player's last position outside a solid, from which a way must lead to its next.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Burial {
+    pub(crate) from: Position,
+    pub(crate) basis: Basis,
+    /// The length of its strides since.
+    pub(crate) metres: f32,
 }
 
 /// How a track came to be where it is.
@@ -47,22 +66,29 @@ pub(crate) struct Track {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Basis {
     /// By the last report.
+    #[serde(alias = "interrupted")]
     Reported,
-    /// By a report, since which the player has been in cells that the data does not have.
-    Interrupted,
     /// By the server. The client may have slid to a free spot, or fallen.
     Placed,
     /// By a report from inside a solid, from which no way can be sought.
     Buried,
     /// By a report that was not judged.
     Trusted,
-    /// By hearsay: the next report is taken on trust.
+    /// By the server's word alone: the next report is taken on trust.
     Unsure,
 }
 
 impl Track {
     pub(crate) fn new(at: Position, time: f64, basis: Basis) -> Self {
-        Self { at, ground: None, time, basis, flight: None, doors_since: time }
+        let (ground, flight, burial) = Default::default();
+        Self { at, ground, time, basis, flight, doors_since: time, unseen: 0.0, slid: 0.0, burial }
+    }
+
+    /// The burial that a stride of `metres` into a solid begins or carries on.
+    pub(crate) fn buried_after(&self, metres: f32) -> Option<Burial> {
+        let begun = Burial { from: self.at, basis: self.basis, metres: 0.0 };
+        let burial = if self.basis == Basis::Buried { self.burial? } else { begun };
+        Some(Burial { metres: burial.metres + metres, ..burial })
     }
 }
 
@@ -88,8 +114,26 @@ impl Player {
         let basis = if placed.is_some() { Basis::Placed } else { Basis::Unsure };
         self.track = Track::new(self.put_back, time, basis);
         self.track.ground = placed.and_then(|body| body.contact).filter(|ground| ground.walkable);
+        self.track.slid = teleport.to.displacement_to(&self.put_back).with_z(0.0).length();
         self.stamps = Stamps::after(teleport, time);
         self.pace = Pace::default();
+    }
+
+    /// Whether `body` is where the last report or teleport left it.
+    pub fn is_at(&self, body: &Body) -> bool {
+        let (at, body) = (&self.track.at, &body.position);
+        (at.cell, at.origin) == (body.cell, body.origin)
+    }
+
+    /// Takes it to where the server's own moves have brought its body, by `time`.
+    pub fn catch_up(&mut self, body: &Body, time: f64) {
+        self.return_to(upright(&body.position));
+        self.track.ground = body.contact.filter(|ground| ground.walkable);
+        if self.track.ground.is_some() {
+            self.put_back = body.position;
+        } else if body.velocity != Vec3::ZERO {
+            self.track.flight = Some(Flight::thrown(self.track.at, time, body.velocity));
+        }
     }
 
     /// Gives it new limits. The old ones stay good for as long as lag explains.

@@ -20,6 +20,9 @@ pub struct Report {
     pub force_stamp: u16,
     /// Whether the game server says that it is charging at a melee target.
     pub charging: bool,
+    /// Whether every check is enforced on it, as no game server stands between it and its mover.
+    #[serde(default)]
+    pub binding: bool,
 }
 
 impl Report {
@@ -33,6 +36,7 @@ impl Report {
             teleport_stamp: 0,
             force_stamp: 0,
             charging: false,
+            binding: false,
         }
     }
 

@@ -4,63 +4,26 @@ use footfall_physics::{LANDBLOCK_SIDE, Pipeline, Position, Scratch, Surface};
 
 use crate::case::{Effort, Halt};
 use crate::checks::solid::{self, upright};
-use crate::checks::speed::{Allowance, PLACEMENT_REACH, Pace};
+use crate::checks::speed::{Allowance, Pace};
 use crate::checks::way::{self, Ground, Way};
 use crate::checks::{doors, height};
+use crate::excuses::{LONGEST_SILENCE, longest_silence, may_have_slid};
+use crate::findings::Findings;
 use crate::flight::Flight;
 use crate::judgement::{Finding, UNMIRRORED, describe};
 use crate::player::{Basis, Track};
 use crate::probe::{Probe, Shapes};
-use crate::stride::{Footing, Stride};
+use crate::stride::{Footing, REPORT_INTERVAL, Stride};
+use crate::support::Support;
 use crate::view::View;
-use crate::{Case, Check, Player, Policy, Unfinished, Unit, Verdict};
+use crate::{Case, Check, Player, ReportKind, Unfinished, Unit, Verdict};
 
 /// Moves that a quick judgement may make.
 const QUICK_MOVES: u32 = 2_000;
+/// The checks that a search for a way can trip.
+const SEEKERS: [Check; 3] = [Check::Way, Check::Door, Check::Doubt];
 /// The share of the budget that may go on telling a closed door from a wall.
 const DOOR_SEARCH_SHARE: u32 = 20;
-/// Seconds that a client can be on the move and silent with no flight under way, as when it slips
-/// off something. Whatever happened longer before a report, it happened while the client stood still.
-const LONGEST_SILENCE: f64 = 15.0;
-
-/// What the checks have found so far.
-pub(crate) struct Findings<'a> {
-    policy: &'a Policy,
-    /// An enforced reject if there is one, and otherwise the first of the gravest.
-    pub(crate) gravest: Option<Finding>,
-    /// Whether the player is to be corrected.
-    pub(crate) enforced: bool,
-    /// Whether the report is out of date.
-    pub(crate) discard: bool,
-    pub(crate) exempt: bool,
-    pub(crate) work: u32,
-}
-
-impl<'a> Findings<'a> {
-    pub(crate) fn new(policy: &'a Policy) -> Self {
-        Self { policy, gravest: None, enforced: false, discard: false, exempt: false, work: 0 }
-    }
-
-    pub(crate) fn add(&mut self, finding: impl Into<Option<Finding>>) {
-        let Some(finding) = finding.into().filter(|_| !self.enforced) else { return };
-        self.enforced =
-            finding.verdict == Verdict::Reject && self.policy.enforce.contains(&finding.check);
-        if self.enforced || finding.verdict > self.verdict() {
-            self.gravest = Some(finding);
-        }
-    }
-
-    fn verdict(&self) -> Verdict {
-        self.gravest.as_ref().map_or(Verdict::Accept, |finding| finding.verdict)
-    }
-
-    /// Whether any of these checks could still change the outcome. Tripping a check that is only
-    /// observed must not get a client past one that is enforced.
-    fn await_any(&self, checks: &[Check]) -> bool {
-        let is_enforced = |check| self.policy.enforce.contains(check);
-        !self.enforced && (self.verdict() != Verdict::Reject || checks.iter().any(is_enforced))
-    }
-}
 
 pub(crate) struct Trial<'t, 'a> {
     pub(crate) case: &'t Case<'a>,
@@ -81,7 +44,7 @@ impl Trial<'_, '_> {
             Err(Halt::Blind(reason)) => {
                 self.findings.add(Finding::unknown(Check::Data, reason));
                 if !self.findings.enforced {
-                    self.case.trust(player);
+                    self.case.trust(player, self.findings);
                 }
             }
             Ok(()) => {}
@@ -99,9 +62,9 @@ impl Trial<'_, '_> {
         if report.charging {
             player.limits.charge(time);
         }
+        // A flight keeps the limits that it began with, however long it takes.
         let silence = if track.flight.is_some() { f64::MAX } else { LONGEST_SILENCE };
-        // The earliest that the client can have set out, on the server's clock.
-        let began = track.time.max(time - silence) - f64::from(tolerances.lag);
+        let began = self.set_out(&track, silence);
         let limits = (player.limits.highest_since(began - f64::from(tolerances.limits_delay)))
             .ok_or_else(|| blind("the player has not been given limits"))?;
         let shapes =
@@ -123,21 +86,112 @@ impl Trial<'_, '_> {
         if self.findings.enforced {
             return Ok(());
         }
-        if !self.case.is_mirrored(&to) {
+        let is_far = !(..LANDBLOCK_SIDE).contains(&stride.distance());
+        let is_exempt = self.case.policy.exempt_landblocks.contains(&to.cell.landblock());
+        if !self.case.is_mirrored(&to) && (is_exempt || !is_far) {
             return Err(blind(UNMIRRORED));
         }
-        if self.case.policy.exempt_landblocks.contains(&to.cell.landblock()) {
+        if is_exempt {
             self.findings.exempt = self.findings.verdict() == Verdict::Accept;
-            self.case.trust(player);
+            self.case.trust(player, self.findings);
             return Ok(());
         }
-        if !(..LANDBLOCK_SIDE).contains(&stride.distance()) {
-            let length = way::longest(&stride, &widest);
-            self.findings.add((stride.distance() > length).then(|| barred(length, None, None)));
-            return Err(blind("it has gone too far to be followed"));
+        let Case { surroundings, rules, .. } = *self.case;
+        let pipeline = Pipeline::new(surroundings, rules, scratch);
+        let mut probe = Probe { pipeline, shapes: &shapes, work: 0 };
+        if self.is_in_no_room(player, &stride, &probe)? {
+            return Ok(());
         }
-        let since = began - f64::from(tolerances.door_delay);
+        if is_far {
+            return self.try_far_stride(player, &stride, &shapes, scratch);
+        }
+        let silence = longest_silence(&stride, &mut probe)?;
+        let since = self.set_out(&track, silence) - f64::from(tolerances.door_delay);
         self.survey(player, stride, &shapes, since, scratch)
+    }
+
+    /// The earliest that the client can have set out, on the server's clock.
+    fn set_out(&self, track: &Track, silence: f64) -> f64 {
+        track.time.max(self.case.time - silence) - f64::from(self.case.tolerances.lag)
+    }
+
+    fn weigh_doubt(&mut self, player: &mut Player) {
+        let Case { time, tolerances, .. } = *self.case;
+        if let Some(doubt) = self.findings.doubt.take().filter(|_| !self.findings.enforced) {
+            self.findings.add(player.doubts.weigh(&doubt, time, tolerances));
+        }
+    }
+
+    /// Deals with a report from a room that the data does not have. That is no place to be judged
+    /// from, so the player stays where it was, with the time that the report may stand for.
+    fn is_in_no_room(
+        &mut self,
+        player: &mut Player,
+        stride: &Stride,
+        probe: &Probe,
+    ) -> Result<bool, Halt> {
+        let cell = stride.to.cell;
+        let layout = probe.pipeline.block(cell.landblock())?.landblock.layout();
+        if !cell.is_room() || layout.has_cell(cell) {
+            return Ok(false);
+        }
+        let reason = format!("the data has no cell {cell}");
+        player.track.unseen += REPORT_INTERVAL;
+        let from = stride.from().cell;
+        let was_put_in_one = from.landblock() == cell.landblock() && !layout.has_cell(from);
+        if was_put_in_one || layout.lacks_rooms() {
+            let jump = Flight::duration(stride.jump_height, 0.0, 0.0);
+            player.track.unseen += stride.tolerances.freeze + jump;
+            self.findings.add(Finding::unknown(Check::Data, reason));
+        } else {
+            self.findings.add_provoked(reason);
+            self.weigh_doubt(player);
+        }
+        Ok(true)
+    }
+
+    /// Judges a stride too long for a way to be sought, by its length and its end alone.
+    fn try_far_stride(
+        &mut self,
+        player: &mut Player,
+        stride: &Stride,
+        shapes: &Shapes,
+        scratch: &mut Scratch,
+    ) -> Result<(), Halt> {
+        let Case { surroundings, rules, tolerances, time, report, .. } = *self.case;
+        let allowance = player.pace.far_allowance(stride);
+        self.findings.add(allowance.check(stride));
+        let (length, z) = (way::longest(stride, &allowance), stride.to.origin.z);
+        let is_too_high = z > stride.flight.energy + tolerances.rise && stride.track.unseen == 0.0;
+        let no_way = || barred(length, None, None);
+        self.findings.add((stride.distance() > length || is_too_high).then(no_way));
+        self.findings.add_provoked("it has gone too far for a way to be sought");
+        self.weigh_doubt(player);
+
+        let since = self.set_out(stride.track, f64::MAX) - f64::from(tolerances.door_delay);
+        let view = View { surroundings, since, held: &[], unlocked: false };
+        let mut probe = Probe { pipeline: Pipeline::new(&view, rules, scratch), shapes, work: 0 };
+        let (at, basis) = match solid::check(&mut probe, &stride.to, tolerances)? {
+            Ok(at) => (at, Basis::Trusted),
+            Err(finding) => {
+                self.findings.add(finding);
+                self.findings.add(no_way());
+                (stride.to, Basis::Buried)
+            }
+        };
+        if !self.findings.enforced {
+            let mut flight = stride.flight.resumed(z, time, stride.flight.energy);
+            flight.from = at;
+            let is_flying = !report.contact || report.kind == ReportKind::Jump;
+            let flight = is_flying.then_some(flight.held_up());
+            player.track = Track { flight, doors_since: since, ..Track::new(at, time, basis) };
+            player.pace.spend(stride, &allowance);
+            let footing = Footing { walked: false, support: Support::Air };
+            if report.claims_ground() {
+                player.pace.land(stride, &allowance, &footing);
+            }
+        }
+        Ok(())
     }
 
     /// Finds what the client may have passed through, and tries the stride without it.
@@ -152,25 +206,12 @@ impl Trial<'_, '_> {
         let Case { surroundings, rules, .. } = *self.case;
         let mut probe =
             Probe { pipeline: Pipeline::new(surroundings, rules, scratch), shapes, work: 0 };
-        let cell = stride.to.cell;
-        let layout = probe.pipeline.block(cell.landblock())?.landblock.layout();
-        if cell.is_room() && !layout.has_cell(cell) {
-            // Either the data differs or the cell is made up. Neither is a place to be judged from.
-            let reason = format!("the data has no cell {cell}");
-            self.findings.add(Finding::unknown(Check::Data, reason));
-            player.track.basis = Basis::Interrupted;
-            return Ok(());
-        }
         let doors_since = since.min(stride.track.doors_since);
         let held = doors::held(&mut probe, surroundings, stride.track, doors_since)?;
         let view = View { surroundings, since, held: &held.objects, unlocked: false };
         let next = self.try_stride(player, stride, shapes, view, scratch)?;
 
-        let doubt =
-            self.findings.gravest.as_ref().and_then(|finding| {
-                player.doubts.weigh(finding, self.case.time, self.case.tolerances)
-            });
-        self.findings.add(doubt);
+        self.weigh_doubt(player);
         if !self.findings.enforced {
             let (track, pace) = next;
             if self.findings.verdict() == Verdict::Accept && self.case.report.claims_ground() {
@@ -210,17 +251,41 @@ impl Trial<'_, '_> {
         self.findings.add(finding);
         self.findings.work = probe.work;
 
-        let has_start = stride.track.basis != Basis::Buried;
-        if !footing.walked && has_start && self.findings.await_any(&[Check::Way, Check::Door]) {
-            let finding = self.seek_way(&stride, &allowance, shapes, view, scratch)?;
-            self.findings.add(finding);
-        }
+        let finding = match stride.track.basis {
+            Basis::Buried => self.seek_way_out(&stride, &allowance, shapes, view, scratch)?,
+            _ if footing.walked || !self.findings.await_any(&SEEKERS) => None,
+            _ => self.seek_way(&stride, &allowance, shapes, view, scratch)?,
+        };
+        self.findings.add(finding);
         pace.spend(&stride, &allowance);
         if stride.report.claims_ground() {
             pace.land(&stride, &allowance, &footing);
         }
         let ground = footing.support.ground().filter(|_| stride.report.claims_ground());
-        Ok((Track { ground, flight, ..Track::new(stride.to, stride.time, basis) }, pace))
+        let burial =
+            stride.track.buried_after(stride.distance()).filter(|_| basis == Basis::Buried);
+        Ok((Track { ground, flight, burial, ..Track::new(stride.to, stride.time, basis) }, pace))
+    }
+
+    /// Seeks a way from the last position outside a solid. Going in was the offence and has been
+    /// rejected, so this matters only where it leads to a correction.
+    fn seek_way_out(
+        &mut self,
+        stride: &Stride,
+        allowance: &Allowance,
+        shapes: &Shapes,
+        view: View,
+        scratch: &mut Scratch,
+    ) -> Result<Option<Finding>, Halt> {
+        let matters = !self.findings.enforced && self.findings.enforces_any(&SEEKERS);
+        let Some(burial) = stride.track.burial.filter(|_| matters) else { return Ok(None) };
+        let track = Track::new(burial.from, stride.track.time, burial.basis);
+        let whole = Stride { track: &track, ..*stride };
+        let allowance = allowance.longer_by(burial.metres);
+        if whole.distance() >= LANDBLOCK_SIDE {
+            return Ok(Some(barred(way::longest(&whole, &allowance), None, None)));
+        }
+        self.seek_way(&whole, &allowance, shapes, view, scratch)
     }
 
     fn seek_way(
@@ -260,10 +325,9 @@ impl Trial<'_, '_> {
         }
         let finding = barred(length, door, obstacles.first().copied());
         let finding = finding.measuring(stride.distance(), length, Unit::Metres);
-        // A placement slides past thin walls, to wherever the client's own creatures leave room.
-        let may_have_slid =
-            stride.track.basis == Basis::Placed && stride.distance() <= 2.0 * PLACEMENT_REACH;
-        let is_hearsay = may_have_slid || stride.track.basis == Basis::Trusted;
+        let mut probe = Probe { pipeline: Pipeline::new(&view, rules, scratch), shapes, work: 0 };
+        let is_hearsay = stride.track.basis == Basis::Trusted
+            || may_have_slid(stride, finding.check, &mut probe)?;
         Ok(Some(if is_hearsay { finding.only_suspect() } else { finding }))
     }
 }

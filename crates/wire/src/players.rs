@@ -68,6 +68,7 @@ impl ToDomain for pb::Report {
             teleport_stamp: stamp("teleport_stamp", self.teleport_stamp)?,
             force_stamp: stamp("force_stamp", self.force_stamp)?,
             charging: self.charging,
+            binding: false,
         };
         Ok(Claim { id: ObjectId(self.id), report, explain: false })
     }

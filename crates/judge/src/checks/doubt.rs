@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::judgement::Finding;
-use crate::{Check, Tolerances, Unit, Verdict};
+use crate::{Check, Tolerances, Unit};
 
 /// A count of unknown and suspect verdicts, which drains with time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -13,17 +13,13 @@ pub(crate) struct Doubts {
 }
 
 impl Doubts {
-    /// Counts a finding if it is a doubt of the player's own making, and rejects one too many.
+    /// Counts a doubt of the player's own making, and rejects one too many.
     pub(crate) fn weigh(
         &mut self,
         finding: &Finding,
         time: f64,
         tolerances: &Tolerances,
     ) -> Option<Finding> {
-        let is_doubt = matches!(finding.verdict, Verdict::Unknown | Verdict::Suspect);
-        if !is_doubt || matches!(finding.check, Check::Data | Check::Stamps) {
-            return None;
-        }
         let drained = (time - self.time).max(0.0) as f32 / tolerances.doubt_memory;
         let count = (self.count - drained).max(0.0) + 1.0;
         *self = Self { count: count.min(tolerances.doubts), time };

@@ -28,7 +28,7 @@ const LANDING_RATE: f32 = 0.9;
 /// Metres that a slide carries a body for each metre that it falls, on the gentlest steep slope.
 const SLIDE_RUN: f32 = 1.0;
 /// The slowest that a silent slide is taken to descend, in m/s, as it may down a gully.
-const SLOWEST_SLIDE: f32 = 1.0;
+pub(crate) const SLOWEST_SLIDE: f32 = 1.0;
 /// Metres that a client may slide from a teleport's destination.
 pub(crate) const PLACEMENT_REACH: f32 = 4.0;
 
@@ -72,6 +72,11 @@ impl Allowance {
         self.speed * self.silence + self.free
     }
 
+    /// The same, for a way that began so many metres earlier.
+    pub(crate) fn longer_by(self, metres: f32) -> Self {
+        Self { free: self.free + metres, ..self }
+    }
+
     pub(crate) fn metres(&self) -> f32 {
         self.speed * self.silence.min(self.elapsed) + self.free
     }
@@ -111,6 +116,14 @@ impl Pace {
         self.allowance_given(stride, top, (top - stride.to.origin.z).max(f32::MIN_POSITIVE))
     }
 
+    /// The allowance for a stride too long for its slopes to be looked at. Only a great fall goes so
+    /// far, and a slope can throw it no further than twice its depth.
+    pub(crate) fn far_allowance(&self, stride: &Stride) -> Allowance {
+        let top = if stride.in_flight() { stride.flight.energy } else { stride.from().origin.z };
+        let (plain, depth) = (self.allowance_given(stride, top, 0.0), top - stride.to.origin.z);
+        Allowance { free: plain.free + 2.0 * depth.max(0.0), slid: true, ..plain }
+    }
+
     pub(crate) fn allowance(
         &self,
         stride: &Stride,
@@ -138,10 +151,8 @@ impl Pace {
         let (track, tolerances) = (stride.track, stride.tolerances);
         let (placed, flew) = (track.basis == Basis::Placed, stride.in_flight());
         let airborne = Flight::duration(top, track.at.origin.z, stride.to.origin.z);
-        let silence = match track.basis {
-            Basis::Interrupted => f32::MAX.sqrt(),
-            _ => REPORT_INTERVAL + tolerances.freeze + airborne + slide / SLOWEST_SLIDE,
-        };
+        let silence =
+            REPORT_INTERVAL + tolerances.freeze + track.unseen + airborne + slide / SLOWEST_SLIDE;
         let in_air = if flew { stride.flight.speed } else { 0.0 };
         Allowance {
             speed: stride.speed.max(in_air).max(self.coasting(track.time)),

@@ -154,6 +154,7 @@ impl Client {
             jump_velocity,
             force_stamp: self.force_stamp,
             charging: self.keys.charge,
+            binding: false,
             ..Report::standing(self.body.position)
         });
     }

@@ -5,5 +5,6 @@ mod client;
 mod closed_loop;
 mod court;
 mod game;
+mod loopholes;
 mod policy;
 mod repeatable;

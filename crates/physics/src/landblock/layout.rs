@@ -115,6 +115,14 @@ impl Layout {
         }
     }
 
+    /// Whether the data shows that rooms are missing: it has no land, or a doorway leads to none.
+    pub fn lacks_rooms(&self) -> bool {
+        let entrances = self.buildings().flat_map(|building| &building.entrances);
+        let mut named =
+            entrances.map(|&(cell, _)| cell).chain(self.rooms().flat_map(Room::neighbours));
+        self.land.is_empty() || named.any(|cell| cell.is_room() && !self.has_cell(cell))
+    }
+
     /// Why one of its cells cannot be used, if it cannot.
     pub fn hole_in(&self, cell: CellId) -> Option<Hole> {
         if !cell.is_room() {

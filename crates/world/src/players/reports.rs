@@ -52,9 +52,16 @@ pub(super) fn checked(report: &Report) -> Result<Report, Refusal> {
 }
 
 impl Resident {
-    /// What is remembered of it as a player. One that has only been spawned has no past.
+    /// What is remembered of it as a player, brought to where other commands have moved it. One
+    /// that has only been spawned has no past.
     pub(super) fn as_player(&self, time: f64) -> Player {
-        self.player.as_deref().cloned().unwrap_or_else(|| Player::standing(&self.body, time))
+        let Some(mut player) = self.player.as_deref().cloned() else {
+            return Player::standing(&self.body, time);
+        };
+        if !player.is_at(&self.body) {
+            player.catch_up(&self.body, time);
+        }
+        player
     }
 }
 
@@ -81,7 +88,7 @@ impl Area<'_, '_> {
             time,
             explain: claim.explain,
         };
-        let ruling = match &resident.player {
+        let ruling = match resident.player.as_ref().filter(|player| player.is_at(&resident.body)) {
             Some(player) => case.judge_quickly(player, &mut self.tools.scratch),
             None => case.judge_quickly(&resident.as_player(time), &mut self.tools.scratch),
         };
