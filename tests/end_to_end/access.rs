@@ -286,6 +286,18 @@ async fn a_game_clients_report_is_timed_by_footfall() {
 }
 
 #[tokio::test]
+async fn a_game_clients_rejected_report_does_not_move_it_though_the_world_only_observes() {
+    let service = Service::run(guarded()).await;
+    let client = limited_player(&service).await;
+    let at = Some(road(60.0).to_proto());
+    let warp = proto::Report { id: PLAYER, at, contact: true, ..Default::default() };
+    let mut replies = client.execute(vec![warp.into_command()]).await.unwrap();
+    let judgement = proto::Report::output(replies.remove(0)).unwrap();
+    assert_eq!((judgement.check(), judgement.discard), (proto::Check::Speed, true));
+    assert_ne!(judgement.resolved, at);
+}
+
+#[tokio::test]
 async fn an_address_that_is_not_loopback_needs_tokens() {
     for [listen, http] in [["0.0.0.0:0", "127.0.0.1:0"], ["127.0.0.1:0", "0.0.0.0:0"]] {
         let output = finish(footfall(&["serve", "--listen", listen, "--http", http])).await;
