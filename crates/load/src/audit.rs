@@ -85,7 +85,9 @@ impl Patient {
     fn stride_answer(&mut self, reply: &Reply) {
         let Reply::Resolved(tried) = reply else { return };
         let moved = self.subject.body.position.displacement_to(&tried.body.position);
-        self.subject.halted &= moved.length() < FREE;
+        // One that only finds its feet, or loses them, has not yet come to rest.
+        let settled = tried.body.on_walkable() == self.subject.body.on_walkable();
+        self.subject.halted &= moved.length() < FREE && settled;
     }
 }
 
