@@ -15,7 +15,7 @@ pub trait Observer {
     /// `at` is the position under test, as the event left it.
     fn see(&mut self, at: &Position, event: Event);
 
-    /// The question is about to be asked again of a larger scene: forget what was seen.
+    /// The question is about to be asked again, as of a larger scene: forget what was seen.
     fn restart(&mut self) {}
 }
 

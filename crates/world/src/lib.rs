@@ -13,6 +13,7 @@ mod look;
 mod models;
 mod movers;
 mod objects;
+mod perch;
 pub mod players;
 mod queries;
 mod recording;

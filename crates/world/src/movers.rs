@@ -6,9 +6,9 @@ use footfall_physics::{
 };
 
 use crate::area::{Area, Stop, Zones};
-use crate::check;
 use crate::commit::Shadow;
 use crate::resident::{Blocker, Resident};
+use crate::{check, perch};
 
 impl Area<'_, '_> {
     #[inline]
@@ -22,7 +22,7 @@ impl Area<'_, '_> {
         let watched = self.watched(id);
         self.advance(id, velocity, |pipeline, actor, from| {
             let to = check::destination(&from.position, to, limits)?;
-            Ok(pipeline.move_to(actor, from, &to)?)
+            Ok(perch::move_to(pipeline, actor, from, &to)?)
         })
         .inspect(|resolution| self.announce(id, &watched, resolution))
     }

@@ -88,6 +88,11 @@ impl<'a> Pipeline<'a> {
         Self { observer: Some(observer), ..self }
     }
 
+    /// Has its observer, if it has one, forget what it has seen so far.
+    pub fn restart_observer(&mut self) {
+        self.observer.iter_mut().for_each(|observer| observer.restart());
+    }
+
     /// Moves a body as far towards `to` as it can go. No time passes.
     #[inline]
     pub fn move_to(

@@ -8,6 +8,7 @@ mod holtburg;
 mod instances;
 mod island;
 mod obstacles;
+mod perches;
 mod properties;
 mod recording;
 mod rooms;
