@@ -160,6 +160,52 @@ async fn a_link_leaves_nothing_of_a_stale_copy_of_its_world() {
     assert_eq!(ghost.reason(), proto::Reason::UnknownObject);
 }
 
+#[tokio::test]
+async fn a_shared_link_keeps_what_others_have_put_in_its_world() {
+    let node = Service::start().await;
+    enter(&node.client, 99, road(1.0)).await;
+    let mut link = node.client.link(proto::Rules::Retail).shared();
+    let ask = [99, DOOR].map(|id| proto::Get { id }.into_command()).to_vec();
+    for reply in link.exchange(ask, || vec![inn_door().into_command()]).await.unwrap() {
+        proto::Get::output(reply).unwrap();
+    }
+}
+
+/// A proxy that only hashes leaves a stream where it is, and sends new calls elsewhere.
+#[cfg(unix)]
+#[tokio::test]
+#[ignore = "needs haproxy"]
+async fn a_link_follows_its_calls_to_another_node() {
+    use tokio::io::AsyncWriteExt;
+    let nodes = [Service::start().await, Service::start().await];
+    let folder = tempfile::tempdir().unwrap();
+    let (config, socket) = (folder.path().join("haproxy.cfg"), folder.path().join("admin"));
+    let (address, [first, second]) = (free_address(), [&nodes[0].grpc, &nodes[1].grpc]);
+    let settings = format!(
+        "global\n stats socket {} level admin\n\
+         listen nodes\n mode http\n timeout connect 1s\n timeout client 1h\n timeout server 1h\n\
+         bind {address} proto h2\n\
+         server first {first} proto h2\n server second {second} proto h2 backup\n",
+        socket.display()
+    );
+    std::fs::write(&config, settings).unwrap();
+    let _proxy =
+        Command::new("haproxy").args(["-db", "-f"]).arg(config).kill_on_drop(true).spawn().unwrap();
+    let game = Game::start(&address, "wanderer");
+    let before = game.plays_on(0).await;
+
+    let mut admin = tokio::net::UnixStream::connect(socket).await.unwrap();
+    admin.write_all(b"set server nodes/first state drain\n").await.unwrap();
+    game.plays_on(before.epoch).await;
+    game.assert_in_one_piece().await;
+    assert_eq!(game.diary().lost_batches, 0);
+    assert_eq!(nodes[1].metric("footfall_objects").await, CREATURES as f64 + 2.0);
+}
+
+fn free_address() -> String {
+    std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string()
+}
+
 struct Cluster {
     nodes: Vec<Service>,
     games: Vec<Game>,
@@ -176,11 +222,11 @@ impl Cluster {
             proxy.env(format!("NODE{number}_HTTP_PORT"), node.http.rsplit_once(':').unwrap().1);
             nodes.push(node);
         }
-        let free = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+        let free = free_address();
         let config = concat!(env!("CARGO_MANIFEST_DIR"), "/../../deploy/haproxy.cfg");
-        proxy.args(["-db", "-f", config]).env("PROXY_LISTEN", free.to_string());
+        proxy.args(["-db", "-f", config]).env("PROXY_LISTEN", &free);
         let _proxy = proxy.stdout(Stdio::null()).kill_on_drop(true).spawn().unwrap();
-        let start = |index| Game::start(&free.to_string(), &format!("world-{index}"));
+        let start = |index| Game::start(&free, &format!("world-{index}"));
         let cluster = Self { nodes, games: (0..WORLDS).map(start).collect(), _proxy };
         for game in &cluster.games {
             game.plays_on(0).await;

@@ -9,6 +9,7 @@ use footfall_wire::ToProto;
 use tokio::io::AsyncReadExt;
 use tokio::time::timeout;
 
+use crate::access::{SERVER, guarded};
 use crate::harness::*;
 
 const MB: f64 = 1e6;
@@ -71,6 +72,86 @@ async fn each_limit_is_named_and_its_room_comes_back() {
     assert_names(stream.exchange(moves(5000)).await, "message_bytes = 100000");
     drop(stream);
     until(async || client.stream().await.is_ok()).await;
+}
+
+#[tokio::test]
+async fn a_call_past_the_limit_is_refused_until_one_in_progress_ends() {
+    let service = limited(&[("calls", "1")]).await;
+    let mut grpc = tonic::client::Grpc::new(service.channel().await);
+    let unfinished = tokio::spawn(async move {
+        loop {
+            grpc.ready().await.unwrap();
+            let never = tonic::Request::new(tokio_stream::pending::<()>());
+            let path = "/footfall.v1.FootfallService/Execute".parse().unwrap();
+            let codec = tonic_prost::ProstCodec::<(), ()>::default();
+            // It returns only if one of the test's other calls had the place.
+            grpc.client_streaming(never, path, codec).await.unwrap_err();
+        }
+    });
+    until(async || service.client.describe().await.is_err()).await;
+    assert_names(service.client.describe().await, "calls = 1");
+    assert!(service.client.stream().await.is_ok());
+
+    unfinished.abort();
+    until(async || service.client.describe().await.is_ok()).await;
+}
+
+#[tokio::test]
+async fn a_call_that_has_waited_too_long_for_a_thread_is_shed() {
+    let mut command = serve(&[]);
+    command.env("FOOTFALL_THREADS", "1").env("FOOTFALL_LIMITS__CALL_WAIT_MS", "1");
+    let service = Service::run(command).await;
+    let mut stream = service.client.stream().await.unwrap();
+    stream.exchange(vec![spawn(human(PLAYER), road(1.0)).into_command()]).await.unwrap();
+    let shed = soon(async {
+        loop {
+            let mut calls = tokio::task::JoinSet::new();
+            for client in std::iter::repeat_n(service.client.clone(), 32) {
+                calls.spawn(async move { client.execute(moves(200)).await.map(drop) });
+            }
+            if let Some(shed) = calls.join_all().await.into_iter().find(Result::is_err) {
+                return shed;
+            }
+        }
+    });
+    assert_names(shed.await, "call_wait_ms = 1");
+    assert!(service.metric("footfall_shed_total").await > 0.0);
+}
+
+#[tokio::test]
+async fn a_game_client_has_few_streams_and_small_messages() {
+    let service = Service::run(guarded()).await;
+    let game = service.bearing(SERVER).await;
+    let token = game.issue_token(PLAYER, Duration::from_secs(600)).await.unwrap();
+    let player = service.bearing(&token).await;
+    let mut streams = Vec::new();
+    for _ in 0..16 {
+        streams.push(player.stream().await.unwrap());
+    }
+    assert_names(player.stream().await, "a game client's calls = 16");
+    assert!(game.stream().await.is_ok());
+    assert_names(streams[0].exchange(moves(5000)).await, "a game client's message_bytes = 65536");
+}
+
+/// Either input, if it were taken in, would need more memory than the server is let have.
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn input_of_ten_times_a_default_limit_is_refused_under_a_cap_on_memory() {
+    use proto::footfall_service_client::FootfallServiceClient;
+    const CAP_KB: usize = 128 << 10;
+    let unlimited = serve(&[]);
+    let mut command = tokio::process::Command::new("sh");
+    command.args(["-c", &format!("ulimit -d {CAP_KB} && exec \"$@\""), "sh"]);
+    command.arg(unlimited.as_std().get_program()).args(unlimited.as_std().get_args());
+    command.env("FOOTFALL_THREADS", "2").kill_on_drop(true);
+    let service = Service::run(command).await;
+    let mut stubs = FootfallServiceClient::new(service.channel().await);
+    let endless = proto::ExecuteRequest { world: "w".repeat(160 << 20), ..Default::default() };
+    let refused = soon(stubs.execute(endless)).await.map_err(Error::from);
+    assert_names(refused, "message_bytes = 16777216");
+    let many = vec![Default::default(); 2_621_440];
+    assert_names(soon(service.client.execute(many)).await, "batch_entries = 262144");
+    enter(&service.client, PLAYER, road(1.0)).await;
 }
 
 #[tokio::test]
