@@ -43,6 +43,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    args.options.check()?;
     let unwritable = |path: &PathBuf| format!("cannot write {}", path.display());
     // A long run must not be lost to a mistyped path, nor an old report to a run that cannot begin.
     let mut is_new = None;

@@ -14,12 +14,15 @@ mod replay;
 mod serve;
 mod signal;
 
+use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 /// The exit status for bad usage or input, as clap has it. A check that fails gives 1.
 const BAD_INPUT: u8 = 2;
+/// What a shell reports of any program whose output pipe is closed.
+const UNREAD: u8 = 141;
 
 /// The movement-physics service for Asheron's Call servers.
 #[derive(Parser)]
@@ -67,6 +70,11 @@ fn main() -> ExitCode {
         Command::Capture(args) => capture::run(args),
     };
     outcome.unwrap_or_else(|error| {
+        // Whoever read the output, such as `head`, has had enough.
+        if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe)
+        {
+            return ExitCode::from(UNREAD);
+        }
         eprintln!("error: {error:#}");
         ExitCode::from(BAD_INPUT)
     })

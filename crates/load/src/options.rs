@@ -78,7 +78,7 @@ pub struct Options {
 
 impl Options {
     /// Refuses flags that do not go together.
-    pub(crate) fn check(&self) -> anyhow::Result<()> {
+    pub fn check(&self) -> anyhow::Result<()> {
         let are_players = self.scenario == Scenario::Players;
         ensure!(are_players || self.cheats.is_none(), "--cheats needs --scenario players");
         // With fewer frames a player would fall in slow motion, which is not honest.
