@@ -7,7 +7,7 @@ use footfall_physics::trace::Observer;
 use footfall_physics::{LandblockId, Snapshot};
 use rustc_hash::FxHashMap;
 
-use crate::area::{Area, Stop, Tools};
+use crate::area::{Area, Stop, Tools, Zones};
 use crate::visit::{Foothold, Gate, Start, Visit};
 use crate::{Command, InstanceId, Refusal, Reply, Request, World, check};
 
@@ -57,10 +57,9 @@ impl Session {
         instance: InstanceId,
         landblocks: &[LandblockId],
     ) -> Result<Snapshot, Refusal> {
-        self.visit(instance, None)?.within(Gate::Shared, Start::Nowhere, |area| {
-            landblocks.iter().try_for_each(|&id| area.zones.layout(id).map(drop))?;
+        self.holding(instance, landblocks, |zones| {
             let mut snapshot = Snapshot::default();
-            for zone in &area.zones.locked {
+            for zone in &zones.locked {
                 if let Some(geometry) = &zone.geometry {
                     snapshot.insert(Arc::clone(geometry), zone.registry.clone());
                 }
@@ -77,9 +76,19 @@ impl Session {
         landblocks: &[LandblockId],
         mut ask: impl FnMut(&dyn footfall_physics::Scene) -> Result<T, footfall_physics::Unresolved>,
     ) -> Result<T, Refusal> {
+        self.holding(instance, landblocks, |zones| Ok(ask(zones)?))
+    }
+
+    /// Does some work with these landblocks loaded and locked.
+    fn holding<T>(
+        &mut self,
+        instance: InstanceId,
+        landblocks: &[LandblockId],
+        mut work: impl FnMut(&Zones) -> Result<T, Stop>,
+    ) -> Result<T, Refusal> {
         self.visit(instance, None)?.within(Gate::Shared, Start::Nowhere, |area| {
             landblocks.iter().try_for_each(|&id| area.zones.layout(id).map(drop))?;
-            Ok(ask(&area.zones)?)
+            work(&area.zones)
         })
     }
 
