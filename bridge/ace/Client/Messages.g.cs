@@ -2736,6 +2736,8 @@ public enum Cause
     PlannerBusy = 8,
     /// <summary>It touched a missing or damaged record of the data files.</summary>
     Hole = 9,
+    /// <summary>It gained nothing for a minute on the object that it followed, without `persist`.</summary>
+    Outrun = 10,
 }
 
 /// <summary>The kinds of event. Skip any that you do not know.</summary>

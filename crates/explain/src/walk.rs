@@ -56,6 +56,7 @@ fn reason(cause: Cause, obstacle: &str) -> String {
         Cause::NoRoomAtGoal => "it could not stand at the goal, which is in a solid or in the air",
         Cause::TooFar => "the goal is further off than a walker searches",
         Cause::TargetGone => "what it followed is gone",
+        Cause::Outrun => "what it followed kept ahead of it",
         Cause::NoFooting => "it found no ground to stand on",
         Cause::PlannerBusy => "its turn to plan did not come in time",
         Cause::Hole => "it touched a missing or damaged record of the data",

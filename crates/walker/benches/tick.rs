@@ -1,7 +1,8 @@
 //! How long a tick of 10,000 moving bodies takes on one thread, against the 33.3 ms that it has.
 //!
 //! `cargo bench -p footfall-walker` runs it on the built-in world, whose nine landblocks of village
-//! and wooded hills they fill. Whoever stops is sent off again at once.
+//! and wooded hills they fill. Whoever stops is sent off again at once. A word after `--` picks
+//! the scenes whose names hold it.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -17,11 +18,14 @@ use footfall_world::{
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-const BODIES: u64 = 10_000;
+/// Enough that 10,000 are moving, while the others land or wait for a route.
+const BODIES: u64 = 11_000;
 /// Metres from the crossroads, each way, within which the bodies stay: all of the dry land.
 const HALF_SIDE: f32 = 230.0;
-/// The ticks that are timed, from the very first, in which all 10,000 walkers want a route at once.
+/// The ticks that are timed, from the very first, in which all the walkers want a route at once.
 const TICKS: usize = 900;
+/// Each tick does the same work in every pass, so its fastest time is free of the machine's hiccups.
+const PASSES: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Scene {
@@ -30,6 +34,12 @@ enum Scene {
     /// One in a hundred is sent behind a closed door, so that the planning budget is always spent.
     WalkersAndLostCauses,
 }
+
+const SCENES: [(&str, Scene); 3] = [
+    ("Thrown bodies", Scene::Thrown),
+    ("Walkers in the open", Scene::Walkers),
+    ("Walkers, 1% sent behind a closed door", Scene::WalkersAndLostCauses),
+];
 
 struct Bench {
     session: Session,
@@ -51,11 +61,13 @@ impl Bench {
             let object = Object::new(profile, models::DOOR);
             bench.run(Spawn { object, at: Body::at(door.position) }.into());
         }
-        for id in (1..=BODIES).map(ObjectId) {
+        let spawn = |id| {
             let at = bench.spot(bench.crossroads, HALF_SIDE);
             bench.run(Spawn { object: creature(id), at }.into());
-            bench.set_off(id, at.position);
-        }
+            (id, at.position)
+        };
+        let bodies: Vec<_> = (1..=BODIES).map(ObjectId).map(spawn).collect();
+        bodies.into_iter().for_each(|(id, at)| bench.set_off(id, at));
         bench
     }
 
@@ -116,35 +128,46 @@ fn creature(id: ObjectId) -> Object {
     Object::new(Profile::new(id, Kind::Creature, State::WALKER), models::HUMAN)
 }
 
+fn late(times: &[f64]) -> usize {
+    times.iter().filter(|&&took| took > f64::from(TICK_SECONDS) * 1e3).count()
+}
+
 fn measure(name: &str, scene: Scene) {
-    let mut bench = Bench::new(scene);
-    let ticks: Vec<_> = (0..TICKS).map(|_| bench.tick()).collect();
-    let mut times: Vec<_> = ticks.iter().map(|&(_, took)| took).collect();
+    let (mut ticks, mut times, mut late_in_passes) = (vec![], vec![f64::MAX; TICKS], vec![]);
+    for _ in 0..PASSES {
+        let mut bench = Bench::new(scene);
+        let pass: Vec<_>;
+        (ticks, pass) = (0..TICKS).map(|_| bench.tick()).unzip();
+        times.iter_mut().zip(&pass).for_each(|(fastest, took)| *fastest = fastest.min(*took));
+        late_in_passes.push(late(&pass));
+    }
+    let first = times[0];
     times.sort_by(f64::total_cmp);
-    let late = times.iter().filter(|&&took| took > f64::from(TICK_SECONDS) * 1e3).count();
     let settled = &ticks[TICKS * 2 / 3..];
-    let mean = |of: fn(&Ticked) -> u64| {
-        settled.iter().map(|(ticked, _)| of(ticked)).sum::<u64>() / settled.len() as u64
-    };
-    let endings: Vec<_> = (ticks.iter().flat_map(|(ticked, _)| &ticked.events))
+    let mean = |of: fn(&Ticked) -> u64| settled.iter().map(of).sum::<u64>() / settled.len() as u64;
+    let endings: Vec<_> = (ticks.iter().flat_map(|ticked| &ticked.events))
         .filter(|event| matches!(event.what, Happening::Ended { .. }))
         .collect();
     let arrived = endings.iter().filter(|event| event.what.name() == "arrived").count();
     println!(
-        "| {name} | {} | {} | {arrived} of {} | {:.1} | {:.1} | {:.1} | {late} of {TICKS} |",
+        "| {name} | {} | {} | {arrived} of {} | {first:.1} | {:.1} | {:.1} | {:.1} | {} | {late_in_passes:?} |",
         mean(|ticked| (ticked.awake - ticked.planning).into()),
         mean(|ticked| ticked.planning_moves),
         endings.len(),
         times[TICKS / 2],
         times[TICKS * 99 / 100],
         times[TICKS - 1],
+        late(&times),
     );
 }
 
 fn main() {
-    println!("| Scene | Moving | Planning moves | Arrived | Median ms | p99 | Worst | Late |");
-    println!("| --- | --: | --: | --: | --: | --: | --: | --: |");
-    measure("Thrown bodies", Scene::Thrown);
-    measure("Walkers", Scene::Walkers);
-    measure("Walkers, 1% sent behind a closed door", Scene::WalkersAndLostCauses);
+    println!(
+        "| Scene | Moving | Planning moves | Arrived | First ms | Median | p99 | Worst | Late | In each pass |"
+    );
+    println!("| --- | --: | --: | --: | --: | --: | --: | --: | --: | --: |");
+    let wanted = std::env::args().skip(1).find(|arg| !arg.starts_with('-')).unwrap_or_default();
+    for (name, scene) in SCENES.into_iter().filter(|(name, _)| name.contains(&wanted)) {
+        measure(name, scene);
+    }
 }

@@ -7,7 +7,7 @@ use footfall_physics::{Obstacle, Unresolved, Vec3};
 
 use crate::ARRIVAL_RADIUS;
 use crate::feet::{flat, radius};
-use crate::pace::{Going, Hold, LOOK_RANGE};
+use crate::pace::{Going, Hold, LOOK_RANGE, Pace};
 use crate::steer::{self, Prospect};
 
 /// It looks as far as it walks in this many seconds.
@@ -18,6 +18,8 @@ const KEEPS_RIGHT_FOR: f32 = 2.5;
 const BACKS_FOR: f32 = 0.35;
 /// Seconds in a jam after which walkers start to give way, so that gaps open.
 const STAND_OFF: f32 = 1.0;
+/// Metres that it walks in the open before it feels for the walls of a passage again.
+const OPEN_FOR: f32 = 2.0;
 /// Turns, as a cosine and a sine to the right: into the lane, and out of the way.
 const INTO_LANE: [(f32, f32); 3] = [(0.77, 0.64), (0.42, 0.91), (0.0, 1.0)];
 const BACK: [(f32, f32); 5] =
@@ -27,19 +29,36 @@ impl Going<'_, '_, '_> {
     /// Looks along `way`, and turns aside if a body or an edge is coming up.
     pub(crate) fn steer(&mut self, way: Vec3, distance: f32, left: f32) -> Result<(), Unresolved> {
         let range = (self.speed * LOOK_SECONDS).clamp(LOOK_RANGE.0, LOOK_RANGE.1);
-        let ahead = steer::look(self.feet, self.body, way, range.min(distance).min(left))?;
+        let sight = range.min(distance).min(left);
+        if self.needs_no_look(way, sight) {
+            self.pace.held = self.pace.dodge.map_or(Hold::Free, |_| self.pace.held);
+            return Ok(());
+        }
+        let ahead = steer::look(self.feet, self.body, way, sight)?;
         let other = self.feet.creature(ahead.hazard, self.at());
         let other = other.filter(|other| Some(other.profile().id) != self.goal.object);
         self.pace.held = other.map_or(Hold::Free, |other| self.hold_of(other));
         self.pace.hindrance = other.map(Obstacle::surface).or(self.pace.hindrance);
 
-        let dodge = match self.in_a_passage(way, other, left > range)? {
-            Some(direction) => direction,
-            None => self.in_the_open(way, ahead, range)?,
+        let (dodge, is_clear) = match self.in_a_passage(way, other, left > range)? {
+            Some(direction) => (direction, false),
+            None => self.in_the_open(way, ahead, other, range)?,
         };
         self.pace.dodge = Some(dodge).filter(|dodge| *dodge != way);
         self.pace.strayed |= self.pace.dodge.is_some();
+        self.pace.clear_for = if is_clear { sight } else { 0.0 };
         Ok(())
+    }
+
+    /// Whether a look would tell it nothing. It knows the ground ahead, from its plan or from its
+    /// last look; no creature is there; and if it is going round one, that is still in its way.
+    fn needs_no_look(&self, way: Vec3, sight: f32) -> bool {
+        let Pace { dodge, strayed, clear_for, keeps_right, .. } = self.pace;
+        let is_peopled = |way: Vec3| self.feet.may_meet_a_creature(self.at(), way * sight);
+        keeps_right <= 0.0
+            && (!strayed || clear_for > sight * 0.5)
+            && !is_peopled(dodge.unwrap_or(way))
+            && (dodge.is_none() || is_peopled(way))
     }
 
     pub(crate) fn hold_of(&self, other: &Obstacle) -> Hold {
@@ -59,7 +78,14 @@ impl Going<'_, '_, '_> {
         waited > 0.0 && if oncoming { own > other.profile().id } else { turn.is_multiple_of(3) }
     }
 
-    fn in_the_open(&mut self, way: Vec3, ahead: Prospect, range: f32) -> Result<Vec3, Unresolved> {
+    /// The direction to take, and whether it has been seen to be clear.
+    fn in_the_open(
+        &mut self,
+        way: Vec3,
+        ahead: Prospect,
+        other: Option<&Obstacle>,
+        range: f32,
+    ) -> Result<(Vec3, bool), Unresolved> {
         let in_the_way = match self.pace.held {
             // On its planned line, only creatures are news.
             Hold::Free => self.pace.strayed && ahead.danger > 0.5,
@@ -68,8 +94,10 @@ impl Going<'_, '_, '_> {
             Hold::Walker | Hold::Queue | Hold::Bystander => true,
         };
         match in_the_way {
-            true => steer::choose(self.feet, self.body, (way, ahead), range, self.pace.dodge),
-            false => Ok(way),
+            true => {
+                steer::choose(self.feet, self.body, (way, ahead), other, range, self.pace.dodge)
+            }
+            false => Ok((way, ahead.is_clear())),
         }
     }
 
@@ -82,11 +110,11 @@ impl Going<'_, '_, '_> {
     ) -> Result<Option<Vec3>, Unresolved> {
         let meets = self.pace.held == Hold::Walker;
         let keeps_right = self.pace.keeps_right > 0.0 && far_to_go && other.is_none();
-        if !meets && !keeps_right {
+        if !meets && !keeps_right || self.pace.open_for > 0.0 {
             return Ok(None);
         }
         let Some(room) = steer::room_on_the_right(self.feet, self.body, way)? else {
-            self.pace.keeps_right = 0.0;
+            (self.pace.keeps_right, self.pace.open_for) = (0.0, OPEN_FOR);
             return Ok(None);
         };
         let in_lane = room < self.feet.stride * 0.3;

@@ -39,6 +39,8 @@ pub enum Cause {
     PlannerBusy,
     /// It touched a missing or damaged record of the data.
     Hole,
+    /// The object that it followed kept ahead of it.
+    Outrun,
 }
 
 impl Ending {
@@ -73,6 +75,7 @@ impl Cause {
             Self::NoFooting => "no_footing",
             Self::PlannerBusy => "planner_busy",
             Self::Hole => "hole",
+            Self::Outrun => "outrun",
         }
     }
 

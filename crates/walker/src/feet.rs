@@ -1,8 +1,8 @@
 //! Short moves on foot, of which routes, look-ahead and real steps are all made.
 
 use footfall_physics::{
-    Actor, Body, Kind, ObjectId, Obstacle, Outcome, Pipeline, Position, Profile, Resolution,
-    Rotation, State, Surface, Unresolved, Vec3,
+    Actor, Body, CellId, Kind, ObjectId, Obstacle, Outcome, Pipeline, Position, Profile,
+    Resolution, Rotation, State, Surface, Unresolved, Vec3,
 };
 
 /// Metres, seen from above, within which a body is on a spot.
@@ -51,6 +51,14 @@ impl Overlooked {
 /// The radius of a body's lower sphere, in metres.
 pub(crate) fn radius(actor: Actor) -> f32 {
     actor.model.spheres.first().map_or(0.1, |sphere| sphere.radius * actor.profile.scale)
+}
+
+/// How far an object reaches from its origin, in metres.
+pub fn girth(object: &Obstacle) -> f32 {
+    let model = object.model();
+    let (cylinder, sphere) = (model.cylinders.first(), model.spheres.first());
+    let radius = cylinder.map(|c| c.radius).or(sphere.map(|s| s.radius)).unwrap_or(model.radius);
+    radius.max(0.01) * object.profile().scale
 }
 
 /// A vector as seen from above.
@@ -159,6 +167,27 @@ impl<'f, 'p> Feet<'f, 'p> {
         let home = near.cell.landblock();
         let mut blocks = [home].into_iter().chain(home.neighbours());
         blocks.find_map(|block| self.pipeline.block(block).ok()?.registry.get(id))
+    }
+
+    /// Whether a creature may be in the way of a short straight walk. In rooms it is never ruled out.
+    pub(crate) fn may_meet_a_creature(&self, from: &Position, walk: Vec3) -> bool {
+        let (own, middle) = (radius(self.actor), from.offset(walk * 0.5));
+        let reach = walk.length() * 0.5 + own;
+        let is_in_the_way = |other: &Obstacle| {
+            let apart = flat(from.displacement_to(other.position()));
+            let share = (apart.dot(walk) / walk.length_squared()).clamp(0.0, 1.0);
+            let profile = other.profile();
+            profile.kind.is_creature()
+                && profile.id != self.actor.profile.id
+                && apart.distance(walk * share) < own + girth(other)
+        };
+        let holds_one = |cell: CellId| {
+            let Ok(block) = self.pipeline.block(cell.landblock()) else { return true };
+            let point = middle.origin_in(cell.landblock());
+            block.registry.shadows_near(cell, point, reach).any(is_in_the_way)
+        };
+        let Some(end) = from.offset(walk).outdoors() else { return true };
+        from.cell.is_room() || holds_one(from.cell) || end.cell != from.cell && holds_one(end.cell)
     }
 
     /// The creature whose surface this is, if it is one's.

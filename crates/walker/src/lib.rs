@@ -16,7 +16,7 @@ mod steer;
 mod walker;
 
 pub use crate::ending::{ARRIVAL_RADIUS, Cause, Ending};
-pub use crate::feet::is_supported;
-pub use crate::pace::Step;
+pub use crate::feet::{girth, is_supported};
+pub use crate::pace::{Progress, Step};
 pub use crate::plan::Goal;
 pub use crate::walker::Walker;

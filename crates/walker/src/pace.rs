@@ -55,6 +55,10 @@ pub(crate) struct Pace {
     pub(crate) dodge: Option<Vec3>,
     /// Whether it has left the line that was planned for this leg.
     pub(crate) strayed: bool,
+    /// Metres straight ahead in which it has seen nothing, and metres for which it takes itself to
+    /// be in the open, having found that it is in no passage.
+    pub(crate) clear_for: f32,
+    pub(crate) open_for: f32,
     /// The least that has been left of the route, in metres, and the seconds since then.
     nearest: Option<f32>,
     pub(crate) no_nearer_for: f32,
@@ -72,6 +76,12 @@ pub(crate) struct Pace {
 pub struct Step {
     /// Where the body ends. If it has moved, this is the last question that the pipeline was asked.
     pub resolution: Resolution,
+    /// What the walker is to [accept](crate::Walker::accept) once that is committed.
+    pub progress: Progress,
+}
+
+/// What a step does to a walk.
+pub struct Progress {
     pub(crate) pace: Pace,
     pub(crate) turn: Turn,
 }
@@ -105,7 +115,12 @@ pub(crate) struct Going<'g, 'f, 'p> {
 
 impl Pace {
     pub(crate) fn stand(self, body: &Body, turn: Turn) -> Step {
-        Step { resolution: Resolution::untouched(Outcome::Still, *body), pace: self, turn }
+        self.take(Resolution::untouched(Outcome::Still, *body), turn)
+    }
+
+    #[inline]
+    pub(crate) fn take(self, resolution: Resolution, turn: Turn) -> Step {
+        Step { resolution, progress: Progress { pace: self, turn } }
     }
 
     /// The start of a new route, which was planned because of `hindrance`.
@@ -140,16 +155,16 @@ impl Going<'_, '_, '_> {
             Some(aim) => self.stride(leg, aim, speed)?,
             None => self.walk(leg, speed, left, looks)?,
         };
-        let pace = &mut step.pace;
+        let Progress { pace, turn } = &mut step.progress;
         pace.note_progress(left, self.speed, self.dt);
         let patience = match pace.delayed_by {
             Hold::Walker | Hold::Queue => PATIENCE_WITH_WALKERS,
             _ => PATIENCE_WITH_BODIES,
         } + self.feet.stride / self.speed;
-        if step.turn == Turn::GoesOn
+        if *turn == Turn::GoesOn
             && (pace.pressing_for >= PATIENCE_WITH_WALLS || pace.no_nearer_for >= patience)
         {
-            step.turn = Turn::Stalled;
+            *turn = Turn::Stalled;
         }
         Ok(step)
     }
@@ -180,7 +195,7 @@ impl Going<'_, '_, '_> {
                 break;
             }
             self.pace.leg += 1;
-            self.pace.strayed = self.pace.dodge.is_some();
+            (self.pace.strayed, self.pace.clear_for) = (self.pace.dodge.is_some(), 0.0);
         }
         Ok(())
     }
@@ -203,7 +218,7 @@ impl Going<'_, '_, '_> {
         }
         (self.pace.leg, self.pace.held) = (self.pace.leg + 1, Hold::Free);
         let turn = if stride.body.on_walkable() { Turn::GoesOn } else { Turn::Aloft };
-        Ok(Step { resolution: stride, pace: self.pace, turn })
+        Ok(self.pace.take(stride, turn))
     }
 
     fn walk(&mut self, leg: &Leg, speed: f32, left: f32, looks: bool) -> Result<Step, Unresolved> {
@@ -245,7 +260,9 @@ impl Going<'_, '_, '_> {
             stride = self.feet.step_facing(self.body, way * length, rotation)?;
         }
         self.pace.pressing_for = 0.0;
-        Ok(Step { resolution: stride, pace: self.pace, turn: Turn::GoesOn })
+        self.pace.clear_for -= length;
+        self.pace.open_for -= length;
+        Ok(self.pace.take(stride, Turn::GoesOn))
     }
 
     /// Stays where it is, since a stride went wrong; or falls, if that is because the floor is gone.
@@ -257,6 +274,7 @@ impl Going<'_, '_, '_> {
             return Ok(self.pace.stand(self.body, Turn::Finished));
         }
         let mut met = stride.collided.iter().map(|&id| Some(Surface::Object(id)));
+        self.pace.clear_for = 0.0;
         if let Some(other) = met.find_map(|surface| self.feet.creature(surface, self.at())) {
             self.pace.hindrance = Some(other.surface());
             if self.pace.held == Hold::Free {

@@ -3,14 +3,13 @@
 //! Danger is found by walking ahead with the pipeline, so it knows bodies, walls and edges exactly
 //! as a real step will.
 
-use footfall_physics::{Body, Surface, Unresolved, Vec3};
+use footfall_physics::{Body, Obstacle, Surface, Unresolved, Vec3};
 
-use crate::feet::{Feet, Overlooked, flat, stays_on_foot};
+use crate::feet::{Feet, Overlooked, flat, girth, radius, stays_on_foot};
 
-/// The directions considered, most interesting first: the cosine and sine of the turn to the right,
-/// and the interest. The right is always a little ahead, so two who meet choose opposite sides.
-const FAN: [(f32, f32, f32); 13] = [
-    (1.0, 0.0, 1.0),
+/// The directions besides straight on, whose interest is 1: the cosine and sine of the turn to the
+/// right, and the interest. The right is always a little ahead, so two who meet choose opposite sides.
+const TURNS: [(f32, f32, f32); 12] = [
     (0.966, 0.259, 0.95),
     (0.866, 0.5, 0.88),
     (0.966, -0.259, 0.82),
@@ -36,6 +35,15 @@ pub(crate) struct Prospect {
     pub(crate) danger: f32,
     /// The object or edge that ends the way. Walls that it slides along only shorten it.
     pub(crate) hazard: Option<Surface>,
+}
+
+impl Prospect {
+    /// Whether nothing so much as turned a stride.
+    pub(crate) fn is_clear(&self) -> bool {
+        /// The strides' lengths need not add up exactly.
+        const ROUNDING: f32 = 1e-3;
+        self.hazard.is_none() && self.danger < ROUNDING
+    }
 }
 
 /// Walks up to `range` metres along the unit vector `way`.
@@ -69,29 +77,49 @@ pub(crate) fn look(
     Ok(Prospect { danger: (1.0 - gained / range).clamp(0.0, 1.0), hazard })
 }
 
-/// The best direction for a walker that wants to go along `way`, where it has seen `ahead`.
+/// The best direction for a walker that wants to go along `way`, where it has seen `ahead`, and
+/// perhaps an `other` body; and whether that direction is clear. One is walked only if that body
+/// leaves it a chance of being the best.
 pub(crate) fn choose(
     feet: &mut Feet,
     from: &Body,
     (way, ahead): (Vec3, Prospect),
+    other: Option<&Obstacle>,
     range: f32,
     last_choice: Option<Vec3>,
-) -> Result<Vec3, Unresolved> {
+) -> Result<(Vec3, bool), Unresolved> {
     let right = right_of(way);
     let side = last_choice.map_or(0.0, |last| last.dot(right));
-    let worth = |interest: f32, prospect: Prospect| interest * (1.0 - prospect.danger);
-    let (mut best, mut best_worth) = (way, worth(FAN[0].2, ahead));
-    for (cos, sin, interest) in &FAN[1..] {
-        let interest = if sin * side < 0.0 { interest * CHANGE_OF_MIND } else { *interest };
-        if interest > best_worth {
-            let direction = (way * *cos + right * *sin).normalize();
-            let worth = worth(interest, look(feet, from, direction, range)?);
+    let disc = other.map(|other| {
+        (flat(from.position.displacement_to(other.position())), radius(feet.actor) + girth(other))
+    });
+    let mut options = TURNS.map(|(cos, sin, interest)| {
+        let interest = if sin * side < 0.0 { interest * CHANGE_OF_MIND } else { interest };
+        let direction = (way * cos + right * sin).normalize();
+        let room = disc.and_then(|(centre, radius)| run_to_disc(direction, centre, radius));
+        let at_best = room.map_or(1.0, |room| ((room + feet.stride * 0.5) / range).min(1.0));
+        (interest * at_best, interest, direction)
+    });
+    options.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let (mut best, mut best_worth) = ((way, ahead.is_clear()), 1.0 - ahead.danger);
+    for (at_best, interest, direction) in options {
+        if at_best > best_worth {
+            let prospect = look(feet, from, direction, range)?;
+            let worth =
+                if prospect.is_clear() { interest } else { interest * (1.0 - prospect.danger) };
             if worth > best_worth {
-                (best, best_worth) = (direction, worth);
+                (best, best_worth) = ((direction, prospect.is_clear()), worth);
             }
         }
     }
     Ok(best)
+}
+
+/// Metres along a unit vector to the rim of a disc, if it leads into that.
+fn run_to_disc(direction: Vec3, centre: Vec3, radius: f32) -> Option<f32> {
+    let abreast = centre.dot(direction);
+    let depth_squared = radius * radius - (centre.length_squared() - abreast * abreast);
+    (abreast > 0.0 && depth_squared > 0.0).then(|| (abreast - depth_squared.sqrt()).max(0.0))
 }
 
 /// Metres of floor to the right of a walker in a passage, creatures apart. `None` in the open.

@@ -5,7 +5,7 @@ use footfall_physics::{
 };
 
 use crate::feet::{Feet, is_supported};
-use crate::pace::{Going, Hold, Pace, Step, Turn};
+use crate::pace::{Going, Hold, Pace, Progress, Step, Turn};
 use crate::plan::{Goal, Manner, Planned, Planner};
 use crate::route::Route;
 use crate::{ARRIVAL_RADIUS, Cause, Ending};
@@ -14,12 +14,16 @@ use crate::{ARRIVAL_RADIUS, Cause, Ending};
 const LONGEST_FALL: f32 = 30.0;
 /// Seconds that it waits for one plan. Alone, the longest takes 5 at the default budget.
 const LONGEST_PLANNING: f32 = 60.0;
+/// Seconds between two tests of its floor while it waits for a plan.
+const FEELS_EVERY: f32 = 0.25;
 /// Setbacks without getting anywhere after which it gives up.
 const MOST_SETBACKS: u32 = 8;
 /// Metres that it must get from the place of a setback for the count to start again.
 const GOT_AWAY: f32 = 4.0;
 /// New plans in one walk, which bounds a walk that goes back and forth between setbacks.
 const MOST_PLANS: u32 = 100;
+/// It is outrun when it has not gained this many metres on a moving goal in this many seconds.
+const CHASE: (f32, f64) = (1.0, 60.0);
 
 /// A body's walk to one goal.
 pub struct Walker {
@@ -37,6 +41,8 @@ pub struct Walker {
     /// Where the latest run of setbacks began, and how many there have been.
     setbacks: Option<(Position, u32)>,
     plans: u32,
+    /// The least way that it has had left to a moving goal, and the second at which it had.
+    nearest: Option<(f32, f64)>,
     /// Whether it keeps back from edges even if its state would let it walk off them. It gives that
     /// up only when there is no route otherwise.
     wary: bool,
@@ -56,6 +62,7 @@ impl Walker {
             waited: 0.0,
             setbacks: None,
             plans: 0,
+            nearest: None,
             wary: true,
         };
         walker.plan_again(body);
@@ -77,9 +84,19 @@ impl Walker {
         self.planner.as_ref().map(|planner| planner.spent())
     }
 
+    /// Whether the plan that it is waiting for goes round creatures. Most overlook them.
+    pub fn minds_creatures(&self) -> bool {
+        self.planner.as_ref().is_some_and(|planner| planner.manner().minds_creatures)
+    }
+
     /// Metres left of its route.
     pub fn distance_left(&self, at: &Position) -> f32 {
         self.route.left(at, self.pace.leg)
+    }
+
+    /// Starts to fetch the leg that its next step will follow.
+    pub fn prefetch(&self) {
+        self.route.legs.iter().skip(self.pace.leg).take(2).for_each(footfall_physics::prefetch);
     }
 
     /// Whether the rest of its route comes within `radius` metres of a spot.
@@ -87,10 +104,15 @@ impl Walker {
         self.stood.is_some_and(|at| self.route.passes(&at, self.pace.leg, spot, radius))
     }
 
-    /// Goes on to a goal that has moved.
-    pub fn retarget(&mut self, to: Position, body: &Body) {
+    /// Goes on to a goal that has moved. Returns whether the chase is still worth its while.
+    pub fn retarget(&mut self, to: Position, body: &Body) -> bool {
+        let left =
+            self.distance_left(&body.position).max(body.position.displacement_to(&to).length());
+        self.nearest.take_if(|(nearest, _)| left < *nearest - CHASE.0);
+        let (_, since) = *self.nearest.get_or_insert((left, self.seconds));
         (self.goal.position, self.plans) = (to, 0);
         self.plan_again(body);
+        self.seconds - since <= CHASE.1
     }
 
     /// Drops its route, because the world has changed.
@@ -163,6 +185,9 @@ impl Walker {
             return self.come_down(pipeline, actor, body, dt);
         }
         let moved_by_others = self.stood.is_none_or(|stood| stood != body.position);
+        if !moved_by_others && self.planner.is_some() && self.waited % FEELS_EVERY >= dt {
+            return Ok(pace.stand(body, Turn::GoesOn));
+        }
         if moved_by_others || self.planner.is_some() {
             return Ok(match is_supported(pipeline, actor, body)? {
                 false => pace.fall(body, Vec3::ZERO),
@@ -194,12 +219,12 @@ impl Walker {
             resolution.body.velocity = Vec3::ZERO;
         }
         let turn = if landed { Turn::Landed } else { Turn::Aloft };
-        Ok(Step { resolution, pace: self.pace, turn })
+        Ok(self.pace.take(resolution, turn))
     }
 
-    /// Takes note that a step of `dt` seconds has been committed. Returns the walk's end, if it is.
-    pub fn accept(&mut self, step: &Step, dt: f32) -> Option<Ending> {
-        let body = &step.resolution.body;
+    /// Takes note that a step of `dt` seconds has been committed, and has left the body so. Returns
+    /// the walk's end, if it is.
+    pub fn accept(&mut self, step: &Progress, body: &Body, dt: f32) -> Option<Ending> {
         (self.pace, self.seconds) = (step.pace, self.seconds + f64::from(dt));
         self.stood = (step.turn != Turn::Aloft).then_some(body.position);
         match step.turn {

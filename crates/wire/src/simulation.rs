@@ -131,6 +131,7 @@ fn ending_to_proto(ending: Ending, seconds: f64) -> pb::Ending {
         Cause::NoFooting => pb::Cause::NoFooting,
         Cause::PlannerBusy => pb::Cause::PlannerBusy,
         Cause::Hole => pb::Cause::Hole,
+        Cause::Outrun => pb::Cause::Outrun,
     });
     let obstacle = ending.cause().and_then(Cause::obstacle).map(|surface| surface.to_proto());
     pb::Ending { outcome: outcome.into(), cause: cause.into(), obstacle, seconds }
@@ -151,6 +152,7 @@ impl ToDomain for pb::Ending {
             (pb::Cause::NoFooting, _) => Ok(Cause::NoFooting),
             (pb::Cause::PlannerBusy, _) => Ok(Cause::PlannerBusy),
             (pb::Cause::Hole, _) => Ok(Cause::Hole),
+            (pb::Cause::Outrun, _) => Ok(Cause::Outrun),
             _ => Err(unknown("cause")),
         };
         let ending = match self.outcome() {

@@ -45,6 +45,14 @@ impl Zone {
         ids
     }
 
+    /// Starts to fetch an object that is about to move, if it stands here.
+    pub(crate) fn prefetch(&self, id: ObjectId) {
+        if let Some(resident) = self.residents.get(&id) {
+            footfall_physics::prefetch::<Resident>(resident);
+            self.registry.prefetch(id);
+        }
+    }
+
     /// Drops its geometry if it has been idle. Returns whether it has retired, being empty too.
     pub(crate) fn rest(&mut self) -> bool {
         if std::mem::take(&mut self.used) || self.retired {

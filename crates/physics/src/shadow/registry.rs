@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::ShadowList;
+use super::{Probe, ShadowList};
+use crate::Vec3;
 use crate::ids::{CellId, LandblockId, ObjectId};
 use crate::obstacle::Obstacle;
 use crate::rules::Rules;
@@ -96,10 +97,33 @@ impl Registry {
         }
     }
 
+    /// A copy that has only the objects that are `wanted`, in their order.
+    #[must_use]
+    pub fn only(&self, wanted: impl Fn(&Obstacle) -> bool) -> Self {
+        let mut copy = Self::new(self.landblock);
+        let slots = self.slots.iter().filter(|slot| wanted(&slot.obstacle));
+        let mut cells: Vec<_> = slots.flat_map(|slot| &slot.cells).copied().collect();
+        cells.sort_unstable();
+        cells.dedup();
+        for cell in cells {
+            let kept: Vec<_> = self.shadows(cell).filter(|one| wanted(one)).cloned().collect();
+            copy.set_shadows(cell, &kept);
+        }
+        copy
+    }
+
     /// The object with this id, if it is shadowed here.
     #[inline]
     pub fn get(&self, id: ObjectId) -> Option<&Obstacle> {
         self.slot_of.get(&id).map(|&index| self.obstacle(index))
+    }
+
+    /// Starts to fetch its copy of an object that is about to move.
+    #[inline]
+    pub fn prefetch(&self, id: ObjectId) {
+        if let Some(&index) = self.slot_of.get(&id) {
+            crate::prefetch(&self.slots[index as usize]);
+        }
     }
 
     /// Every object that is shadowed here, in no particular order.
@@ -111,6 +135,19 @@ impl Registry {
     pub fn shadows(&self, cell: CellId) -> impl Iterator<Item = &Obstacle> {
         let list = (cell.landblock() == self.landblock).then(|| self.list(cell));
         list.into_iter().flat_map(ShadowList::entries).map(|&index| self.obstacle(index))
+    }
+
+    /// Those of them that may come within `radius` of a point, seen from above.
+    #[inline]
+    pub fn shadows_near(
+        &self,
+        cell: CellId,
+        point: Vec3,
+        radius: f32,
+    ) -> impl Iterator<Item = &Obstacle> {
+        let (list, probe) = (self.list(cell), Probe::around(point, radius));
+        let mut rest = 0..list.entries().len();
+        std::iter::from_fn(move || Some(self.obstacle(*list.next_near(&mut rest, probe, true)?)))
     }
 
     /// The cells that hold any shadow, in ascending order.

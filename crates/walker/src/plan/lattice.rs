@@ -2,7 +2,8 @@
 //!
 //! A place is tried with the long strides of the coarsest grain at which it is new ground. If any of
 //! those is stopped, it is queued again at the next grain, with a handicap. So a field is crossed in
-//! a few moves, while a gap just wider than the body is still found, if nothing easier is.
+//! a few moves, while a gap just wider than the body is still found, if nothing easier is. Where the
+//! way straight on is clear, the other directions are put off too.
 
 use footfall_physics::{
     Body, CellId, LandblockId, Outcome, Position, Resolution, Unresolved, Vec3,
@@ -12,6 +13,7 @@ use footfall_route::{Edges, Graph};
 use super::guide::Guide;
 use crate::ARRIVAL_RADIUS;
 use crate::feet::{Feet, LEAST_GAIN, Touch, flat, over_ground, stays_on_foot, was_turned};
+use crate::steer::right_of;
 
 /// How finely the ground is tried.
 struct Grain {
@@ -94,6 +96,8 @@ pub(super) enum Came {
 pub(super) enum Stage {
     /// Try the edges of this grain.
     Walk(u8),
+    /// The same, after the one that leads straight on was found clear and has come to nothing.
+    Sidestep(u8),
     /// It has left the ground; find where it lands.
     Fall,
     Near,
@@ -131,7 +135,9 @@ impl Graph for Lattice<'_, '_, '_> {
     fn estimate(&self, node: &Node) -> f32 {
         let rest = || HASTE * self.guide.next(&node.body.position).1;
         match node.stage {
-            Stage::Walk(grain) => rest() + GRAINS[usize::from(grain)].handicap,
+            Stage::Walk(grain) | Stage::Sidestep(grain) => {
+                rest() + GRAINS[usize::from(grain)].handicap
+            }
             Stage::Fall => rest(),
             Stage::Near => WORTH_OF_EXACTNESS,
             Stage::Goal => f32::NEG_INFINITY,
@@ -145,7 +151,10 @@ impl Graph for Lattice<'_, '_, '_> {
     fn expand(&mut self, node: &Node, edges: &mut Edges<Node, Key>) -> Result<(), Unresolved> {
         let before = self.feet.moves;
         match node.stage {
-            Stage::Walk(grain) => self.fan_out(&node.body, grain, edges)?,
+            Stage::Walk(grain) if self.press_on(&node.body, grain, edges)? => {}
+            Stage::Walk(grain) | Stage::Sidestep(grain) => {
+                self.fan_out(&node.body, grain, edges)?
+            }
             Stage::Fall => self.fall(&node.body, edges)?,
             Stage::Near | Stage::Goal => {}
         }
@@ -163,13 +172,70 @@ impl Lattice<'_, '_, '_> {
         /// The heights, in metres, of the boxes that count as one place: below a step, and below a
         /// storey.
         const HEIGHTS: (f32, f32) = (0.25, 2.0);
-        let grain = if let Stage::Walk(grain) = stage { grain } else { FINEST - 1 };
+        let grain = match stage {
+            Stage::Walk(grain) | Stage::Sidestep(grain) => grain,
+            Stage::Fall | Stage::Near | Stage::Goal => FINEST - 1,
+        };
         let side = self.reach(grain) * GRAINS[usize::from(grain)].square;
         let size = Vec3::new(side, side, side.clamp(HEIGHTS.0, HEIGHTS.1));
         // Floors lie at round heights, which would be on the border of two boxes.
         let point = (at.origin_in(self.landblock) + Vec3::Z * 0.11) / size;
         let index = point.to_array().map(|v| v as i32 - i32::from(v < 0.0));
         (stage, Some(at.cell).filter(|cell| cell.is_room()), index)
+    }
+
+    /// Outdoors, tries only to go straight on. Returns whether that will do for now.
+    fn press_on(
+        &mut self,
+        from: &Body,
+        grain: u8,
+        edges: &mut Edges<Node, Key>,
+    ) -> Result<bool, Unresolved> {
+        let (reach, onward) = (self.reach(grain), flat(self.guide.next(&from.position).0));
+        if grain >= INDOORS || onward.length() <= ARRIVAL_RADIUS {
+            return Ok(false);
+        }
+        let leads_on = if self.is_near_the_goal(from, reach) {
+            !self.try_for_goal(from, reach, edges)?
+        } else {
+            self.forge_ahead(from, onward.normalize(), grain, edges)?
+        };
+        if leads_on {
+            edges.reach(
+                Node { body: *from, came: Came::Without, stage: Stage::Sidestep(grain) },
+                0.0,
+            );
+        }
+        Ok(leads_on)
+    }
+
+    /// Takes the first edge along `way`, or a little to one side, that is clear and leads to new
+    /// ground. Returns whether there is one.
+    fn forge_ahead(
+        &mut self,
+        from: &Body,
+        way: Vec3,
+        grain: u8,
+        edges: &mut Edges<Node, Key>,
+    ) -> Result<bool, Unresolved> {
+        /// The cosine and sine of each turn to the right: enough to miss a tree.
+        const VEERS: [(f32, f32); 3] = [(1.0, 0.0), (0.94, 0.34), (0.94, -0.34)];
+        let reach = self.reach(grain);
+        for (cos, sin) in VEERS {
+            let way = (way * cos + right_of(way) * sin).normalize();
+            let aim = way * (reach / (reach / self.feet.stride).ceil());
+            let (body, count, turned) = self.strides(from, aim, reach)?;
+            let step = from.position.displacement_to(&body.position).length();
+            if !turned && let Some(stage) = self.stage_for(&body, grain, step, edges) {
+                edges.reach(Node { body, came: Came::Striding { aim, count }, stage }, step);
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn is_near_the_goal(&self, from: &Body, reach: f32) -> bool {
+        from.position.displacement_to(self.goal).length() <= reach * 1.5 + ARRIVAL_RADIUS
     }
 
     fn fan_out(
@@ -260,10 +326,10 @@ impl Lattice<'_, '_, '_> {
         reach: f32,
         edges: &mut Edges<Node, Key>,
     ) -> Result<bool, Unresolved> {
-        let distance = from.position.displacement_to(self.goal).length();
-        if distance > reach * 1.5 + ARRIVAL_RADIUS {
+        if !self.is_near_the_goal(from, reach) {
             return Ok(false);
         }
+        let distance = from.position.displacement_to(self.goal).length();
         let body = self.feet.head_for(from, self.goal, Touch::Slide, |_, _| ())?;
         let miss = body.position.displacement_to(self.goal).length();
         let came = Came::ForTheGoal;

@@ -239,9 +239,8 @@ impl Planner {
     fn take_up_route(&mut self, feet: &mut Feet) -> Result<(), Unresolved> {
         let Phase::Searching(quest) = &self.phase else { return Ok(()) };
         let (nodes, goal) = (quest.search.route(), &self.goal.position);
-        if quest.door.is_none()
-            && let Some(door) = trail::first_door(feet, &nodes, goal)?
-        {
+        let (trail, door) = Trail::retrace(feet, &nodes, goal, self.manner.exact_for)?;
+        if let Some(door) = door.filter(|_| quest.door.is_none()) {
             let search = self.search(feet, &quest.guide);
             if let Phase::Searching(quest) = &mut self.phase {
                 quest.most_moves = quest.most_moves.min(MOVES_ROUND_A_DOOR);
@@ -250,7 +249,6 @@ impl Planner {
             }
             return Ok(());
         }
-        let trail = Trail::retrace(feet, &nodes, goal, self.manner.exact_for)?;
         self.phase = Phase::Straightening(trail);
         Ok(())
     }

@@ -6,7 +6,7 @@ use footfall_physics::{
 use smallvec::SmallVec;
 
 use super::lattice::{Came, Node};
-use crate::feet::{Feet, Touch};
+use crate::feet::{Feet, Touch, flat};
 use crate::route::Route;
 
 /// The longest leg, in metres. A walker checks the whole of the next before it turns onto it.
@@ -24,19 +24,33 @@ pub(super) struct Trail {
 }
 
 impl Trail {
-    /// Walks a search's route again, stride by stride. It ends where it first leaves the ground,
-    /// since a walker plans again when it lands.
+    /// Walks a search's route again, stride by stride. The trail ends where it first leaves the
+    /// ground, since a walker plans again when it lands. Also returns the first closed door that the
+    /// route touches, which matters if it was found as if there were none.
     pub(super) fn retrace(
         feet: &mut Feet,
         nodes: &[Node],
         goal: &Position,
         exact_for: f32,
-    ) -> Result<Self, Unresolved> {
-        let mut prints = vec![(nodes[0].body, Vec3::ZERO)];
-        for pair in nodes.windows(2).take_while(|pair| pair[0].body.on_walkable()) {
-            replay(feet, pair, goal, |aim, stride| prints.push((stride.body, aim)))?;
+    ) -> Result<(Self, Option<ObjectId>), Unresolved> {
+        let (mut prints, mut door, mut on_foot) = (vec![(nodes[0].body, Vec3::ZERO)], None, true);
+        for pair in nodes.windows(2) {
+            let (mut end, to) = (pair[0].body, &pair[1].body.position);
+            let mut met = SmallVec::<[ObjectId; 8]>::new();
+            on_foot &= end.on_walkable();
+            replay(feet, pair, goal, |aim, stride| {
+                met.extend_from_slice(&stride.collided);
+                end = stride.body;
+                prints.extend(on_foot.then_some((end, aim)));
+            })?;
+            if matches!(pair[1].came, Came::ForTheGoal) {
+                // The stride that stopped the walk was not among those passed.
+                let aim = flat(end.position.displacement_to(to)).clamp_length_max(feet.stride);
+                met.extend(feet.try_step(&end, aim)?.collided);
+            }
+            door = door.or_else(|| closed_door(feet, &met, to));
         }
-        Ok(Self { prints, legs: Vec::new(), done: 0, exact_for })
+        Ok((Self { prints, legs: Vec::new(), done: 0, exact_for }, door))
     }
 
     /// Adds one leg. Returns the route when it is whole.
@@ -99,33 +113,11 @@ fn replay(
     Ok(())
 }
 
-/// The first closed door that a route runs into, when it was found as if there were none.
-pub(super) fn first_door(
-    feet: &mut Feet,
-    nodes: &[Node],
-    goal: &Position,
-) -> Result<Option<ObjectId>, Unresolved> {
-    for pair in nodes.windows(2) {
-        let (from, to) = (&pair[0].body, &pair[1].body.position);
-        let mut met = SmallVec::<[ObjectId; 8]>::new();
-        let mut end = *from;
-        replay(feet, pair, goal, |_, stride| {
-            met.extend_from_slice(&stride.collided);
-            end = stride.body;
-        })?;
-        if matches!(pair[1].came, Came::ForTheGoal) {
-            // The stride that stopped the walk was not among those passed.
-            let aim = end.position.displacement_to(to).with_z(0.0).clamp_length_max(feet.stride);
-            met.extend(feet.try_step(&end, aim)?.collided);
-        }
-        let is_closed_door = |id: &ObjectId| {
-            feet.object(*id, to).map(Obstacle::profile).is_some_and(|object| {
-                object.kind == Kind::Door && !object.state.contains(State::ETHEREAL)
-            })
-        };
-        if let Some(door) = met.into_iter().find(is_closed_door) {
-            return Ok(Some(door));
-        }
-    }
-    Ok(None)
+/// The first closed door among some objects that a body at `near` has met.
+fn closed_door(feet: &Feet, met: &[ObjectId], near: &Position) -> Option<ObjectId> {
+    met.iter().copied().find(|&id| {
+        feet.object(id, near).map(Obstacle::profile).is_some_and(|object| {
+            object.kind == Kind::Door && !object.state.contains(State::ETHEREAL)
+        })
+    })
 }

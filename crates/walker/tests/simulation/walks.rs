@@ -220,6 +220,24 @@ fn a_follower_catches_a_target_that_goes_round_a_wall() {
 }
 
 #[test]
+fn a_follower_gives_up_a_target_that_keeps_ahead_unless_it_is_to_persist() {
+    for (persist, endings) in [(false, &[Ending::Blocked(Cause::Outrun)][..]), (true, &[])] {
+        let mut stage = Stage::new(Landscape::flat());
+        stage.enter(WALKER, [20.0, 30.0, 0.0]);
+        stage.enter(OTHER, [30.0, 30.0, 0.0]);
+        stage.order(OTHER, Order::Walk { to: stage.land.stand([180.0, 30.0, 0.0]), speed: 1.1 });
+        stage.order(
+            WALKER,
+            Order::Follow(Follow { target: OTHER, speed: 1.0, distance: 0.5, persist }),
+        );
+        stage.tick(30 * 59);
+        assert_eq!(stage.endings(WALKER), []);
+        stage.tick(30 * 10);
+        assert_eq!(stage.endings(WALKER), endings);
+    }
+}
+
+#[test]
 fn a_persistent_follower_sets_off_again_until_its_target_is_gone() {
     let mut stage = Stage::new(Landscape::flat());
     stage.enter(WALKER, [30.0, 30.0, 0.0]);

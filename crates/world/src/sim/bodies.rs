@@ -29,21 +29,32 @@ pub(super) enum Fate {
 }
 
 /// A move that has been committed.
-pub(super) struct Moved {
-    pub(super) before: Body,
-    pub(super) state: State,
-    pub(super) resolution: Resolution,
+struct Moved<'m> {
+    before: &'m Body,
+    state: State,
+    resolution: &'m Resolution,
 }
 
 impl Tick<'_> {
-    pub(super) fn move_body(&mut self, id: ObjectId, agent: &mut Agent) -> Fate {
+    pub(super) fn move_body(
+        &mut self,
+        id: ObjectId,
+        agent: &mut Agent,
+        next: Option<ObjectId>,
+    ) -> Fate {
         if agent.unchecked {
             // Its turn to be freed has not come.
             return Fate::Awake;
         }
         let Self { visit, dt, walking, report } = self;
-        let live = |area: &mut Area| area.live(id, agent, walking, *dt, &mut report.events);
-        match visit.within(Gate::Shared, Start::HomeOf(id), live) {
+        let start = agent.cell.map_or(Start::HomeOf(id), |cell| Start::Landblock(cell.landblock()));
+        let live = |area: &mut Area| {
+            if let (Some(next), Some(zone)) = (next, area.zones.locked.first()) {
+                zone.prefetch(next);
+            }
+            area.live(id, agent, walking, *dt, &mut report.events)
+        };
+        match visit.within(Gate::Shared, start, live) {
             Ok(fate) => fate,
             Err(Refusal::Hole(_)) => self.halt(id, agent),
             Err(_) => Fate::Dropped,
@@ -85,9 +96,7 @@ impl Area<'_, '_> {
         let mut ended = None;
         let resolution = if let Some(walk) = agent.walk.as_mut().filter(|walk| walk.is_under_way())
         {
-            let resolution;
-            (resolution, ended) = self.walk_on(id, walk, walking, dt)?;
-            resolution
+            self.walk_on(id, walk, walking, dt, &mut ended)?
         } else if !timeless && !is_spent(agent) && !is_at_rest(&before, state) {
             self.recorded_step(id, dt)?
         } else if timeless || is_spent(agent) || self.holds_up(id)? {
@@ -96,7 +105,7 @@ impl Area<'_, '_> {
             let falling = Body { contact: None, sliding_normal: None, ..before };
             self.advance(id, None, |_, _, _| Ok(Resolution::untouched(Outcome::Still, falling)))?
         };
-        let moved = Moved { before, state, resolution };
+        let moved = Moved { before: &before, state, resolution: &resolution };
         agent.take_note(&moved, dt);
         self.report_collisions(id, agent, &moved, events);
         if let Some(what) = ended {
@@ -220,6 +229,7 @@ impl Agent {
         let way = before.position.displacement_to(&resolution.body.position);
         let went = !way.abs_diff_eq(Vec3::ZERO, EPSILON * 10.0);
         self.has_moved |= went;
+        self.cell = Some(resolution.body.position.cell);
         let is_free = self.walk.is_none();
         self.still_for = if went || !is_free { 0.0 } else { self.still_for + dt };
         let drifts = is_free && !state.contains(State::GRAVITY);

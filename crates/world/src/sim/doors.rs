@@ -57,8 +57,10 @@ impl Tick<'_> {
 
     /// Has the walkers whose routes pass a door that has shut plan again.
     fn reroute_past(&mut self, roster: &mut Roster, door: &Position) {
-        for walk in roster.awake.values_mut().filter_map(|agent| agent.walk.as_mut()) {
-            walk.doubt_route_near(door, DOORWAY);
+        for agent in roster.awake.values_mut() {
+            if agent.walk.as_mut().is_some_and(|walk| walk.doubt_route_near(door, DOORWAY)) {
+                agent.content = false;
+            }
         }
     }
 }

@@ -4,7 +4,7 @@
 //! move only when their caller moves them.
 //!
 //! Commands never wait for a tick. They leave notes in their instance's inbox, which the next tick
-//! reads in order of object id. A tick then visits its bodies in that order too, each as a command
+//! reads in order of object id. A tick then visits its bodies by cell and id, each as a command
 //! of its own would, so the same commands give the same bits on any thread.
 
 mod bodies;

@@ -15,6 +15,7 @@ use crate::visit::{Gate, Start, Visit};
 pub(super) struct Replica {
     blocks: FxHashMap<LandblockId, (Arc<Landblock>, Registry)>,
     instance: Arc<Instance>,
+    has_creatures: bool,
 }
 
 impl Scene for Replica {
@@ -29,7 +30,13 @@ impl Scene for Replica {
 
 impl Replica {
     pub(super) fn of(visit: &Visit) -> Self {
-        Self { blocks: FxHashMap::default(), instance: Arc::clone(&visit.foothold.instance) }
+        let instance = Arc::clone(&visit.foothold.instance);
+        Self { blocks: FxHashMap::default(), instance, has_creatures: true }
+    }
+
+    /// For work that overlooks creatures, which are most of what there is to copy and to test.
+    pub(super) fn deserted(visit: &Visit) -> Self {
+        Self { has_creatures: false, ..Self::of(visit) }
     }
 
     /// Asks a question of the copy, adding to that whatever landblocks it turns out to need.
@@ -51,7 +58,11 @@ impl Replica {
         let block = visit.within(Gate::Shared, Start::Landblock(id), |area| {
             let zone = area.zones.zone(id)?;
             let geometry = zone.geometry.clone().ok_or(Unresolved::Needs(id))?;
-            Ok((geometry, zone.registry.clone()))
+            let registry = match self.has_creatures {
+                true => zone.registry.clone(),
+                false => zone.registry.only(|object| !object.profile().kind.is_creature()),
+            };
+            Ok((geometry, registry))
         })?;
         self.blocks.insert(id, block);
         Ok(())

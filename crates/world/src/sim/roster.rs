@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use footfall_physics::ObjectId;
+use footfall_physics::{CellId, ObjectId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -26,6 +26,10 @@ pub(super) type Supports = SmallVec<[ObjectId; 2]>;
 #[derive(Default)]
 pub(super) struct Agent {
     pub(super) walk: Option<Box<Walk>>,
+    /// Where its last tick left it. Commands may have moved it since.
+    pub(super) cell: Option<CellId>,
+    /// Its walk is under way on a good route to a fixed spot, so planning need not look at it.
+    pub(super) content: bool,
     /// It has not been tested for being in a solid since it was last disturbed.
     pub(super) unchecked: bool,
     /// It has done something since it woke, so its rest is news.
@@ -46,7 +50,8 @@ impl Roster {
     pub(super) fn wake(&mut self, id: ObjectId) -> &mut Agent {
         self.lift(id);
         let agent = self.awake.entry(id).or_default();
-        (agent.unchecked, agent.still_for, agent.adrift_for) = (true, 0.0, 0.0);
+        (agent.unchecked, agent.content) = (true, false);
+        (agent.still_for, agent.adrift_for) = (0.0, 0.0);
         agent
     }
 

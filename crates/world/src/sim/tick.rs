@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use footfall_physics::{MAX_QUANTUM, ObjectId, Position};
+use footfall_physics::{CellId, MAX_QUANTUM, ObjectId, Position, prefetch};
 
 use super::bodies::Fate;
 use super::inbox::Task;
-use super::roster::Roster;
+use super::roster::{Agent, Roster};
 use super::{Event, Happening};
 use crate::area::{Area, Stop};
 use crate::visit::{Gate, Start, Visit};
@@ -123,10 +123,17 @@ impl Tick<'_> {
         self.move_bodies(roster);
     }
 
+    /// Neighbours are moved one after another, while what they share is in the processor's cache.
     fn move_bodies(&mut self, roster: &mut Roster) {
         let (mut leaving, mut walking, mut planning) = (Vec::new(), 0, 0);
-        for (&id, agent) in &mut roster.awake {
-            match self.move_body(id, agent) {
+        let mut turns: Vec<_> =
+            roster.awake.iter_mut().map(|(&id, agent)| (agent.cell, id, agent)).collect();
+        turns.sort_by_key(|&(cell, ..)| cell.map_or(0, CellId::raw));
+        let earlier_events = self.report.events.len();
+        let mut rest = &mut turns[..];
+        while let Some(&mut (_, id, ref mut agent)) = rest.split_off_first_mut() {
+            prefetch_turns(rest);
+            match self.move_body(id, agent, rest.first().map(|&(_, next, _)| next)) {
                 Fate::Awake => {}
                 fate => leaving.push((id, fate)),
             }
@@ -134,7 +141,9 @@ impl Tick<'_> {
                 walking += 1;
                 planning += u32::from(walk.is_planning());
             }
+            agent.content = agent.walk.as_mut().is_some_and(|walk| walk.is_content(roster.ticks));
         }
+        self.report.events[earlier_events..].sort_by_key(|event| event.id);
         for (id, fate) in leaving {
             match fate {
                 Fate::Asleep(supports) => roster.put_to_sleep(id, supports),
@@ -144,5 +153,14 @@ impl Tick<'_> {
         let report = &mut *self.report;
         (report.awake, report.walking, report.planning) =
             (roster.awake.len() as u32, walking, planning);
+    }
+}
+
+/// Each turn's agent points to its walk, and that to its route. So they are fetched a turn apart.
+fn prefetch_turns(coming: &[(Option<CellId>, ObjectId, &mut Agent)]) {
+    if let [(.., next), (.., second), (.., third), ..] = coming {
+        prefetch::<Agent>(third);
+        second.walk.as_deref().into_iter().for_each(prefetch);
+        next.walk.iter().for_each(|walk| walk.prefetch_route());
     }
 }

@@ -76,7 +76,7 @@ impl Rehearsal<'_, '_, '_> {
             if last.displacement_to(&body.position).length() >= PATH_SPACING {
                 path.push(body.position);
             }
-            if let Some(ending) = walker.accept(&step, TICK_SECONDS) {
+            if let Some(ending) = walker.accept(&step.progress, &body, TICK_SECONDS) {
                 break ending;
             }
         };

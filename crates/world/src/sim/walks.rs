@@ -1,7 +1,7 @@
 //! Walkers in a live world: their orders, their targets, and their shares of the planning budget.
 
 use footfall_physics::{Body, ObjectId, Obstacle, Position, Resolution};
-use footfall_walker::{Cause, Ending, Goal, Walker};
+use footfall_walker::{Cause, Ending, Goal, Walker, girth};
 
 use super::inbox::Task;
 use super::replica::Replica;
@@ -13,6 +13,8 @@ use crate::area::{Area, Stop};
 
 /// Moves of planning in one turn of a walker's: a few tenths of a millisecond.
 const SLICE: i64 = 500;
+/// Each moving body past these takes a move from the planning budget, which keeps at least half.
+const CROWD: i64 = 4_000;
 
 /// An order to walk or to follow, and how it stands.
 pub(super) struct Walk {
@@ -60,12 +62,26 @@ impl Walk {
         self.walker.is_none()
     }
 
+    pub(super) fn prefetch_route(&self) {
+        self.walker.iter().for_each(Walker::prefetch);
+    }
+
     pub(super) fn ended(&self, ending: Ending) -> Happening {
         Happening::Ended { ending, seconds: self.walker.as_ref().map_or(0.0, Walker::seconds) }
     }
 
-    pub(super) fn doubt_route_near(&mut self, spot: &Position, radius: f32) {
+    /// Returns whether its route is now in doubt.
+    pub(super) fn doubt_route_near(&mut self, spot: &Position, radius: f32) -> bool {
         self.in_doubt |= self.walker.as_ref().is_some_and(|walker| walker.passes(spot, radius));
+        self.in_doubt
+    }
+
+    /// Whether the next tick's planning can pass it over.
+    pub(super) fn is_content(&mut self, now: u64) -> bool {
+        if !self.is_planning() {
+            self.content_at = now;
+        }
+        !self.is_planning() && !self.needs_a_look()
     }
 
     fn needs_a_look(&self) -> bool {
@@ -73,7 +89,13 @@ impl Walk {
     }
 
     /// Sets off, or plans again, if there is cause to. `target` is what it follows, as that is now.
-    fn look(&mut self, own: &Obstacle, body: &Body, target: Option<(Position, f32)>) {
+    /// Returns the end of the walk, if it gives up.
+    fn look(
+        &mut self,
+        own: &Obstacle,
+        body: &Body,
+        target: Option<(Position, f32)>,
+    ) -> Option<Ending> {
         /// A target may move this many metres, or this share of the way left, before it matters.
         const DRIFT: (f32, f32) = (0.3, 0.2);
         let planning = self.is_planning();
@@ -81,15 +103,19 @@ impl Walk {
             (Errand::To { spot, speed }, None, _) => {
                 self.walker = Some(Walker::new(Goal::at(*spot), *speed, body));
             }
-            (Errand::After { follow, seen }, walker, Some((position, girth))) if !planning => {
+            (Errand::After { follow, seen }, walker, Some((position, theirs))) if !planning => {
                 let left = walker.as_ref().map_or(0.0, |w| w.distance_left(&body.position));
                 let drift = seen.map(|seen| seen.displacement_to(&position).length());
                 if drift.is_none_or(|drift| drift > DRIFT.0.max(left * DRIFT.1)) {
                     *seen = Some(position);
-                    let reach = follow.distance + girth + girth_of(own);
+                    let reach = follow.distance + theirs + girth(own);
                     let goal = Goal { position, reach, object: Some(follow.target) };
                     match walker {
-                        Some(walker) => walker.retarget(position, body),
+                        Some(walker) => {
+                            if !walker.retarget(position, body) && !follow.persist {
+                                return Some(Ending::Blocked(Cause::Outrun));
+                            }
+                        }
                         None => *walker = Some(Walker::new(goal, follow.speed, body)),
                     }
                 }
@@ -99,15 +125,14 @@ impl Walk {
         if let Some(walker) = self.walker.as_mut().filter(|_| std::mem::take(&mut self.in_doubt)) {
             walker.plan_again(body);
         }
+        None
     }
 }
 
-/// How far an object reaches from its origin, in metres.
-fn girth_of(object: &Obstacle) -> f32 {
-    let model = object.model();
-    let (cylinder, sphere) = (model.cylinders.first(), model.spheres.first());
-    let radius = cylinder.map(|c| c.radius).or(sphere.map(|s| s.radius)).unwrap_or(model.radius);
-    radius.max(0.01) * object.profile().scale
+/// What one tick's searches work on.
+struct Replicas {
+    peopled: Replica,
+    deserted: Replica,
 }
 
 impl Tick<'_> {
@@ -115,20 +140,25 @@ impl Tick<'_> {
     /// ones never wait for hard ones; the rest goes to the oldest, so that hard ones end too.
     pub(super) fn plan(&mut self, roster: &mut Roster) {
         let mut waiting = self.look_around(roster);
-        let whole = i64::from(self.visit.world.shared.limits.planning_moves);
+        let limit = i64::from(self.visit.world.shared.limits.planning_moves);
+        let moving = (roster.awake.len() - waiting.len()) as i64;
+        let whole = limit - (moving - CROWD).clamp(0, limit / 2);
         let mut budget = whole;
         // Searches work on a copy, so that no command waits for one.
-        let replica = &mut Replica::of(&self.visit);
+        let replicas = &mut Replicas {
+            peopled: Replica::of(&self.visit),
+            deserted: Replica::deserted(&self.visit),
+        };
         waiting.sort_unstable();
         for &(_, _, id) in &waiting {
-            if budget <= whole / 4 {
+            if budget <= whole / 8 {
                 break;
             }
-            self.plan_a_slice(roster, replica, id, &mut budget);
+            self.plan_a_slice(roster, replicas, id, &mut budget);
         }
         waiting.sort_unstable_by_key(|&(_, since, id)| (since, id));
         for &(_, _, id) in &waiting {
-            while budget > 0 && self.plan_a_slice(roster, replica, id, &mut budget) {}
+            while budget > 0 && self.plan_a_slice(roster, replicas, id, &mut budget) {}
         }
         self.report.planning_moves += (whole - budget).unsigned_abs();
     }
@@ -138,34 +168,39 @@ impl Tick<'_> {
     fn look_around(&mut self, roster: &mut Roster) -> Vec<(i64, u64, ObjectId)> {
         let mut waiting = Vec::new();
         for (&id, agent) in roster.awake.iter_mut().filter(|(_, agent)| !agent.unchecked) {
+            if agent.content {
+                self.walking.push(id);
+                continue;
+            }
             let Some(walk) = &mut agent.walk else { continue };
-            if walk.needs_a_look() && self.look(id, walk).is_err() {
-                self.end_walk(id, &mut agent.walk, Ending::Unreachable(Cause::TargetGone));
+            let gone = Some(Ending::Unreachable(Cause::TargetGone));
+            if walk.needs_a_look()
+                && let Some(ending) = self.look(id, walk).unwrap_or(gone)
+            {
+                self.end_walk(id, &mut agent.walk, ending);
                 continue;
             }
             self.walking.extend(walk.is_under_way().then_some(id));
-            match walk.walker.as_ref().and_then(Walker::planning) {
-                Some(spent) => waiting.push((i64::from(spent) / SLICE, walk.content_at, id)),
-                None => walk.content_at = roster.ticks,
+            if let Some(spent) = walk.walker.as_ref().and_then(Walker::planning) {
+                waiting.push((i64::from(spent) / SLICE, walk.content_at, id));
             }
         }
         waiting
     }
 
-    fn look(&mut self, id: ObjectId, walk: &mut Walk) -> Result<(), Refusal> {
+    fn look(&mut self, id: ObjectId, walk: &mut Walk) -> Result<Option<Ending>, Refusal> {
         let target = match walk.errand {
             Errand::After { follow: Follow { target, .. }, .. } => {
                 Some(self.near(target, |area| {
                     let target = &area.zones.resident("target", target)?.obstacle;
-                    Ok((*target.position(), girth_of(target)))
+                    Ok((*target.position(), girth(target)))
                 })?)
             }
             Errand::To { .. } => None,
         };
         self.near(id, |area| {
             let resident = area.zones.resident("id", id)?;
-            walk.look(&resident.obstacle, &resident.body, target);
-            Ok(())
+            Ok(walk.look(&resident.obstacle, &resident.body, target))
         })
     }
 
@@ -173,7 +208,7 @@ impl Tick<'_> {
     fn plan_a_slice(
         &mut self,
         roster: &mut Roster,
-        replica: &mut Replica,
+        replicas: &mut Replicas,
         id: ObjectId,
         budget: &mut i64,
     ) -> bool {
@@ -184,6 +219,8 @@ impl Tick<'_> {
         let Some(walker) = walker.filter(|walker| walker.planning().is_some()) else {
             return false;
         };
+        let replica =
+            if walker.minds_creatures() { &mut replicas.peopled } else { &mut replicas.deserted };
         let granted = SLICE.min(*budget);
         let mut left = granted;
         let own = self.near(id, |area| Ok(area.zones.resident("id", id)?.obstacle.clone()));
@@ -209,24 +246,29 @@ impl Tick<'_> {
 }
 
 impl Area<'_, '_> {
-    /// Takes a walker's next step. Returns the end of its walk too, if that is it.
+    /// Takes a walker's next step, and sets `ended` if that is the end of its walk.
     pub(super) fn walk_on(
         &mut self,
         id: ObjectId,
         walk: &mut Walk,
         walking: &[ObjectId],
         dt: f32,
-    ) -> Result<(Resolution, Option<Happening>), Stop> {
+        ended: &mut Option<Happening>,
+    ) -> Result<Resolution, Stop> {
         let mut taken = None;
-        let resolution = self.advance(id, None, |pipeline, actor, body| {
+        let committed = self.advance(id, None, |pipeline, actor, body| {
             let Some(walker) = &walk.walker else { return Ok(pipeline.step(actor, body, dt)?) };
-            Ok(taken.insert(walker.step(pipeline, actor, body, walking, dt)?).resolution.clone())
-        })?;
-        let ending = walk.walker.as_mut().zip(taken).and_then(|(w, step)| w.accept(&step, dt));
-        let ended = ending.map(|ending| walk.ended(ending));
-        if matches!(walk.errand, Errand::After { follow, .. } if follow.persist) {
-            walk.walker.take_if(|_| ending == Some(Ending::Arrived));
+            let step = walker.step(pipeline, actor, body, walking, dt)?;
+            taken = Some(step.progress);
+            Ok(step.resolution)
+        });
+        if let (Ok(resolution), Some(walker), Some(step)) = (&committed, &mut walk.walker, &taken)
+            && let Some(ending) = walker.accept(step, &resolution.body, dt)
+        {
+            *ended = Some(walk.ended(ending));
+            let persists = matches!(walk.errand, Errand::After { follow, .. } if follow.persist);
+            walk.walker.take_if(|_| persists && ending == Ending::Arrived);
         }
-        Ok((resolution, ended))
+        committed
     }
 }
