@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Checks the bridge, and plays it in a stand-in server against real footfall processes.
-# Needs dotnet, cargo, buf and python3. $FOOTFALL names a footfall binary; without it one is built.
+# Needs dotnet, cargo, buf, haproxy and python3. $FOOTFALL names a footfall binary; without it one is built.
 #
 #   test.sh           everything but the benchmark
 #   test.sh WORD...   only the tests whose names hold one of the words
@@ -17,7 +17,7 @@ built=$(cargo metadata --no-deps --format-version 1 |
   python3 -c 'import json, sys; print(json.load(sys.stdin)["target_directory"])')/debug
 
 export FOOTFALL=${FOOTFALL:-$built/footfall} REENCODE=$built/examples/reencode
-export MOD_ZIP=$PWD/artifacts/Footfall.zip TEST_DATS=$PWD/artifacts/dats
+export MOD_ZIP=$PWD/artifacts/Footfall.zip TEST_DATS=$PWD/artifacts/dats PROXY_CONFIG=$PWD/../../deploy/haproxy.cfg
 mkdir -p "$TEST_DATS"
 "$built/examples/write_sample" "$TEST_DATS"
 

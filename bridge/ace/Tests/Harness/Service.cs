@@ -25,6 +25,9 @@ internal sealed partial class Service : IDisposable
 
     public int Port { get; private set; }
 
+    /// <summary>The port of its pages.</summary>
+    public int HttpPort { get; private set; }
+
     public Uri Address => new($"http://127.0.0.1:{Port}");
 
     public string Log => string.Join('\n', _log);
@@ -45,8 +48,9 @@ internal sealed partial class Service : IDisposable
             {
                 listening.TrySetException(new InvalidOperationException($"footfall ended: {Log}"));
             }
-            else if (GrpcPort().Match(line.Data) is { Success: true } match)
+            else if (Ports().Match(line.Data) is { Success: true } match)
             {
+                HttpPort = int.Parse(match.Groups[2].Value, provider: null);
                 listening.TrySetResult(int.Parse(match.Groups[1].Value, provider: null));
             }
         };
@@ -75,6 +79,6 @@ internal sealed partial class Service : IDisposable
 
     public void Dispose() => Kill();
 
-    [GeneratedRegex(@"grpc=127\.0\.0\.1:(\d+)")]
-    private static partial Regex GrpcPort();
+    [GeneratedRegex(@"grpc=127\.0\.0\.1:(\d+).* http=127\.0\.0\.1:(\d+)")]
+    private static partial Regex Ports();
 }
