@@ -42,13 +42,12 @@ internal sealed class Mirror(IGame game, Outbox outbox, Notices notices)
     }
 
     /// <summary>Brings up to date what a report could be judged against: doors, other fixtures and house access.</summary>
-    public void Prepare(IGamePlayer player, IGameLandblock from, Location to)
+    public void Prepare(IGamePlayer player, IGameLandblock home, Location from, Location to)
     {
-        var origin = Track(from);
-        origin.Prepare(player, to);
-        if (to.Landblock != from.Key.Id && _landblocks.TryGetValue(from.Key with { Id = to.Landblock }, out var destination))
+        Track(home).Prepare(player, from, to);
+        if (to.Landblock != home.Key.Id && _landblocks.TryGetValue(home.Key with { Id = to.Landblock }, out var destination))
         {
-            destination.Prepare(player, to);
+            destination.Prepare(player, from, to);
         }
     }
 

@@ -10,18 +10,25 @@ internal sealed class MirroredLandblock(
     Outbox outbox,
     Notices notices) : IReplyHandler
 {
-    /// <summary>Metres around a report in which fixtures are checked first: above the 18 m between two reports of the fastest runner.</summary>
-    private const float Reach = 25;
+    /// <summary>Metres a second of the fastest runner.</summary>
+    private const float TopSpeed = 18;
+
+    /// <summary>Metres between two honest reports at most: the 2 s that a frozen client catches up in one frame.</summary>
+    private const float LongestLeg = 2 * TopSpeed;
+
+    /// <summary>Metres from a fixture's origin at which a body can touch it, as at the end of a town gate.</summary>
+    private const float Girth = 7;
 
     /// <summary>Seconds for which a landblock is left out after footfall has refused a part of it.</summary>
     private const double RetryAfter = 10;
 
     private readonly LandblockKey _key = source.Key;
     private readonly List<MirroredObject> _objects = [];
-    private readonly List<(Vector2 Place, MirroredObject Object)> _fixtures = [];
+    private readonly FixtureIndex _fixtures = new();
     private readonly List<MirroredObject> _houses = [];
     private bool _knownUnloaded;
     private double _retryAt;
+    private double _scannedAt;
     private long _scans;
 
     public IGameLandblock Source { get; set; } = source;
@@ -56,8 +63,11 @@ internal sealed class MirroredLandblock(
         }
     }
 
-    /// <summary>Sends what has changed near a player's report since the last scan.</summary>
-    public void Prepare(IGamePlayer player, Location report)
+    /// <summary>
+    /// Sends what has changed near a player's report since the last scan. A client can have met such a change only after
+    /// that scan, so no further back than it can have run since, or than it has come since its last report.
+    /// </summary>
+    public void Prepare(IGamePlayer player, Location from, Location report)
     {
         if (!IsLoaded)
         {
@@ -65,11 +75,12 @@ internal sealed class MirroredLandblock(
         }
 
         var place = report.OnMap;
-        foreach (var fixture in _fixtures)
+        var run = Math.Max(TopSpeed * (float)(outbox.Now - _scannedAt), Vector2.Distance(from.OnMap, place));
+        foreach (var fixture in _fixtures.Near(place, Girth + Math.Min(run, LongestLeg)))
         {
-            if (Vector2.DistanceSquared(place, fixture.Place) < Reach * Reach && fixture.Object.Home == this)
+            if (fixture.Home == this)
             {
-                Refresh(fixture.Object);
+                Refresh(fixture);
             }
         }
 
@@ -124,7 +135,7 @@ internal sealed class MirroredLandblock(
             (IsLoaded, _knownUnloaded) = (true, false);
         }
 
-        _scans++;
+        (_scans, _scannedAt) = (_scans + 1, outbox.Now);
         var seen = 0;
         foreach (var gameObject in Source.Objects())
         {
@@ -186,10 +197,11 @@ internal sealed class MirroredLandblock(
             }
             else if (mirrored.IsFixture)
             {
-                _fixtures.Add((mirrored.Place, mirrored));
+                _fixtures.Add(mirrored);
             }
         }
 
+        _fixtures.Sort();
         _objects.RemoveAll(mirrored => mirrored.Home != this);
     }
 

@@ -43,7 +43,7 @@ internal sealed class Referee(IGame game, Outbox outbox, Mirror mirror, Enforcem
             player.FollowLimits();
         }
 
-        mirror.Prepare(player.Source, landblock, claim.At);
+        mirror.Prepare(player.Source, landblock, report.From, claim.At);
         outbox.Send(landblock.Key.Instance, new Command { Report = ToReport(player.Source, claim) }, report);
         player.Pending.Enqueue(report);
         if (!holding || claim.Kind == ReportKind.Jump)

@@ -1,3 +1,4 @@
+using System.Text;
 using ACE.Entity;
 using ACE.Entity.Enum;
 using ACE.Server.Managers;
@@ -23,6 +24,22 @@ internal static class MirrorTests
 
         scene.Door.PhysicsObj.State &= ~PhysicsState.Ethereal;
         scene.AwaitMirrored(scene.Door, door => door?.Object is { Kind: Kind.Door, State: 0x10008, MotionTable: 0x09000001 });
+    }
+
+    public static void ADoorIsMirroredBeforeALongLegThatBeganBesideIt()
+    {
+        using var scene = new Scene();
+        var runner = Scene.LogIn("Runner", Island.Crossroads);
+        var gate = Island.Put(new Door(0x80000001, Island.SmallItem), Island.Outdoors(Island.Village, 98, 97));
+        scene.AwaitMirrored(gate, found => found is not null);
+
+        // No scan runs meanwhile, so only the look before the report can see this scale.
+        gate.PhysicsObj.Scale = 1.2345f;
+        runner.WarpTo(Island.Outdoors(Island.Village, 96, 126));
+        gate.PhysicsObj.Scale = 1;
+
+        Host.Settle();
+        Assert.Contains(Encoding.Latin1.GetString(BitConverter.GetBytes(1.2345f)), scene.Relay.Requests);
     }
 
     public static void ALandblockIsUnloadedAndReloaded()
