@@ -49,6 +49,11 @@ impl Executor {
         let mut tally = Tally::default();
         replies.reserve(commands.len());
         for command in commands {
+            if let Some(reply) = guard.and_then(|guard| guard.shed(command)) {
+                tally.count(command, &reply);
+                replies.push(reply);
+                continue;
+            }
             let began = self.is_timed().then(Instant::now);
             let reply = self.answer(state, lanes, guard, command, replies.len(), now);
             if let Some(began) = began {

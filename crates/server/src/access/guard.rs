@@ -1,5 +1,8 @@
 //! Which commands a role may send, and which are shed when they have waited too long.
 
+use footfall_wire::pb::command::Action;
+use footfall_wire::pb::reply::Answer;
+use footfall_wire::{ToProto, pb};
 use footfall_world::players::Notice;
 use footfall_world::{Command, InstanceId, Refusal, Request, Session};
 
@@ -11,14 +14,24 @@ use crate::worlds::Tenant;
 pub(crate) struct Guard<'a> {
     grant: &'a Grant,
     tenant: &'a Tenant,
-    /// Why the commands that can be spared are refused, if they are.
-    shed: Option<Refusal>,
+    /// The answer to the commands that can be spared, if they are refused.
+    shed: Option<pb::Refusal>,
 }
 
 impl<'a> Guard<'a> {
     /// `None` for a game server's commands that are on time, which so pay nothing.
     pub(crate) fn of(grant: &'a Grant, tenant: &'a Tenant, shed: Option<Refusal>) -> Option<Self> {
+        let shed = shed.as_ref().map(ToProto::to_proto);
         (grant.role != Role::Server || shed.is_some()).then_some(Self { grant, tenant, shed })
+    }
+
+    /// The reply to a command that is shed. It is not even read, since an overloaded server
+    /// recovers only if refusing is much cheaper than answering.
+    #[inline]
+    pub(crate) fn shed(&self, command: &pb::Command) -> Option<pb::Reply> {
+        let why =
+            self.shed.as_ref().filter(|_| command.action.as_ref().is_some_and(can_be_spared))?;
+        Some(pb::Reply { id: command.id, answer: Some(Answer::Refusal(Box::new(why.clone()))) })
     }
 
     /// Refuses a command, or makes it what its sender may ask. Keep the result until it has run.
@@ -30,9 +43,6 @@ impl<'a> Guard<'a> {
         now: f64,
         is_held_up: bool,
     ) -> Result<Option<Hold>, Refusal> {
-        if let Some(why) = self.shed.as_ref().filter(|_| can_be_spared(&request.command)) {
-            return Err(why.clone());
-        }
         match self.grant.role {
             Role::Client(mover) if is_its_own(mover, request) => {
                 request.time = now;
@@ -94,6 +104,20 @@ fn need(command: &Command) -> Need {
 
 /// Whether a caller can do without it. Losing a change would leave the world unlike the game's, and
 /// losing a report could count against an honest player.
-fn can_be_spared(command: &Command) -> bool {
-    matches!(command, Command::Move { .. } | Command::Step { .. } | Command::Query(_))
+fn can_be_spared(action: &Action) -> bool {
+    matches!(
+        action,
+        Action::Move(_)
+            | Action::Step(_)
+            | Action::QueryMove(_)
+            | Action::QueryStep(_)
+            | Action::QueryPlace(_)
+            | Action::QuerySweep(_)
+            | Action::QueryCamera(_)
+            | Action::QuerySight(_)
+            | Action::QueryCells(_)
+            | Action::QueryGround(_)
+            | Action::QueryStatics(_)
+            | Action::QueryWalk(_)
+    )
 }

@@ -23,6 +23,9 @@ use crate::worlds::{Attendance, Tenant};
 
 pub(crate) type Responses = Pin<Box<dyn Stream<Item = Result<pb::StreamResponse, Status>> + Send>>;
 
+/// Commands after which a stream lets other tasks run: a third of a millisecond of moves.
+const UNBROKEN: usize = 256;
+
 /// The responses to a stream of requests.
 pub(super) fn serve(service: Service, requests: Streaming<pb::StreamRequest>) -> Responses {
     let responses = async move {
@@ -50,6 +53,8 @@ struct Conversation {
     ended: bool,
     /// A batch that is not yet answered, and how many of its commands are.
     unfinished: Option<(Batch, usize)>,
+    /// Commands that it has carried out since it last let other tasks run.
+    unbroken: usize,
     /// The epoch until it has been sent, and then 0.
     epoch: u64,
 }
@@ -103,6 +108,7 @@ impl Conversation {
             executor: Executor::new(tenant.world.clone()),
             lanes: Lanes::default(),
             ended: false,
+            unbroken: 0,
             unfinished: Some((first, 0)),
             epoch: tenant.epoch,
             _attendance: (service.grant.role != Role::Viewer).then(|| tenant.attendance.clone()),
@@ -114,6 +120,11 @@ impl Conversation {
 
     /// The next response, or `None` when every batch is answered and no more will come.
     async fn respond(&mut self) -> Result<Option<pb::StreamResponse>, Status> {
+        // With a backlog nothing here ever waits, and even its own connection would go unread.
+        if self.unbroken >= UNBROKEN {
+            self.unbroken = 0;
+            tokio::task::yield_now().await;
+        }
         let (batch, done) = match self.unfinished.take() {
             Some(unfinished) => unfinished,
             None => match self.next_turn().await? {
@@ -137,6 +148,7 @@ impl Conversation {
             batch.arrived,
             &mut replies,
         );
+        self.unbroken += commands.len().max(1);
         self.unfinished = (end < batch.commands.len()).then_some((batch, end));
         Ok(Some(pb::StreamResponse { epoch: std::mem::take(&mut self.epoch), replies }))
     }
