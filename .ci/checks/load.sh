@@ -30,15 +30,15 @@ sleep $((seconds * 2 / 3 - 2))
 late=$(metric process_resident_memory_bytes)
 wait "$load" || { cat "$work/summary" >&2; exit 1; }
 expect "the server's count of moves" "$(metric footfall_moves_total)" -eq "$(reported moves)"
-# One mover in a thousand may be stuck. In a short run that is only 2.5, so chance gets three
-# standard deviations more.
-expect "stuck movers" "$(reported stuck)" -le $(($(reported spawned) / 1000 + (seconds < 600 ? 5 : 0)))
+# One mover in a thousand may be stuck. In a short run that is only 2.5, so chance gets three more.
+expect "stuck movers" "$(reported stuck)" -le $(($(reported spawned) / 1000 + (seconds < 600 ? 3 : 0)))
 expect "the server's memory" "$late" -lt $((early * 5 / 4))
 expect "objects left" "$(metric footfall_objects)" -eq 0
 expect "worlds left" "$(metric footfall_worlds)" -eq 1
 expect "plots and maps in the report" "$(grep -o '<svg' "$work/report.html" | wc -l)" -eq 6
 expect "what the report fetches" "$(grep -cE 'src=|href=|url\(' "$work/report.html" || true)" -eq 0
-echo "$(reported moves) moves, $(reported stuck) stuck; the server held $early bytes, then $late"
+echo "$(reported moves) moves, $(reported stuck) of $(reported spawned) movers stuck;" \
+  "the server held $early bytes, then $late"
 
 # Interrupted in a world that is not its own, it removes its objects one by one.
 before=$(metric footfall_moves_total)

@@ -13,6 +13,10 @@ use tracing_subscriber::filter::LevelFilter;
 
 use crate::connection::{CA_VARIABLE, TOKEN_VARIABLE};
 
+/// How many turns a busy thread gives its tasks before it looks at its sockets. A turn can be a
+/// millisecond of moves, so with tokio's 61 one busy stream would hold up every other.
+const TURNS_BETWEEN_POLLS: u32 = 4;
+
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The folder of client_portal.dat and client_cell_1.dat [default: the built-in world]
@@ -63,7 +67,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     if config.threads > 0 {
         runtime.worker_threads(config.threads.into());
     }
-    let runtime = runtime.enable_all().build()?;
+    let runtime = runtime.event_interval(TURNS_BETWEEN_POLLS).enable_all().build()?;
     let served = runtime.block_on(serve(&config));
     // A call that still waits for the files' hashes must not hold up the exit.
     runtime.shutdown_background();

@@ -63,11 +63,15 @@ async fn measure(name: &str, max_wait_ms: Option<u64>) {
     eprintln!("a load of 1 was {:.0} moves a second", MOVERS as f64 / each.as_secs_f64());
 }
 
-/// With the next batch always waiting.
+/// With the next batch always waiting, in the fastest of several turns.
 async fn time_for_a_batch(service: &Service, round: &[Batch]) -> Duration {
-    const BATCHES: u32 = 5000;
+    const BATCHES: u32 = 1000;
     let mut pacer = Pacer::open(&service.grpc, round.to_vec(), None).await;
-    pacer.play(BATCHES as usize, Duration::ZERO).await.lasted / BATCHES
+    let mut fastest = Duration::MAX;
+    for _ in 0..8 {
+        fastest = fastest.min(pacer.play(BATCHES as usize, Duration::ZERO).await.lasted / BATCHES);
+    }
+    fastest
 }
 
 /// Times a lone move on another connection, a hundred times a second.
