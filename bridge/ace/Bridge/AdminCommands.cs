@@ -56,7 +56,6 @@ internal sealed class AdminCommands(GameBridge bridge, IGame game, string admin)
     private string[] SetMode(Mode mode)
     {
         bridge.Enforcement.Mode = mode;
-        bridge.Conversation?.Referee.ReleaseAll();
         bridge.Conversation?.SendMode();
         return Changed($"set the mode to {Word(mode)}");
     }

@@ -79,7 +79,7 @@ internal sealed class GameBridge : IDisposable
         {
             try
             {
-                if (Conversation is not null && MovementMessage.Parse(kind, payload) is { } claim)
+                if (Conversation is not null && MovementMessage.Parse(kind, payload, player) is { } claim)
                 {
                     return Conversation.Submit(player, claim);
                 }

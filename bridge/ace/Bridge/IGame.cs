@@ -43,6 +43,9 @@ internal interface IGameObject
 
     bool IsHouse { get; }
 
+    /// <summary>Whether clients are never told of it. Read only until the object is sent, so it may be slow.</summary>
+    bool IsServerOnly { get; }
+
     /// <summary>Read only when the object is sent, so it may be slow.</summary>
     uint MotionTable { get; }
 

@@ -31,9 +31,10 @@ internal sealed class MirroredObject(ulong instance, IGameObject source, Outbox 
 
     public Vector2 Place => _sent.GetValueOrDefault().Location.OnMap;
 
-    /// <summary>Whether footfall needs it: loot, portals and missiles stop nobody.</summary>
+    /// <summary>Whether footfall needs it: loot, portals, missiles and what clients never see stop nobody.</summary>
     public static bool Matters(IGameObject gameObject, Sighting sighting) =>
-        (sighting.State & (uint)(StateBit.Ethereal | StateBit.Missile)) == 0 || gameObject.Kind == Kind.Door || gameObject.IsHouse;
+        gameObject.IsHouse
+        || (((sighting.State & (uint)(StateBit.Ethereal | StateBit.Missile)) == 0 || gameObject.Kind == Kind.Door) && !gameObject.IsServerOnly);
 
     /// <summary>Sends the difference, if there is one.</summary>
     public void Follow(IGameObject current, Sighting now)

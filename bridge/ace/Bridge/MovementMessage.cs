@@ -19,13 +19,14 @@ internal static class MovementMessage
     private const int MotionCommandBytes = 8;
 
     /// <summary>The claim in what follows a game action's opcode, or null if that is cut off.</summary>
-    public static Claim? Parse(ReportKind kind, ReadOnlySpan<byte> payload)
+    public static Claim? Parse(ReportKind kind, ReadOnlySpan<byte> payload, IGamePlayer sender)
     {
         var isJump = kind == ReportKind.Jump;
         var start = isJump ? JumpBytes : kind == ReportKind.MoveState ? MotionStateBytes(payload) : 0;
         if (payload.Length < start + PlaceBytes + (isJump ? 0 : 1))
         {
-            return null;
+            // The game reads no position from a jump, and so carries out one that has none.
+            return isJump && payload.Length >= JumpBytes ? Jump(payload, sender.Location, sender.Stamps) : null;
         }
 
         var place = payload[start..];
@@ -35,11 +36,14 @@ internal static class MovementMessage
         var stamps = new Stamps(Teleport: BitConverter.ToUInt16(place[36..]), Force: BitConverter.ToUInt16(place[38..]));
         return kind switch
         {
-            ReportKind.Jump => new Claim(kind, at, stamps, Contact: false, MemoryMarshal.Read<Vector3>(payload[4..])),
+            ReportKind.Jump => Jump(payload, at, stamps),
             ReportKind.MoveState => new Claim(kind, at, stamps, Contact: (place[PlaceBytes] & 1) != 0, default),
             _ => new Claim(kind, at, stamps, Contact: place[PlaceBytes] != 0, default),
         };
     }
+
+    private static Claim Jump(ReadOnlySpan<byte> payload, Location at, Stamps stamps) =>
+        new(ReportKind.Jump, at, stamps, Contact: false, MemoryMarshal.Read<Vector3>(payload[4..]));
 
     private static int MotionStateBytes(ReadOnlySpan<byte> payload)
     {

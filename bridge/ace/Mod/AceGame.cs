@@ -44,6 +44,9 @@ internal sealed class AceLandblock(Landblock landblock) : IGameLandblock
 
 internal sealed record AceObject(WorldObject Object) : IGameObject
 {
+    /// <summary>A smaller scale is not sent to clients, which then take it to be 1.</summary>
+    private const float LeastScale = 0.001f;
+
     public ulong Id => Object.Guid.Full;
 
     public Kind Kind => Object switch
@@ -57,6 +60,8 @@ internal sealed record AceObject(WorldObject Object) : IGameObject
 
     public bool IsHouse => Object is House;
 
+    public bool IsServerOnly => Object.Visibility;
+
     public uint MotionTable => Object.MotionTableId;
 
     /// <summary>Reads the physics object: its fields are what collides, and cost none of the locks that properties take.</summary>
@@ -68,7 +73,11 @@ internal sealed record AceObject(WorldObject Object) : IGameObject
         }
 
         var frame = body.Position.Frame;
-        return new Sighting(new Location(body.Position.ObjCellID, frame.Origin, frame.Orientation), (uint)body.State, parts.GetDataID(), body.Scale);
+        var location = new Location(body.Position.ObjCellID, frame.Origin, frame.Orientation);
+
+        // To clients a house hook looks like the item on it, while its physics object stays the empty hook.
+        var (setup, scale) = Object is Hook hook ? (hook.SetupTableId, hook.ObjScale ?? 1) : (parts.GetDataID(), body.Scale);
+        return new Sighting(location, (uint)body.State, setup, Math.Abs(scale) < LeastScale ? 1 : scale);
     }
 
     public bool AdmitsAll() => RootHouse() is not { HouseOwner: not null, OpenStatus: false };
@@ -87,6 +96,9 @@ internal sealed record AcePlayer(Player Player) : IGamePlayer
 
     /// <summary>Metres a second squared.</summary>
     private const float Gravity = 9.8f;
+
+    /// <summary>Metres a second: next to nothing.</summary>
+    private const float Nudge = 0.001f;
 
     /// <summary>The bits that portal space changes, and what they are outside it. The client moves before ACE hears that it has arrived.</summary>
     private const PhysicsState PortalSpace = PhysicsState.Hidden | PhysicsState.IgnoreCollisions, Arrived = PhysicsState.ReportCollisions;
@@ -136,7 +148,9 @@ internal sealed record AcePlayer(Player Player) : IGamePlayer
         var position = new Position(to.Cell, to.Origin, Player.Location.Rotation);
         (Player.RequestedLocation, Player.Location, Player.LastGroundPos) = (null, position, new Position(position));
         Body.set_current_pos(new ACE.Server.Physics.Common.Position(position));
-        Body.Velocity = default;
+
+        // ACE runs no physics for a body without velocity, so one that has jumped would never land.
+        Body.Velocity = new(0, 0, Body.TransientState.HasFlag(TransientStateFlags.OnWalkable) ? 0 : -Nudge);
         if (Player.CurrentLandblock.Id.Landblock != to.Landblock)
         {
             LandblockManager.RelocateObjectForPhysics(Player, adjacencyMove: true);

@@ -38,9 +38,11 @@ public sealed class Mod : IHarmonyMod
     /// <summary>At start-up this runs before ACE has a world or handlers, so the rest waits for the first tick.</summary>
     public void Initialize()
     {
+        // After `mod find`, a changed DLL also restarts the copies that ACE has dropped. ACE logs this, and registers no command.
+        var folder = this.GetFolder() is { Length: > 0 } known ? known : throw new InvalidOperationException("ACE no longer lists this copy of the mod");
         try
         {
-            _running = _bridge = new GameBridge(_game, Settings.Load(this.GetFolder()));
+            _running = _bridge = new GameBridge(_game, Settings.Load(folder));
         }
         catch (SettingsException error)
         {

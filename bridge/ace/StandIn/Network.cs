@@ -58,12 +58,14 @@ namespace ACE.Server.Network.Managers
         {
             [GameActionType.AutonomousPosition] = new() { Handler = (message, session) => Request(message, session.Player, isPosition: true) },
             [GameActionType.MoveToState] = new() { Handler = (message, session) => Request(message, session.Player, isPosition: false) },
-            [GameActionType.Jump] = new() { Handler = (_, session) => session.Player.PhysicsObj.Velocity = Vector3.UnitZ },
+            [GameActionType.Jump] = new() { Handler = (_, session) => Jump(session.Player.PhysicsObj) },
         };
 
         public static void Reset() => actionHandlers = null;
 
         public static ActionHandler HandlerOf(GameActionType action) => actionHandlers[action].Handler;
+
+        private static void Jump(Physics.PhysicsObj body) => (body.Velocity, body.TransientState) = (Vector3.UnitZ, default);
 
         private static void Request(ClientMessage message, Player player, bool isPosition)
         {

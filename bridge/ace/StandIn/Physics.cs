@@ -27,6 +27,9 @@ namespace ACE.Server.Physics.Common
 
 namespace ACE.Server.Physics
 {
+    [Flags]
+    public enum TransientStateFlags { OnWalkable = 2 }
+
     public sealed class PartArray(uint setup)
     {
         public uint GetDataID() => setup;
@@ -43,6 +46,8 @@ namespace ACE.Server.Physics
         public Common.WeenieObject WeenieObj { get; } = new();
 
         public PhysicsState State { get; set; } = PhysicsState.ReportCollisions;
+
+        public TransientStateFlags TransientState { get; set; } = TransientStateFlags.OnWalkable;
 
         public float Scale { get; set; } = 1;
 

@@ -20,6 +20,12 @@ public class WorldObject(uint guid, uint setup)
 
     public uint MotionTableId { get; init; }
 
+    public uint SetupTableId { get; set; } = setup;
+
+    public float? ObjScale { get; set; }
+
+    public bool Visibility { get; init; }
+
     /// <summary>Puts it somewhere, and in that landblock.</summary>
     public void Place(Position at)
     {
@@ -36,6 +42,8 @@ public class WorldObject(uint guid, uint setup)
 }
 
 public sealed class Door(uint guid, uint setup) : WorldObject(guid, setup);
+
+public sealed class Hook(uint guid, uint setup) : WorldObject(guid, setup);
 
 public sealed class Corpse(uint guid, uint setup) : WorldObject(guid, setup);
 

@@ -153,6 +153,17 @@ internal static class JudgingTests
         Assert.Equal(1, Scene.Violations.Count);
     }
 
+    public static void AJumpWithoutAPositionIsJudgedAndTheBodyIsLeftToLand()
+    {
+        using var scene = new Scene(Scene.Enforce);
+        var client = Scene.LogIn("Leaper", Island.Crossroads);
+
+        client.Send(GameActionType.Jump, writer => Array.ForEach([1f, 0, 0, 50, 0, 0, 0, 0], writer.Write));
+        Host.Settle();
+
+        Assert.That(client is { Corrections: 1, Player.PhysicsObj.Velocity.Z: < 0 and > -0.01f });
+    }
+
     public static void ACutOffMessageIsLeftToTheServer()
     {
         using var scene = new Scene(Scene.Enforce);

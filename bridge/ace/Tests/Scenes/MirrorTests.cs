@@ -81,6 +81,20 @@ internal static class MirrorTests
         Assert.That(scene.Service.Find(monster) is not null);
     }
 
+    public static void ObjectsAreMirroredAsClientsSeeThem()
+    {
+        using var scene = new Scene();
+        var unseen = Island.Put(new WorldObject(0x80000001, Island.Crate) { Visibility = true }, Island.Crossroads);
+        var unscaled = Island.Put(new WorldObject(0x80000002, Island.Crate), Island.Crossroads);
+        unscaled.PhysicsObj.Scale = 0;
+        var hook = Island.Put(new Hook(0x80000003, Island.SmallItem), Island.Crossroads);
+        scene.AwaitMirrored(hook, found => found?.Object?.Setup == Island.SmallItem);
+
+        (hook.SetupTableId, hook.ObjScale) = (Island.Crate, 2);
+        scene.AwaitMirrored(hook, found => found?.Object is { Setup: Island.Crate, Scale: 2 });
+        Assert.That(scene.Service.Find(unscaled)?.Object is { Scale: null or 1 } && scene.Service.Find(unseen) is null);
+    }
+
     public static void KillerStatusAndLogoutFollow()
     {
         using var scene = new Scene();
