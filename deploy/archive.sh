@@ -27,7 +27,8 @@ cp "$FOOTFALL" "$work/$name/footfall$exe"
 
 # Only tracked files, so that nobody's tokens or captures are shipped. The rest of deploy/ builds
 # from the source.
-git -C "$root" ls-files README.md config docs examples proto deploy \
+git -C "$root" ls-files README.md config docs examples proto deploy bridge/ace \
+  ':!bridge/ace/Tests' ':!bridge/ace/StandIn' ':!bridge/ace/test.sh' ':!bridge/ace/generate.py' \
   ':!deploy/Dockerfile' ':!deploy/compose.yaml' ':!deploy/archive.sh' |
   (cd "$root" && xargs cp --parents --target-directory "$work/$name")
 

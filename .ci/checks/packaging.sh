@@ -28,6 +28,7 @@ tar -C "$work" -xzf "$archive"
 unpacked=$work/$(basename "$archive" .tar.gz)
 FOOTFALL=$unpacked/footfall works_elsewhere --config "$unpacked/config/footfall.toml"
 python3 -m json.tool "$unpacked/deploy/grafana/dashboards/footfall.json" >/dev/null
+[[ -x $unpacked/bridge/ace/package.sh && -f $unpacked/bridge/ace/Mod/Footfall.csproj ]]
 [[ $(offers footfall ser) == serve && $(offers footfall serve --lis) == --listen ]]
 
 # It verifies that the program exists, and exits with 0 after mere warnings.

@@ -38,6 +38,8 @@ spec:
             - { name: FOOTFALL_LISTEN, value: "0.0.0.0:7420" }
             - { name: FOOTFALL_HTTP, value: "0.0.0.0:7421" }
             - { name: FOOTFALL_LOG__FORMAT, value: json }
+            # Longer than the proxy's two failed checks.
+            - { name: FOOTFALL_UNREADY_SECONDS, value: "3" }
             - { name: FOOTFALL_DAT, value: /dat }
             # With no CPU limit it would start a thread for each of the machine's cores.
             - name: FOOTFALL_THREADS

@@ -91,3 +91,41 @@ async fn a_signal_ends_open_streams_and_then_the_process() {
         assert!(soon(service.process.wait()).await.unwrap().success());
     }
 }
+
+#[tokio::test]
+async fn it_goes_on_serving_when_nobody_reads_its_log() {
+    use tokio::io::{AsyncBufReadExt, BufReader};
+    let mut command = serve(&[]);
+    command.env("FOOTFALL_LOG__FORMAT", "json").stderr(std::process::Stdio::piped());
+    let mut process = command.spawn().unwrap();
+    let mut log = BufReader::new(process.stderr.take().unwrap()).lines();
+    let address = loop {
+        let line = soon(log.next_line()).await.unwrap().unwrap();
+        let event: serde_json::Value = serde_json::from_str(&line).unwrap();
+        if let Some(address) = event["grpc"].as_str() {
+            break address.to_owned();
+        }
+    };
+    drop(log);
+
+    let client = footfall_client::Client::connect(address).await.unwrap().in_world("unlogged");
+    client.create_world(proto::Rules::Retail).await.unwrap();
+    client.drop_world().await.unwrap();
+}
+
+#[tokio::test]
+async fn a_variable_can_complete_a_section_of_the_file() {
+    const SECRET: &str = "a-secret-kept-out-of-the-file";
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "[access.tokens.ace]\nrole = 'server'\nworlds = ['*']").unwrap();
+    let start = || serve(&["--config", file.path().to_str().unwrap()]);
+    let complaint = String::from_utf8(finish(start()).await.stderr).unwrap();
+    assert!(complaint.contains(file.path().to_str().unwrap()) && complaint.contains("secret"));
+
+    let mut command = start();
+    command.env("FOOTFALL_ACCESS__TOKENS__ACE__SECRET", SECRET);
+    command.env("FOOTFALL_JUDGE__ENFORCE", "door,way");
+    let service = Service::run(command).await;
+    let policy = service.bearing(SECRET).await.call(proto::GetPolicy {}).await.unwrap();
+    assert_eq!(policy.enforce.len(), 2);
+}

@@ -42,7 +42,8 @@ async fn only_a_client_that_trusts_the_certificate_is_served() {
     enter(&builder().certificate_authority(pem).connect().await.unwrap(), PLAYER, road(1.0)).await;
     let deceived = builder().certificate_authority(other).connect().await;
     assert!(matches!(deceived, Err(Error::Connect { cause, .. }) if cause.contains("certificate")));
-    assert!(soon(builder().connect_lazily().unwrap().describe()).await.is_err());
+    let plain = soon(builder().connect_lazily().unwrap().describe()).await.unwrap_err();
+    assert!(plain.to_string().contains("TLS"), "{plain:?}");
 }
 
 #[tokio::test]

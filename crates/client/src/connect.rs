@@ -62,7 +62,8 @@ impl Builder {
     }
 
     /// Has the server refuse moves, steps and queries that have waited there for longer than this.
-    /// Without it, a stream to an overloaded server loses nothing, and slows down.
+    /// A unary call that has is refused whole. Without it, a stream to an overloaded server
+    /// loses nothing, and slows down.
     pub fn max_wait(self, max_wait: Duration) -> Self {
         Self { max_wait: Some(max_wait), ..self }
     }

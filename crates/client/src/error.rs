@@ -19,7 +19,7 @@ pub enum Error {
     #[error("{}", .0.message)]
     Refused(proto::Refusal),
     /// The whole call or stream failed.
-    #[error("{} ({:?})", .0.message(), .0.code())]
+    #[error("{} ({:?}){}", .0.message(), .0.code(), hint(.0))]
     Status(Box<tonic::Status>),
     /// The stream has ended.
     #[error("the stream has ended")]
@@ -35,5 +35,15 @@ pub enum Error {
 impl From<tonic::Status> for Error {
     fn from(status: tonic::Status) -> Self {
         Self::Status(Box::new(status))
+    }
+}
+
+/// tonic says little of a connection that fails once it is open, as one does that lacks TLS.
+fn hint(status: &tonic::Status) -> &'static str {
+    let is_the_connections = std::error::Error::source(status).is_some()
+        && matches!(status.code(), tonic::Code::Unknown | tonic::Code::Internal);
+    match is_the_connections {
+        true => "; the connection broke, as it does at once if only the server uses TLS",
+        false => "",
     }
 }

@@ -91,7 +91,8 @@ async fn act(client: &Client, action: Action) -> Result<()> {
         Action::Start { object, landblock, instance } => {
             let landblock = landblock.map(LandblockId::raw);
             let filter = proto::CaptureFilter { instance, landblock, object };
-            println!("{}", client.start_capture(filter).await?.id);
+            let started = client.start_capture(filter).await?;
+            writeln!(io::stdout(), "{}", started.id)?;
             Ok(())
         }
         Action::Stop { id: Some(id) } => show(&[client.stop_capture(&id).await?]),
@@ -164,7 +165,7 @@ async fn get(client: &Client, id: &str, out: Option<PathBuf>, file: Option<u64>)
     let cannot_write = || format!("cannot create {}", path.display());
     let mut out = File::create_new(&path).with_context(cannot_write)?;
     download(client, &capture, &mut out).await?;
-    println!("{}", path.display());
+    writeln!(io::stdout(), "{}", path.display())?;
     Ok(())
 }
 

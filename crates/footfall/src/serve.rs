@@ -103,6 +103,8 @@ fn start_log(log: &Log) -> anyhow::Result<()> {
     let subscriber = tracing_subscriber::fmt()
         .with_env_filter(EnvFilter::try_new(&log.level).context("log.level")?)
         .with_target(false)
+        // It would report a full disk or a closed pipe there too, and panic.
+        .log_internal_errors(false)
         .with_writer(io::stderr);
     match log.format {
         LogFormat::Text => subscriber.with_ansi(io::stderr().is_terminal()).init(),

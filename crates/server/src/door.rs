@@ -1,25 +1,25 @@
 //! Accepts connections, up to a limit, and does their TLS handshakes.
 
-use std::io::{self, IoSlice};
+use std::io;
 use std::net::SocketAddr;
-use std::pin::Pin;
 use std::sync::Arc;
-use std::task::{Context, Poll};
 use std::time::Duration;
 
 use metrics::Counter;
-use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsAcceptor;
-use tonic::transport::server::Connected;
 
+use crate::connection::{Connection, Socket};
 use crate::state::State;
 
 /// How long a caller may take to send its first byte, and to shake hands.
 const GREETING: Duration = Duration::from_secs(10);
+/// A connection that carries nothing for between one and two times this is closed. It is above the
+/// time between gRPC's pings, and between the usual scrapes.
+const IDLE: Duration = Duration::from_secs(90);
 /// The pause after the system fails to accept, as when it has run out of descriptors.
 const RETRY: Duration = Duration::from_millis(100);
 
@@ -31,15 +31,6 @@ pub(crate) struct Door {
     /// Whether the last caller was turned away, so that a flood is logged once.
     is_full: bool,
     greetings: JoinSet<Option<(Connection, SocketAddr)>>,
-}
-
-trait Socket: AsyncRead + AsyncWrite + Send + Unpin {}
-impl<T: AsyncRead + AsyncWrite + Send + Unpin> Socket for T {}
-
-/// A connection that is ready for HTTP.
-pub(crate) struct Connection {
-    socket: Box<dyn Socket>,
-    _place: OwnedSemaphorePermit,
 }
 
 impl Door {
@@ -77,7 +68,7 @@ impl Door {
     fn let_in(&mut self, socket: TcpStream, peer: SocketAddr) {
         let place = self.places.clone().try_acquire_owned();
         let was_full = std::mem::replace(&mut self.is_full, place.is_err());
-        let Ok(_place) = place else {
+        let Ok(place) = place else {
             if !was_full {
                 tracing::warn!(%peer, "the limit connections is reached; closing new ones");
             }
@@ -87,7 +78,7 @@ impl Door {
         self.greetings.spawn(async move {
             let greeted = greeting.await.unwrap_or_else(|late| Err(late.into()));
             let socket = greeted.inspect_err(|error| tracing::debug!(%peer, %error, "no greeting"));
-            Some((Connection { socket: socket.ok()?, _place }, peer))
+            Some((Connection::new(socket.ok()?, place, IDLE), peer))
         });
     }
 }
@@ -112,51 +103,5 @@ impl axum::serve::Listener for Door {
 
     fn local_addr(&self) -> io::Result<SocketAddr> {
         self.listener.local_addr()
-    }
-}
-
-impl Connected for Connection {
-    type ConnectInfo = ();
-
-    fn connect_info(&self) {}
-}
-
-impl AsyncRead for Connection {
-    fn poll_read(
-        mut self: Pin<&mut Self>,
-        task: &mut Context<'_>,
-        buffer: &mut ReadBuf<'_>,
-    ) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.socket).poll_read(task, buffer)
-    }
-}
-
-impl AsyncWrite for Connection {
-    fn poll_write(
-        mut self: Pin<&mut Self>,
-        task: &mut Context<'_>,
-        bytes: &[u8],
-    ) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.socket).poll_write(task, bytes)
-    }
-
-    fn poll_write_vectored(
-        mut self: Pin<&mut Self>,
-        task: &mut Context<'_>,
-        slices: &[IoSlice<'_>],
-    ) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.socket).poll_write_vectored(task, slices)
-    }
-
-    fn is_write_vectored(&self) -> bool {
-        self.socket.is_write_vectored()
-    }
-
-    fn poll_flush(mut self: Pin<&mut Self>, task: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.socket).poll_flush(task)
-    }
-
-    fn poll_shutdown(mut self: Pin<&mut Self>, task: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.socket).poll_shutdown(task)
     }
 }

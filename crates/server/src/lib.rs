@@ -15,6 +15,7 @@
 
 mod access;
 pub mod config;
+mod connection;
 mod data;
 mod door;
 mod executor;

@@ -1,5 +1,13 @@
 //! `footfall demo`: starts the service on the built-in world, and shows movers meeting it.
 
+/// Prints a line. If nobody reads it, the demo still runs to its end and clears up.
+macro_rules! say {
+    ($($line:tt)*) => {{
+        use std::io::Write as _;
+        _ = writeln!(std::io::stdout(), $($line)*);
+    }};
+}
+
 mod mover;
 mod players;
 mod scenes;
@@ -30,7 +38,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
         let server =
             Server::start(&Config { http: args.http.unwrap_or(config.http), ..config }).await?;
         let address = server.grpc_address();
-        println!("footfall is serving its built-in world at {address}. Everything below is gRPC.");
+        say!("footfall is serving its built-in world at {address}. Everything below is gRPC.");
         let client = Client::connect(address.to_string()).await?;
         let surprises = play(client.clone()).await?;
         if args.watch {
@@ -38,10 +46,10 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
         server.stop().await;
         if surprises > 0 {
-            println!("\n{surprises} of these did not go as the game's physics should have it.");
+            say!("\n{surprises} of these did not go as the game's physics should have it.");
             return Ok(ExitCode::FAILURE);
         }
-        println!(
+        say!(
             "\nNext: `footfall demo --watch` for a live map, `footfall serve`, or \
              `footfall serve --dat DIR` on the game's own files."
         );
@@ -51,10 +59,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 async fn keep_running(server: &Server, client: &Client) -> anyhow::Result<()> {
     let stop = stop_requested()?;
-    println!(
-        "\nThe village goes about its day at http://{}/map/ until Ctrl-C.",
-        server.http_address()
-    );
+    say!("\nThe village goes about its day at http://{}/map/ until Ctrl-C.", server.http_address());
     tokio::select! {
         () = stop => Ok(()),
         Err(error) = town::bustle(client) => Err(error),

@@ -23,7 +23,7 @@ pub(super) async fn play(
     game.tell(Notice::MIRRORED).await?;
     game.tell(Notice::SetPolicy(Policy::enforcing())).await?;
 
-    println!(
+    say!(
         "\nA game client reports from one side of the town wall, and a second later from the other."
     );
     let start = sites.wall_start.offset(Vec3::X);
@@ -32,7 +32,7 @@ pub(super) async fn play(
     let line = format!("Accepted: there is a way round its end, found in {} moves.", detour.work);
     tell(detour.verdict == Verdict::Accept, line);
 
-    println!("\nIt reports from before the vault's closed door, and then from inside the vault.");
+    say!("\nIt reports from before the vault's closed door, and then from inside the vault.");
     game.arrive(sites.dungeon_outside_door).await?;
     let blink = game.report(sites.dungeon_vault).await?;
     tell(blink.check == Some(Check::Door), format!("Rejected: {}.", blink.reason));

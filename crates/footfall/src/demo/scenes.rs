@@ -43,12 +43,12 @@ impl Stage {
     }
 
     pub(super) async fn door(&mut self) -> anyhow::Result<()> {
-        println!("\nA player runs at the closed door of the inn.");
+        say!("\nA player runs at the closed door of the inn.");
         let run = self.player.run_to(self.sites.inside_door).await?;
         let stopped = self.was_stopped_by(&run, self.inn_door.id, self.sites.inside_door);
         self.tell(stopped, format!("Stopped by the door: {}.", account(&run)));
 
-        println!("\nThe door opens, and the player runs on.");
+        say!("\nThe door opens, and the player runs on.");
         let state = Some((CLOSED | State::ETHEREAL).bits());
         let opening = proto::Update { id: self.inn_door.id.0, state, ..Default::default() };
         self.client.call(opening).await?;
@@ -59,7 +59,7 @@ impl Stage {
     }
 
     pub(super) async fn stairs(&mut self) -> anyhow::Result<()> {
-        println!("\nThe player takes the stairs. Every move asks to go straight ahead, level.");
+        say!("\nThe player takes the stairs. Every move asks to go straight ahead, level.");
         self.player.run_to(self.sites.stairs_foot).await?;
         self.flight("Up the stairs", self.sites.stairs_top).await?;
         self.player.teleport(self.sites.cellar_stairs_top).await?;
@@ -75,7 +75,7 @@ impl Stage {
     }
 
     pub(super) async fn wall(&mut self) -> anyhow::Result<()> {
-        println!("\nThe player pushes 10 m north and 10 m east, into the town wall.");
+        say!("\nThe player pushes 10 m north and 10 m east, into the town wall.");
         self.player.teleport(self.sites.wall_start).await?;
         let Run { covered, hit, .. } = self.player.run(Vec3::new(10.0, 10.0, 0.0)).await?;
         let line =
@@ -85,7 +85,7 @@ impl Stage {
     }
 
     pub(super) async fn creature(&mut self) -> anyhow::Result<()> {
-        println!("\nA guard walks into the road, and the player runs straight at the guard.");
+        say!("\nA guard walks into the road, and the player runs straight at the guard.");
         let crossroads = self.sites.crossroads;
         let side = crossroads.offset(Vec3::new(2.0, 3.0, 0.0));
         let mut guard = Mover::spawn(&self.client, GUARD, Kind::Creature, side).await?;
@@ -100,7 +100,7 @@ impl Stage {
     pub(super) async fn jump(&mut self) -> anyhow::Result<()> {
         /// Far longer than the jump should take.
         const MOST_TICKS: u32 = 150;
-        println!("\nThe player jumps east, at 4 m/s forward and 5 m/s up.");
+        say!("\nThe player jumps east, at 4 m/s forward and 5 m/s up.");
         let start = self.player.body.position;
         self.player.step(Some(Vec3::new(4.0, 0.0, 5.0))).await?;
         let (mut ticks, mut peak) = (1, 0.0_f32);
@@ -118,7 +118,7 @@ impl Stage {
 
     pub(super) async fn camera(&mut self) -> anyhow::Result<()> {
         const ARM: Vec3 = Vec3::new(0.0, 4.0, 0.0);
-        println!("\nThe camera wants to be {} m from the player's head.", ARM.y);
+        say!("\nThe camera wants to be {} m from the player's head.", ARM.y);
         let open = self.camera_reach(self.sites.paddock, ARM).await?;
         self.tell(open > ARM.y - 0.01, format!("In the open it stays {open:.2} m out."));
         let walled = self.camera_reach(self.sites.wall_start, ARM).await?;
@@ -148,7 +148,7 @@ impl Stage {
 
     pub(super) fn tell(&mut self, as_it_should: bool, line: String) {
         self.surprises += usize::from(!as_it_should);
-        println!("  {}{line}", if as_it_should { "" } else { "NOT AS EXPECTED: " });
+        say!("  {}{line}", if as_it_should { "" } else { "NOT AS EXPECTED: " });
     }
 }
 

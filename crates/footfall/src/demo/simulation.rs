@@ -33,11 +33,11 @@ pub(super) async fn play(
     let drudge = Profile::new(DRUDGE, Kind::Creature, State::WALKER);
     audience.spawn(Object::new(drudge, models::HUMAN), sites.outside_door).await?;
 
-    println!("\nA creature outside the closed inn is told to walk to its upper floor.");
+    say!("\nA creature outside the closed inn is told to walk to its upper floor.");
     let (ending, _, _) = audience.walk(sites.upstairs).await?;
     tell(ending == Ending::Unreachable(Cause::ClosedDoor(door.id)), format!("It is {ending}."));
 
-    println!("\nThe door opens, and it is told again. It finds the way by itself.");
+    say!("\nThe door opens, and it is told again. It finds the way by itself.");
     let state = Some((closed.state | State::ETHEREAL).bits());
     audience.client.call(proto::Update { id: door.id.0, state, ..Default::default() }).await?;
     let (ending, seconds, end) = audience.walk(sites.upstairs).await?;
@@ -46,7 +46,7 @@ pub(super) async fn play(
         format!("It has {ending} after {seconds:.1} s, {climb:.1} m up in room {}.", end.cell);
     tell(ending == Ending::Arrived, line);
 
-    println!("\nAn arrow is shot at the town wall, from 20 m, at 50 m/s.");
+    say!("\nAn arrow is shot at the town wall, from 20 m, at 50 m/s.");
     let bow = sites.wall_start.offset(Vec3::new(15.0, -19.0, 1.5));
     let arrow = Profile::new(ARROW, Kind::Object, State::MISSILE | State::INELASTIC);
     audience.spawn(Object::new(arrow, models::ARROW), bow.outdoors().unwrap_or(bow)).await?;

@@ -134,7 +134,7 @@ async fn blink(client: &Client, door: &Door) -> Result<Infallible> {
                 proto::Report { id: CHEAT, at: spot(metres), contact: true, ..Default::default() };
             let judgement = client.call(report).await?;
             if judgement.verdict() == proto::Verdict::Reject {
-                println!("  Player {} was caught: {}.", ObjectId(CHEAT), judgement.reason);
+                say!("  Player {} was caught: {}.", ObjectId(CHEAT), judgement.reason);
             }
         }
         sleep(CHEAT_PERIOD).await;

@@ -108,18 +108,23 @@ impl Token {
 }
 
 /// A list, or names with commas between, which is easier to write in a variable.
-fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+pub(super) fn one_or_many<'de, D, T>(deserializer: D) -> Result<Vec<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: Deserialize<'de>,
+{
     #[derive(Deserialize)]
     #[serde(untagged)]
     enum Names {
         Joined(String),
         Listed(Vec<String>),
     }
-    match Names::deserialize(deserializer) {
-        Ok(Names::Joined(names)) => Ok(names.split(',').map(|name| name.trim().into()).collect()),
-        Ok(Names::Listed(names)) => Ok(names),
-        Err(_) => Err(de::Error::custom("must be a list of names")),
-    }
+    let names = match Names::deserialize(deserializer) {
+        Ok(Names::Joined(names)) => names.split(',').map(|name| name.trim().into()).collect(),
+        Ok(Names::Listed(names)) => names,
+        Err(_) => return Err(de::Error::custom("must be a list of names")),
+    };
+    names.into_iter().map(|name| T::deserialize(de::value::StringDeserializer::new(name))).collect()
 }
 
 /// The server's certificate. Without one it speaks plain HTTP.

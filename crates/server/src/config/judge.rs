@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 #[serde(default, deny_unknown_fields)]
 pub struct Judge {
     /// The checks whose rejects correct the player.
+    #[serde(deserialize_with = "super::access::one_or_many")]
     pub enforce: Vec<Check>,
     /// Players whose reports are accepted unjudged.
     pub exempt_players: Vec<u64>,

@@ -28,20 +28,24 @@ pub struct ConfigError {
 impl Config {
     /// The defaults, overridden by `file` and then by the environment.
     pub fn load(file: Option<&Path>) -> Result<Self, ConfigError> {
-        let config = file.map_or_else(|| Ok(Self::default()), Self::from_file)?;
+        let in_file =
+            |why| ConfigError { place: file.unwrap_or(Path::new("")).display().to_string(), why };
+        let text = file.map(read_text).transpose().map_err(|error| in_file(error.to_string()))?;
+        let text = text.unwrap_or_default();
         let variables = Env::prefixed(PREFIX).filter(|name| is_setting(name.as_str())).split("__");
-        let merged = Figment::from(Serialized::defaults(config)).merge(variables);
-        let config: Self = merged.extract().map_err(|error| ConfigError {
-            place: format!("{PREFIX}{}", error.path.join("__").to_uppercase()),
-            why: describe(&error),
-        })?;
-        config.checked().map_err(|why| ConfigError { place: "the environment".into(), why })
-    }
-
-    fn from_file(path: &Path) -> Result<Self, ConfigError> {
-        let text = read_text(path).map_err(|error| error.to_string());
-        text.and_then(|text| Self::from_toml(&text))
-            .map_err(|why| ConfigError { place: path.display().to_string(), why })
+        // Neither need be whole alone: a token's secret may be a variable, and the rest in the file.
+        let (place, why) =
+            match Figment::from(Toml::string(&text)).merge(variables).extract::<Self>() {
+                Ok(config) => match config.checked() {
+                    Ok(config) => return Ok(config),
+                    Err(why) => ("the environment".into(), why),
+                },
+                Err(error) => {
+                    (format!("{PREFIX}{}", error.path.join("__").to_uppercase()), describe(&error))
+                }
+            };
+        let is_the_files = Self::from_toml(&text).is_err_and(|alone| alone == why);
+        Err(if is_the_files { in_file(why) } else { ConfigError { place, why } })
     }
 
     fn from_toml(text: &str) -> Result<Self, String> {
@@ -61,6 +65,11 @@ impl Config {
             if path.contains(char::is_control) {
                 return Err(format!("{key}: {path:?} holds a control character; {BACKSLASH_HINT}"));
             }
+        }
+        if self.dat.as_ref().is_some_and(|folder| folder.as_os_str().is_empty()) {
+            return Err(
+                "dat: is empty; name a folder, or leave it out for the built-in world".into()
+            );
         }
         self.access.check()?;
         self.capture.check()?;
