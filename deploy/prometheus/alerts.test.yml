@@ -176,3 +176,15 @@ tests:
       - expr: count by (instance) (ALERTS{alertname="FootfallTicksLate", alertstate="firing"})
         eval_time: 20m
         exp_samples: [{ labels: '{instance="faulty"}', value: 1 }]
+
+  - name: connections past the limit
+    interval: 1m
+    input_series:
+      - series: footfall_refused_connections_total{job="footfall", instance="faulty"}
+        values: 0+5x30
+      - series: footfall_refused_connections_total{job="footfall", instance="sound"}
+        values: 3+0x30
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="FootfallRefusingConnections", alertstate="firing"})
+        eval_time: 20m
+        exp_samples: [{ labels: '{instance="faulty"}', value: 1 }]

@@ -126,3 +126,14 @@ groups:
             Walkers and falling bodies are losing time. If many walkers are waiting for routes,
             lower limits.planning_moves; otherwise give the server more CPU, or move worlds to
             another.
+
+      - alert: FootfallRefusingConnections
+        expr: >-
+          increase(footfall_refused_connections_total[5m]) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: New connections are being closed at {{ $labels.instance }}
+          action: >-
+            Raise limits.connections, and the system's limit on open files with it. If there are
+            more connections than callers, the log names the first address that was turned away.
