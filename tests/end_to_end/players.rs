@@ -80,7 +80,7 @@ async fn a_player_who_provokes_searches_holds_up_only_itself() {
     let blinks = [SITES.dungeon_vault, SITES.dungeon_outside_door].repeat(3);
     let mut commands: Vec<_> =
         (1..).zip(blinks).map(|(id, to)| at(62.0 + id as f64, id, report(PLAYER, to))).collect();
-    commands.push(at(69.0, 7, proto::Get { id: PLAYER }));
+    commands.push(at(69.0, 7, proto::Step { id: PLAYER, dt: 0.0, velocity: None }));
     commands.push(at(69.0, 8, report(OTHER, SITES.dungeon_outside_door)));
 
     let (sender, mut receiver) = service.client.stream().await.unwrap().split();
@@ -90,4 +90,6 @@ async fn a_player_who_provokes_searches_holds_up_only_itself() {
         order.extend(soon(receiver.receive()).await.unwrap().unwrap().iter().map(|reply| reply.id));
     }
     assert_eq!(order, [8, 1, 2, 3, 4, 5, 6, 7]);
+    assert_eq!(service.metric(r#"footfall_moves_total{outcome="still"}"#).await, 1.0);
+    assert_eq!(service.metric(r#"footfall_moves_total{outcome="refused"}"#).await, 0.0);
 }

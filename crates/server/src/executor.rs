@@ -60,7 +60,7 @@ impl Executor {
                 state.metrics.resolve.record(began.elapsed());
             }
             let Some(reply) = reply else {
-                tally.count(command, &pb::Reply::default());
+                tally.count_deferred();
                 continue;
             };
             tally.count(command, &reply);

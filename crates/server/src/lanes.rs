@@ -9,7 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use footfall_physics::ObjectId;
-use footfall_wire::{ToProto, pb};
+use footfall_wire::pb;
 use footfall_world::players::{Heard, Search};
 use footfall_world::{Command, InstanceId, Refusal, Reply, Request, Session, World};
 use metrics::Gauge;
@@ -17,6 +17,7 @@ use tokio::task::JoinSet;
 
 use crate::executor::internal_fault;
 use crate::judging;
+use crate::metrics::Tally;
 use crate::state::State;
 
 /// Commands in a lane past which its searches are cut short. A real client sends 35 reports a
@@ -196,14 +197,14 @@ impl Job {
             Some(search) => search.finish(&mut session),
             None => session.execute(&request),
         };
-        match &result {
-            Ok(reply @ Reply::Judged(judgement)) => {
-                judging::note(state, &world, &request, reply);
-                state.metrics.verdicts.work.record(judgement.work);
-            }
-            Ok(_) => {}
-            Err(refusal) => state.metrics.refused(refusal.to_proto().reason()),
+        if let Ok(reply @ Reply::Judged(judgement)) = &result {
+            judging::note(state, &world, &request, reply);
+            state.metrics.verdicts.work.record(judgement.work);
         }
-        footfall_wire::reply(ticket.id, &result)
+        let (reply, mut tally) = (footfall_wire::reply(ticket.id, &result), Tally::default());
+        let is_a_move = matches!(request.command, Command::Move { .. } | Command::Step { .. });
+        tally.count_answer(is_a_move, &reply);
+        state.metrics.add(&tally);
+        reply
     }
 }

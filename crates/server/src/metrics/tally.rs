@@ -31,7 +31,17 @@ impl Tally {
     #[inline]
     pub(crate) fn count(&mut self, command: &pb::Command, reply: &pb::Reply) {
         self.commands += 1;
-        if let Some(Action::Move(_) | Action::Step(_)) = command.action {
+        self.count_answer(matches!(command.action, Some(Action::Move(_) | Action::Step(_))), reply);
+    }
+
+    /// Counts a command whose answer will be counted when it comes.
+    pub(crate) fn count_deferred(&mut self) {
+        self.commands += 1;
+    }
+
+    #[inline]
+    pub(crate) fn count_answer(&mut self, is_a_move: bool, reply: &pb::Reply) {
+        if is_a_move {
             self.moves[outcome_index(reply)] += 1;
         }
         if let Some(Answer::Refusal(refusal)) = &reply.answer {
