@@ -40,6 +40,12 @@ expect "what the report fetches" "$(grep -cE 'src=|href=|url\(' "$work/report.ht
 echo "$(reported moves) moves, $(reported stuck) of $(reported spawned) movers stuck;" \
   "the server held $early bytes, then $late"
 
+# Other seeds choose other spots, none of which may be out of bounds.
+for seed in 2 3; do
+  "$FOOTFALL" load --server "$grpc" --scenario town --movers 4000 --hz 2 --seconds 1 --seed "$seed" \
+    --cases "$work/cases.jsonl" >"$work/summary" || { cat "$work/summary" >&2; exit 1; }
+done
+
 # Interrupted in a world that is not its own, it removes its objects one by one.
 before=$(metric footfall_moves_total)
 "$FOOTFALL" load --server "$grpc" --world default --movers 500 --seconds 600 --json \

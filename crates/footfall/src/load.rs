@@ -80,7 +80,10 @@ async fn load(args: &Args) -> anyhow::Result<Report> {
     let interrupt = CancellationToken::new();
     let (stop, interrupted) = (crate::signal::stop_requested()?, interrupt.clone());
     tokio::spawn(async move {
-        stop.await;
+        tokio::select! {
+        () = stop => {}
+        () = crate::signal::hung_up() => {}
+        }
         interrupted.cancel();
     });
     let (mut server, _own_server) = match &args.server {
@@ -107,7 +110,8 @@ async fn load(args: &Args) -> anyhow::Result<Report> {
             bar.set_position((1000.0 * progress.elapsed / progress.seconds) as u64);
             bar.set_message(describe(progress));
         } else if std::mem::replace(&mut last_line, line) != line {
-            eprintln!("{}", describe(progress));
+            // The run must still clear up if nobody reads this.
+            _ = writeln!(io::stderr(), "{}", describe(progress));
         }
     };
     let report = footfall_load::run(&Target::new(server), &args.options, &interrupt, show).await;

@@ -34,3 +34,23 @@ pub(crate) fn stop_requested() -> io::Result<impl Future<Output = ()>> {
         }
     })
 }
+
+/// Ends when the terminal hangs up. Under `nohup` there is no terminal, and it never does.
+#[cfg(unix)]
+pub(crate) async fn hung_up() {
+    use std::io::IsTerminal;
+
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let has_terminal = io::stdout().is_terminal() || io::stderr().is_terminal();
+    match has_terminal.then(|| signal(SignalKind::hangup())) {
+        Some(Ok(mut hangup)) => _ = hangup.recv().await,
+        _ => std::future::pending().await,
+    }
+}
+
+/// A closing console is among the requests to stop.
+#[cfg(windows)]
+pub(crate) async fn hung_up() {
+    std::future::pending().await
+}

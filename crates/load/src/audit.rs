@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::anyhow;
 use footfall_client::Stream;
 use footfall_physics::{
-    CELL_SIDE, Kind, Outcome, Placement, Position, Rotation, Vec3, land_cell_under,
+    CELL_SIDE, Kind, Outcome, Placement, Position, Rotation, State, Vec3, land_cell_under,
 };
 use footfall_wire::{ToProto, pb, reply_to_domain};
 use footfall_world::{Query, Reply};
@@ -82,6 +82,16 @@ impl Patient {
         halted.then_some(Query::Move { object, from: *body, to })
     }
 
+    /// The server lets a mover that can go nowhere else step off an edge, though not in a query.
+    fn step_off_question(&self, way: u8) -> Option<Query> {
+        let mut query = self.stride_question(STRIDES[0], way)?;
+        if let Query::Move { object, from, .. } = &mut query {
+            object.profile.state -= State::EDGE_SLIDE;
+            from.sliding_normal = None;
+        }
+        Some(query)
+    }
+
     fn stride_answer(&mut self, reply: &Reply) {
         let Reply::Resolved(tried) = reply else { return };
         let moved = self.subject.body.position.displacement_to(&tried.body.position);
@@ -119,6 +129,9 @@ impl Auditor {
         self.ask(patients, Patient::ground_question, Patient::ground_answer).await?;
         for (stride, way) in STRIDES.into_iter().flat_map(|s| (0..WAYS).map(move |way| (s, way))) {
             self.ask(patients, |p| p.stride_question(stride, way), Patient::stride_answer).await?;
+        }
+        for way in 0..WAYS {
+            self.ask(patients, |p| p.step_off_question(way), Patient::stride_answer).await?;
         }
         for patient in patients.iter_mut().filter(|p| p.finding.is_none() && p.subject.halted) {
             patient.find(Trouble::Stuck, format!("it can step in none of {WAYS} directions"));

@@ -38,7 +38,7 @@ pub struct Finding {
 pub(crate) struct Subject {
     pub(crate) object: Object,
     pub(crate) body: Body,
-    /// The last move that changed its position, unless it has not left the spot where it was put.
+    /// The last move that changed its position, if there was one and it is still known.
     pub(crate) last_leg: Option<Leg>,
     /// Whether its last move got nowhere.
     pub(crate) halted: bool,

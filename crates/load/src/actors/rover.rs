@@ -270,10 +270,9 @@ impl Rover {
 
         let lost = result.outcome == Outcome::NoCell;
         if moved != Vec3::ZERO || lost {
-            // With later moves in flight this one's stride is forgotten, and its end stands for it.
+            // With later moves in flight this one's stride is forgotten.
             let sent = self.last_sent.filter(|_| self.in_flight == 0);
-            let stride = sent.unwrap_or(Stride::Walk { to: is, halt: false });
-            self.last_leg = Some(Leg { from, stride, result });
+            self.last_leg = sent.map(|stride| Leg { from, stride, result });
         }
         if lost {
             self.escape("its move would have ended in no cell".into(), tally);

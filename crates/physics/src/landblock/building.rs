@@ -36,6 +36,11 @@ impl Building {
         Self { position, model, pose, footprint, entrances: entrances.collect() }
     }
 
+    /// The rooms into which it lets a mover from outdoors.
+    pub fn entrance_rooms(&self) -> impl Iterator<Item = CellId> {
+        self.entrances.iter().map(|&(room, _)| room)
+    }
+
     /// The shell. Only the model's first part collides, at the building's own frame.
     #[inline]
     pub fn tree(&self) -> Option<&Tree> {

@@ -73,6 +73,12 @@ impl Layout {
         self.land.iter().filter_map(|land| land.building.as_deref())
     }
 
+    /// The building that stands in one of its land cells.
+    #[inline]
+    pub fn building(&self, cell: CellId) -> Option<&Building> {
+        self.land_cell(cell)?.building.as_deref()
+    }
+
     /// The rooms that could be read, in ascending order.
     pub fn rooms(&self) -> impl Iterator<Item = &Room> {
         self.rooms.iter().flatten().filter_map(|room| room.as_ref().as_ref().ok())

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use footfall_physics::{
-    Actor, Body, CellId, Layout, Model, Outcome, Pipeline, Placement, Position, Profile,
+    Actor, Body, Building, CellId, Layout, Model, Outcome, Pipeline, Placement, Position, Profile,
     Resolution, Room, Scratch, Snapshot, Surface, Unresolved, Vec3, WALKABLE_Z, Water, cross,
 };
 use rand::RngExt;
@@ -37,9 +37,11 @@ impl Patch {
 
 /// The rooms that belong to a setting. Those that a house guards do not.
 pub(super) fn rooms_of(layout: &Layout, setting: Setting) -> Vec<&Room> {
+    // The data has rooms with an exit that no building leads into, some of them deep underground.
+    let entered: BTreeSet<_> = layout.buildings().flat_map(Building::entrance_rooms).collect();
     let is_way_in = |room: &&Room| match setting {
         Setting::Country => false,
-        Setting::Town => room.has_exit(),
+        Setting::Town => entered.contains(&room.id()),
         Setting::Dungeon => room.neighbours().next().is_some() || layout.rooms().count() == 1,
     };
     let mut frontier: Vec<_> = layout.rooms().filter(is_way_in).collect();
