@@ -1109,7 +1109,7 @@ public enum Check
     Data = 8,
 }
 
-/// <summary>Moves an object as far towards a destination as the physics lets it. No time passes, so it does not fall: send Step while it is airborne. Answered by Resolution.</summary>
+/// <summary>Moves an object as far towards a destination as the physics lets it. No time passes, so it does not fall: send Step while it is airborne. One that a fall has left where edges hold it on every side is let off them, for half a metre at most. Answered by Resolution.</summary>
 public sealed class Move : Message
 {
     public ulong Id { get; set; }
@@ -1140,7 +1140,7 @@ public sealed class Move : Message
 public sealed class Step : Message
 {
     public ulong Id { get; set; }
-    /// <summary>Seconds, at most 0.1.</summary>
+    /// <summary>Seconds, at most 0.1. The game's own quantum is 1/30 or more; shorter ones work too.</summary>
     public float Dt { get; set; }
     /// <summary>A velocity to take first. One that leaves the ground is a jump.</summary>
     public Vec3? Velocity { get; set; }
@@ -2736,7 +2736,7 @@ public enum Cause
     PlannerBusy = 8,
     /// <summary>It touched a missing or damaged record of the data files.</summary>
     Hole = 9,
-    /// <summary>It gained nothing for a minute on the object that it followed, without `persist`.</summary>
+    /// <summary>For a minute in all it gained nothing on the object that it followed, without `persist`.</summary>
     Outrun = 10,
 }
 

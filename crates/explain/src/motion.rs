@@ -1,5 +1,6 @@
 //! Explaining one transition: a move, a step, a placement, a sweep or a line of sight.
 
+use footfall_physics::trace::Event;
 use footfall_physics::{
     Body, CAMERA_RADIUS, CellId, Outcome, Placement, Position, Resolution, Sphere, Surface, Vec3,
 };
@@ -41,6 +42,8 @@ pub(crate) struct Findings<'a> {
     pub(crate) obstacle: Option<String>,
     /// Whether that was met by an earlier move, whose slide the mover remembers.
     pub(crate) remembered: bool,
+    /// Whether it was let off an edge, since it could go nowhere else.
+    pub(crate) perched: bool,
     /// The objects that it touched and was not stopped by.
     pub(crate) passed: Vec<String>,
 }
@@ -132,6 +135,7 @@ impl Motion {
             wanted: self.wanted(&steps),
             obstacle: surface.map(|it| hit.map_or_else(|| around.thing(it).name, Hit::name)),
             remembered: recalled_surface.is_some(),
+            perched: matches!(recording.events.first(), Some((_, Event::Perched))),
             passed: (touched.filter(|&it| around.is_ethereal(it)))
                 .map(|it| around.thing(it).name)
                 .collect(),

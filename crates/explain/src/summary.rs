@@ -27,7 +27,11 @@ pub(crate) fn of(findings: &Findings, reply: &Reply) -> String {
         [] => String::new(),
         passed => format!(", passing through {}", passed.join(" and ")),
     };
-    format!("{} {deed}{passed}.", capitalised(&findings.motion.mover))
+    let perched = match findings.perched {
+        true => ", which edges held on every side, was let off them for one stride and",
+        false => "",
+    };
+    format!("{}{perched} {deed}{passed}.", capitalised(&findings.motion.mover))
 }
 
 impl Findings<'_> {

@@ -95,6 +95,8 @@ pub enum Event {
     Slide(Vec3, Answer),
     /// No ground was found, and the mover will not walk off.
     Edge(Answer),
+    /// Edges hold the mover on every side, so its move is made without regard to them.
+    Perched,
     /// The mover took a contact plane.
     Contact(Contact, ContactSource),
 }

@@ -31,7 +31,6 @@ impl Going<'_, '_, '_> {
         let range = (self.speed * LOOK_SECONDS).clamp(LOOK_RANGE.0, LOOK_RANGE.1);
         let sight = range.min(distance).min(left);
         if self.needs_no_look(way, sight) {
-            self.pace.held = self.pace.dodge.map_or(Hold::Free, |_| self.pace.held);
             return Ok(());
         }
         let ahead = steer::look(self.feet, self.body, way, sight)?;
@@ -53,12 +52,12 @@ impl Going<'_, '_, '_> {
     /// Whether a look would tell it nothing. It knows the ground ahead, from its plan or from its
     /// last look; no creature is there; and if it is going round one, that is still in its way.
     fn needs_no_look(&self, way: Vec3, sight: f32) -> bool {
-        let Pace { dodge, strayed, clear_for, keeps_right, .. } = self.pace;
+        let Pace { dodge, strayed, clear_for, keeps_right, held, .. } = self.pace;
         let is_peopled = |way: Vec3| self.feet.may_meet_a_creature(self.at(), way * sight);
         keeps_right <= 0.0
             && (!strayed || clear_for > sight * 0.5)
             && !is_peopled(dodge.unwrap_or(way))
-            && (dodge.is_none() || is_peopled(way))
+            && if dodge.is_some() { is_peopled(way) } else { held == Hold::Free }
     }
 
     pub(crate) fn hold_of(&self, other: &Obstacle) -> Hold {

@@ -169,7 +169,8 @@ impl<'f, 'p> Feet<'f, 'p> {
         blocks.find_map(|block| self.pipeline.block(block).ok()?.registry.get(id))
     }
 
-    /// Whether a creature may be in the way of a short straight walk. In rooms it is never ruled out.
+    /// Whether a creature may be in the way of a short straight walk. In rooms, and beside a building,
+    /// that is never ruled out.
     pub(crate) fn may_meet_a_creature(&self, from: &Position, walk: Vec3) -> bool {
         let (own, middle) = (radius(self.actor), from.offset(walk * 0.5));
         let reach = walk.length() * 0.5 + own;
@@ -184,7 +185,8 @@ impl<'f, 'p> Feet<'f, 'p> {
         let holds_one = |cell: CellId| {
             let Ok(block) = self.pipeline.block(cell.landblock()) else { return true };
             let point = middle.origin_in(cell.landblock());
-            block.registry.shadows_near(cell, point, reach).any(is_in_the_way)
+            block.landblock.layout().building(cell).is_some()
+                || block.registry.shadows_near(cell, point, reach).any(is_in_the_way)
         };
         let Some(end) = from.offset(walk).outdoors() else { return true };
         from.cell.is_room() || holds_one(from.cell) || end.cell != from.cell && holds_one(end.cell)

@@ -65,6 +65,8 @@ pub(crate) struct Pace {
     pressing_for: f32,
     /// Seconds for which it will go on keeping to the right.
     pub(crate) keeps_right: f32,
+    /// Whether someone else has moved or launched it since it last planned.
+    pub(crate) displaced: bool,
     /// What was last in its way.
     pub(crate) hindrance: Option<Surface>,
     pub(crate) held: Hold,

@@ -4,7 +4,7 @@ use footfall_physics::{
     Actor, Body, ObjectId, Outcome, Pipeline, Placement, Position, Profile, State, Unresolved, Vec3,
 };
 
-use crate::feet::{Feet, is_supported};
+use crate::feet::{Feet, ON_THE_SPOT, is_supported};
 use crate::pace::{Going, Hold, Pace, Progress, Step, Turn};
 use crate::plan::{Goal, Manner, Planned, Planner};
 use crate::route::Route;
@@ -22,8 +22,8 @@ const MOST_SETBACKS: u32 = 8;
 const GOT_AWAY: f32 = 4.0;
 /// New plans in one walk, which bounds a walk that goes back and forth between setbacks.
 const MOST_PLANS: u32 = 100;
-/// It is outrun when it has not gained this many metres on a moving goal in this many seconds.
-const CHASE: (f32, f64) = (1.0, 60.0);
+/// Seconds in all for which it may gain nothing on a moving goal.
+const LONGEST_CHASE: f64 = 60.0;
 
 /// A body's walk to one goal.
 pub struct Walker {
@@ -41,8 +41,10 @@ pub struct Walker {
     /// Where the latest run of setbacks began, and how many there have been.
     setbacks: Option<(Position, u32)>,
     plans: u32,
-    /// The least way that it has had left to a moving goal, and the second at which it had.
-    nearest: Option<(f32, f64)>,
+    /// When its goal last moved: the way that it then had left, and the second.
+    sighted: Option<(f32, f64)>,
+    /// The seconds between such moves in which it gained nothing.
+    outrun_for: f64,
     /// Whether it keeps back from edges even if its state would let it walk off them. It gives that
     /// up only when there is no route otherwise.
     wary: bool,
@@ -62,7 +64,8 @@ impl Walker {
             waited: 0.0,
             setbacks: None,
             plans: 0,
-            nearest: None,
+            sighted: None,
+            outrun_for: 0.0,
             wary: true,
         };
         walker.plan_again(body);
@@ -108,11 +111,14 @@ impl Walker {
     pub fn retarget(&mut self, to: Position, body: &Body) -> bool {
         let left =
             self.distance_left(&body.position).max(body.position.displacement_to(&to).length());
-        self.nearest.take_if(|(nearest, _)| left < *nearest - CHASE.0);
-        let (_, since) = *self.nearest.get_or_insert((left, self.seconds));
+        if let Some((had_left, then)) = self.sighted.replace((left, self.seconds))
+            && left > had_left - ON_THE_SPOT
+        {
+            self.outrun_for += self.seconds - then;
+        }
         (self.goal.position, self.plans) = (to, 0);
         self.plan_again(body);
-        self.seconds - since <= CHASE.1
+        self.outrun_for <= LONGEST_CHASE
     }
 
     /// Drops its route, because the world has changed.
@@ -180,9 +186,10 @@ impl Walker {
         walking: &[ObjectId],
         dt: f32,
     ) -> Result<Step, Unresolved> {
-        let pace = self.pace;
+        let mut pace = self.pace;
+        pace.displaced |= self.stood.is_some_and(|at| at != body.position || !body.on_walkable());
         if !body.on_walkable() {
-            return self.come_down(pipeline, actor, body, dt);
+            return come_down(pipeline, actor, body, pace, dt);
         }
         let moved_by_others = self.stood.is_none_or(|stood| stood != body.position);
         if !moved_by_others && self.planner.is_some() && self.waited % FEELS_EVERY >= dt {
@@ -201,27 +208,6 @@ impl Walker {
             .step()
     }
 
-    /// Falls. A body that gravity does not pull is set down, if there is ground close below.
-    fn come_down(
-        &self,
-        pipeline: &mut Pipeline,
-        actor: Actor,
-        body: &Body,
-        dt: f32,
-    ) -> Result<Step, Unresolved> {
-        let floats = !actor.profile.state.contains(State::GRAVITY) && body.velocity == Vec3::ZERO;
-        let mut resolution = match floats {
-            true => pipeline.place(actor, body, &Placement::exactly(body.position))?,
-            false => pipeline.step(actor, body, dt)?,
-        };
-        let landed = resolution.outcome == Outcome::Ok && resolution.body.on_walkable();
-        if landed {
-            resolution.body.velocity = Vec3::ZERO;
-        }
-        let turn = if landed { Turn::Landed } else { Turn::Aloft };
-        Ok(self.pace.take(resolution, turn))
-    }
-
     /// Takes note that a step of `dt` seconds has been committed, and has left the body so. Returns
     /// the walk's end, if it is.
     pub fn accept(&mut self, step: &Progress, body: &Body, dt: f32) -> Option<Ending> {
@@ -233,6 +219,12 @@ impl Walker {
             Turn::Aloft => {
                 self.planner = None;
                 self.wait(dt, LONGEST_FALL, Cause::NoFooting)
+            }
+            // A jump or a push is no fault of its route.
+            Turn::Landed if self.pace.displaced => {
+                (self.pace.displaced, self.waited) = (false, 0.0);
+                self.start_planning(body, Manner::default());
+                None
             }
             Turn::Landed => self.recover(body, false),
             Turn::Finished if self.goal.reach > 0.0 => Some(Ending::Arrived),
@@ -274,4 +266,25 @@ impl Walker {
         self.start_planning(body, Manner { minds_creatures: crowded, exact_for });
         None
     }
+}
+
+/// Falls. A body that gravity does not pull is set down, if there is ground close below.
+fn come_down(
+    pipeline: &mut Pipeline,
+    actor: Actor,
+    body: &Body,
+    pace: Pace,
+    dt: f32,
+) -> Result<Step, Unresolved> {
+    let floats = !actor.profile.state.contains(State::GRAVITY) && body.velocity == Vec3::ZERO;
+    let mut resolution = match floats {
+        true => pipeline.place(actor, body, &Placement::exactly(body.position))?,
+        false => pipeline.step_finely(actor, body, dt)?,
+    };
+    let landed = resolution.outcome == Outcome::Ok && resolution.body.on_walkable();
+    if landed {
+        resolution.body.velocity = Vec3::ZERO;
+    }
+    let turn = if landed { Turn::Landed } else { Turn::Aloft };
+    Ok(pace.take(resolution, turn))
 }

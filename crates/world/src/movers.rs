@@ -35,8 +35,10 @@ impl Area<'_, '_> {
     ) -> Result<Resolution, Stop> {
         check::quantum(dt)?;
         let watched = self.watched(id);
-        self.advance(id, velocity, |pipeline, actor, from| Ok(pipeline.step(actor, from, dt)?))
-            .inspect(|resolution| self.announce(id, &watched, resolution))
+        self.advance(id, velocity, |pipeline, actor, from| {
+            Ok(pipeline.step_finely(actor, from, dt)?)
+        })
+        .inspect(|resolution| self.announce(id, &watched, resolution))
     }
 
     pub(crate) fn place(

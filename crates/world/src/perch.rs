@@ -4,6 +4,7 @@
 //! wedged body is given. No stride from there finds enough support, so the rule that keeps a walker
 //! from going over an edge refuses every one. In the game only a jump gets it down again.
 
+use footfall_physics::trace::Event;
 use footfall_physics::{
     Actor, Body, EPSILON, Pipeline, Position, Profile, Resolution, Rotation, State, Surface,
     Unresolved, Vec3,
@@ -11,8 +12,11 @@ use footfall_physics::{
 
 /// The directions in which a mover must be held before it counts as perched.
 const WAYS: u8 = 16;
+/// Metres of a stride. Shorter ones prove nothing, and longer ones are cut into pieces anyway.
+const LENGTHS: (f32, f32) = (0.05, 0.5);
 
-/// Moves as the pipeline does, except that an edge does not hold a mover that can go nowhere else.
+/// Moves as the pipeline does, except that an edge does not hold a mover that can go nowhere else:
+/// that one takes one stride of its move.
 #[inline]
 pub(crate) fn move_to(
     pipeline: &mut Pipeline,
@@ -44,7 +48,11 @@ fn move_from_an_edge(
         return pipeline.move_to(actor, from, to);
     }
     let heedless = Profile { state: actor.profile.state - State::EDGE_SLIDE, ..*actor.profile };
-    pipeline.move_to(Actor { profile: &heedless, ..actor }, &free, to)
+    pipeline.observe(&from.position, Event::Perched);
+    // Past the edge nothing would stop a long move from going on through the air.
+    let step = from.position.displacement_to(to).clamp_length_max(LENGTHS.1);
+    let to = Position { rotation: to.rotation, ..from.position.offset(step) };
+    pipeline.move_to(Actor { profile: &heedless, ..actor }, &free, &to)
 }
 
 /// Whether strides of this length get nowhere in any direction. Backwards is tried first, which
@@ -55,8 +63,6 @@ fn is_perched(
     from: &Body,
     stride: Vec3,
 ) -> Result<bool, Unresolved> {
-    /// Metres. Shorter strides prove nothing, and longer ones are cut into pieces anyway.
-    const LENGTHS: (f32, f32) = (0.05, 0.5);
     let back = -stride.normalize_or(Vec3::Y) * stride.length().clamp(LENGTHS.0, LENGTHS.1);
     for way in 0..WAYS {
         let turn = Rotation::from_heading(f32::from(way) * 360.0 / f32::from(WAYS));

@@ -121,3 +121,17 @@ fn a_registered_mover_is_explained_from_where_it_was() {
     assert_says(explanation.summary(), "closed door 0x70000001");
     assert_says(&explanation.to_string(), &format!("From        {:#}", at.position));
 }
+
+#[test]
+fn a_mover_that_is_let_off_a_perch_is_told_so_and_goes_only_one_stride() {
+    let mut stage = Stage::new();
+    let mut at = stage.stand(SITES.crossroads);
+    at.position.origin.z += 5.0;
+    at.contact.as_mut().unwrap().plane.d -= 5.0;
+    let id = ObjectId(0x5000_0009);
+    stage.run(Spawn { object: human(id), at });
+
+    let to = at.position.offset(Vec3::Y * 20.0);
+    let explanation = stage.explain(Command::Move { id, to, velocity: None });
+    assert_says(explanation.summary(), "was let off them for one stride and went 0.50 m");
+}

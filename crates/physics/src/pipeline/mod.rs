@@ -21,7 +21,7 @@ use crate::resolution::{Outcome, Resolution, Surface, Unresolved};
 use crate::rules::Rules;
 use crate::scene::{Block, Cursor, Scene, Without};
 use crate::survey::Ground;
-use crate::trace::Observer;
+use crate::trace::{Event, Observer};
 use crate::transition::{Mover, Scratch, Transition};
 
 /// A sweep of more sub-steps than this has no result, as in ACE.
@@ -91,6 +91,11 @@ impl<'a> Pipeline<'a> {
     /// Has its observer, if it has one, forget what it has seen so far.
     pub fn restart_observer(&mut self) {
         self.observer.iter_mut().for_each(|observer| observer.restart());
+    }
+
+    /// Tells its observer, if it has one, of something that its caller has decided.
+    pub fn observe(&mut self, at: &Position, event: Event) {
+        self.observer.iter_mut().for_each(|observer| observer.see(at, event));
     }
 
     /// Moves a body as far towards `to` as it can go. No time passes.

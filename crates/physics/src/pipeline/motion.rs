@@ -25,6 +25,34 @@ impl Pipeline<'_> {
         self.drive(actor, from, Vec3::ZERO, dt)
     }
 
+    /// As [`Self::step`], but sound for quanta shorter than the game ever takes. In those a falling
+    /// body gains too little speed not to be stopped again, and a move too small to try would creep
+    /// through solids.
+    #[inline]
+    pub fn step_finely(
+        &mut self,
+        actor: Actor,
+        from: &Body,
+        dt: f32,
+    ) -> Result<Resolution, Unresolved> {
+        /// Metres a second: just too fast to be stopped.
+        const LEAST_FALL: f32 = SMALL_SPEED + 0.001;
+        if dt * GRAVITY >= LEAST_FALL {
+            return self.step(actor, from, dt);
+        }
+        let (mut body, state) = (*from, actor.profile.state);
+        let falls =
+            state & (State::GRAVITY | State::HIDDEN) == State::GRAVITY && !body.on_walkable();
+        if falls && dt > 0.0 && body.velocity.length() < LEAST_FALL {
+            body.velocity.z = -LEAST_FALL;
+        }
+        let mut resolution = self.step(actor, &body, dt)?;
+        if resolution.outcome == Outcome::Still {
+            resolution.body.position.origin = from.position.origin;
+        }
+        Ok(resolution)
+    }
+
     /// Advances a body that also walks by `stride`, in the landblock's axes. The stride counts only
     /// on walkable ground: there is no steering in the air.
     pub fn drive(

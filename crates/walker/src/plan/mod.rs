@@ -10,7 +10,7 @@ mod lattice;
 mod trail;
 
 use footfall_physics::{
-    Body, ObjectId, Outcome, Placement, Position, Resolution, Surface, Unresolved, Vec3,
+    Body, ObjectId, Outcome, Placement, Position, Resolution, Surface, SweepMode, Unresolved, Vec3,
 };
 use footfall_route::{Progress, Search};
 
@@ -159,6 +159,9 @@ impl Planner {
         if self.start.position.displacement_to(&self.goal.position).length() > FURTHEST {
             return Ok(Some(Planned::Failed(Cause::TooFar)));
         }
+        if self.goal.object.is_some() {
+            self.goal.position = ground_below(feet, &self.goal.position)?;
+        }
         if self.manner.exact_for == 0.0
             && let Some(route) = self.straight_line(feet)?
         {
@@ -182,7 +185,7 @@ impl Planner {
             false => MOVES_IN_DOUBT,
         };
         if self.goal.object.is_some() {
-            // What it follows may be in the air, or too small to share a spot with.
+            // What it follows may be too small to share a spot with.
             self.goal.position = aim;
         }
         let failure = if spot.is_some() { Cause::NoRoute } else { Cause::NoRoomAtGoal };
@@ -252,4 +255,20 @@ impl Planner {
         self.phase = Phase::Straightening(trail);
         Ok(())
     }
+}
+
+/// Where something that is well above the ground would come down.
+fn ground_below(feet: &mut Feet, at: &Position) -> Result<Position, Unresolved> {
+    /// Metres: the radius of the plumb, a height that is still on the ground, and the highest jump.
+    const PLUMB: f32 = 0.25;
+    const STANDS: f32 = 0.3;
+    const HIGHEST: f32 = 15.0;
+    let (top, own) = (at.offset(Vec3::Z * PLUMB * 2.0), Some(feet.actor.profile.id));
+    let bottom = at.offset(Vec3::NEG_Z * HIGHEST);
+    let end =
+        feet.pipeline.sweep(&top, &bottom, PLUMB, SweepMode::PATH_CLIPPED, own)?.body.position;
+    let ground = end.offset(Vec3::NEG_Z * PLUMB);
+    let height = ground.displacement_to(at).z;
+    feet.moves += (height / PLUMB) as u32;
+    Ok(if (STANDS..HIGHEST - 1.0).contains(&height) { ground } else { *at })
 }

@@ -2,7 +2,7 @@
 
 use footfall_builder::{Ground, Landscape, Solid, models, outdoors};
 use footfall_physics::{State, Surface, Vec3};
-use footfall_world::{Command, Happening, Order, Update};
+use footfall_world::{Command, Happening, Order, Reply, Update};
 
 use crate::stage::*;
 
@@ -154,4 +154,34 @@ fn a_body_that_is_put_in_a_wall_is_freed() {
     assert!(matches!(stage.happenings(WALKER)[0], Happening::Freed { .. }));
     assert_near(stage.at(WALKER), [30.0, 40.7, 0.0], 0.1);
     stage.assert_stands_free(WALKER);
+}
+
+#[test]
+fn a_jump_lasts_as_long_at_every_tick_rate_and_a_walker_lands_and_arrives() {
+    for hz in [10.0, 30.0, 40.0, 60.0, 144.0, 240.0_f32] {
+        let mut stage = Stage::new(Landscape::flat());
+        stage.enter(WALKER, [30.0, 30.0, 0.0]);
+        stage.launch(WALKER, [0.0, 0.0, 4.9]);
+        stage.send(WALKER, [30.0, 33.0, 0.0]);
+        let mut aloft = 0.0;
+        for _ in 0..(4.0 * hz) as u32 {
+            let Reply::Ticked(ticked) = stage.run(Command::Tick { dt: 1.0 / hz, count: 1 }) else {
+                panic!()
+            };
+            stage.events.extend(ticked.events);
+            aloft += if stage.body(WALKER).on_walkable() { 0.0 } else { 1.0 / hz };
+        }
+        assert!((aloft - 1.0).abs() < 0.11, "{aloft} s at {hz} Hz");
+        stage.assert_arrived(WALKER, [30.0, 33.0, 0.0]);
+    }
+}
+
+#[test]
+fn steps_too_short_to_try_do_not_creep_through_the_ground() {
+    let mut stage = Stage::new(Landscape::flat());
+    stage.spawn(creature(WALKER), outdoors([30.0, 30.0, 0.05]));
+    for dt in [0.005, 0.0005].repeat(2000) {
+        stage.run(Command::Step { id: WALKER, dt, velocity: None });
+    }
+    assert_near(stage.at(WALKER), [30.0, 30.0, 0.005], 0.01);
 }

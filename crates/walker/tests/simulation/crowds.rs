@@ -2,7 +2,7 @@
 
 use footfall_builder::{Landscape, Plan};
 use footfall_physics::{Frame, ObjectId, Surface};
-use footfall_world::{Cause, Ending, Happening};
+use footfall_world::{Cause, Ending, Happening, Order};
 
 use crate::stage::*;
 
@@ -112,4 +112,21 @@ fn planning_keeps_to_its_budget_and_an_easy_route_does_not_wait_for_hard_ones() 
         assert!((12_000..12_500).contains(&ticked.planning_moves), "{}", ticked.planning_moves);
     }
     assert_near(stage.at(WALKER), [100.0, 104.0, 0.0], 0.05);
+}
+
+#[test]
+fn one_who_goes_in_and_one_who_comes_out_get_past_each_other_at_a_door() {
+    let sites = footfall_builder::builtin::sites();
+    let mut stage = Stage::new(footfall_builder::builtin::world());
+    for offset in 0..24_u8 {
+        stage = stage.in_instance(offset.into());
+        let outside =
+            sites.outside_door.offset(footfall_physics::Vec3::Y * f32::from(offset) * 0.1);
+        stage.stand(creature(WALKER), outside);
+        stage.stand(creature(OTHER), sites.inside_door);
+        stage.order(WALKER, Order::Walk { to: sites.hall, speed: 4.0 });
+        stage.order(OTHER, Order::Walk { to: sites.crossroads, speed: 4.0 });
+        stage.play_out(WALKER);
+        assert_eq!([WALKER, OTHER].map(|id| stage.endings(id)), [[Ending::Arrived]; 2], "{offset}");
+    }
 }

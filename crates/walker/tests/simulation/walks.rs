@@ -238,6 +238,62 @@ fn a_follower_gives_up_a_target_that_keeps_ahead_unless_it_is_to_persist() {
 }
 
 #[test]
+fn a_follower_that_is_gaining_again_is_not_outrun() {
+    let mut stage = Stage::new(Landscape::flat());
+    stage.enter(WALKER, [20.0, 30.0, 0.0]);
+    stage.enter(OTHER, [25.0, 30.0, 0.0]);
+    stage.order(OTHER, Order::Walk { to: stage.land.stand([100.0, 30.0, 0.0]), speed: 8.0 });
+    stage.order(
+        WALKER,
+        Order::Follow(Follow { target: OTHER, speed: 1.0, distance: 0.5, persist: false }),
+    );
+    stage.tick(30 * 35);
+    stage.tick(30 * 35);
+    stage.send(OTHER, [100.0, 34.0, 0.0]);
+    stage.play_out(WALKER);
+    assert_eq!(stage.endings(WALKER), [Ending::Arrived]);
+}
+
+#[test]
+fn a_follower_makes_for_the_ground_below_a_target_that_jumps() {
+    let mut stage = Stage::new(Landscape::flat());
+    stage.enter(WALKER, [30.0, 30.0, 0.0]);
+    stage.enter(OTHER, [30.0, 50.0, 0.0]);
+    stage.launch(OTHER, [0.0, 0.0, 10.0]);
+    stage.tick(25);
+    stage.order(WALKER, follow(false));
+    stage.play_out(WALKER);
+    assert_eq!(stage.endings(WALKER), [Ending::Arrived]);
+    assert!(stage.at(WALKER).distance(stage.at(OTHER)) < 1.8);
+}
+
+#[test]
+fn a_persistent_follower_that_is_thrown_aside_comes_back() {
+    let mut stage = Stage::new(Landscape::flat());
+    stage.enter(WALKER, [30.0, 30.0, 0.0]);
+    stage.enter(OTHER, [30.0, 35.0, 0.0]);
+    stage.order(WALKER, follow(true));
+    stage.tick(90);
+    stage.launch(WALKER, [10.0, 0.0, 6.0]);
+    stage.tick(300);
+    assert_eq!(stage.endings(WALKER), [Ending::Arrived; 2]);
+    assert!(stage.at(WALKER).distance(stage.at(OTHER)) < 1.8);
+}
+
+#[test]
+fn a_walker_goes_on_after_any_number_of_jumps() {
+    let mut stage = Stage::new(Landscape::flat());
+    stage.enter(WALKER, [30.0, 30.0, 0.0]);
+    stage.send(WALKER, [30.0, 60.0, 0.0]);
+    for _ in 0..20 {
+        stage.launch(WALKER, [0.0, 0.0, 4.0]);
+        stage.tick(28);
+    }
+    stage.play_out(WALKER);
+    stage.assert_arrived(WALKER, [30.0, 60.0, 0.0]);
+}
+
+#[test]
 fn a_persistent_follower_sets_off_again_until_its_target_is_gone() {
     let mut stage = Stage::new(Landscape::flat());
     stage.enter(WALKER, [30.0, 30.0, 0.0]);

@@ -32,10 +32,11 @@ enum Errand {
         spot: Position,
         speed: f32,
     },
-    /// With where the target was when the walker last planned.
+    /// With where the target was when the walker last planned, and where the walker caught up.
     After {
         follow: Follow,
         seen: Option<Position>,
+        rested_at: Option<Position>,
     },
 }
 
@@ -43,7 +44,7 @@ impl Walk {
     pub(super) fn ordered(task: Task, now: u64) -> Option<Self> {
         let errand = match task {
             Task::Walk { to, speed } => Errand::To { spot: to, speed },
-            Task::Follow(follow) => Errand::After { follow, seen: None },
+            Task::Follow(follow) => Errand::After { follow, seen: None, rested_at: None },
             Task::GoOn | Task::Stop => return None,
         };
         Some(Self { errand, walker: None, content_at: now, in_doubt: false })
@@ -103,11 +104,15 @@ impl Walk {
             (Errand::To { spot, speed }, None, _) => {
                 self.walker = Some(Walker::new(Goal::at(*spot), *speed, body));
             }
-            (Errand::After { follow, seen }, walker, Some((position, theirs))) if !planning => {
+            (Errand::After { follow, seen, rested_at }, walker, Some((position, theirs)))
+                if !planning =>
+            {
                 let left = walker.as_ref().map_or(0.0, |w| w.distance_left(&body.position));
                 let drift = seen.map(|seen| seen.displacement_to(&position).length());
-                if drift.is_none_or(|drift| drift > DRIFT.0.max(left * DRIFT.1)) {
-                    *seen = Some(position);
+                let spot = walker.is_none().then(|| *rested_at.get_or_insert(body.position));
+                let pushed = spot.map_or(0.0, |spot| spot.displacement_to(&body.position).length());
+                if drift.is_none_or(|drift| drift.max(pushed) > DRIFT.0.max(left * DRIFT.1)) {
+                    (*seen, *rested_at) = (Some(position), None);
                     let reach = follow.distance + theirs + girth(own);
                     let goal = Goal { position, reach, object: Some(follow.target) };
                     match walker {
@@ -257,7 +262,9 @@ impl Area<'_, '_> {
     ) -> Result<Resolution, Stop> {
         let mut taken = None;
         let committed = self.advance(id, None, |pipeline, actor, body| {
-            let Some(walker) = &walk.walker else { return Ok(pipeline.step(actor, body, dt)?) };
+            let Some(walker) = &walk.walker else {
+                return Ok(pipeline.step_finely(actor, body, dt)?);
+            };
             let step = walker.step(pipeline, actor, body, walking, dt)?;
             taken = Some(step.progress);
             Ok(step.resolution)
