@@ -1,7 +1,7 @@
 //! Walkers among other bodies.
 
-use footfall_builder::{Landscape, Plan};
-use footfall_physics::{Frame, ObjectId, Surface};
+use footfall_builder::{Landscape, Plan, builtin};
+use footfall_physics::{Frame, ObjectId, Surface, Vec3};
 use footfall_world::{Cause, Ending, Happening, Order};
 
 use crate::stage::*;
@@ -115,18 +115,15 @@ fn planning_keeps_to_its_budget_and_an_easy_route_does_not_wait_for_hard_ones() 
 }
 
 #[test]
-fn one_who_goes_in_and_one_who_comes_out_get_past_each_other_at_a_door() {
-    let sites = footfall_builder::builtin::sites();
-    let mut stage = Stage::new(footfall_builder::builtin::world());
-    for offset in 0..24_u8 {
-        stage = stage.in_instance(offset.into());
-        let outside =
-            sites.outside_door.offset(footfall_physics::Vec3::Y * f32::from(offset) * 0.1);
-        stage.stand(creature(WALKER), outside);
-        stage.stand(creature(OTHER), sites.inside_door);
+fn from_outdoors_it_sees_and_goes_round_a_body_just_inside_a_door() {
+    let (sites, mut stage) = (builtin::sites(), Stage::new(builtin::world()));
+    for (instance, back) in (0..).zip([0.9, 1.1, 1.3]) {
+        stage = stage.in_instance(instance);
+        stage.stand(creature(WALKER), sites.outside_door);
+        stage.stand(creature(OTHER), sites.inside_door.offset(Vec3::new(-0.6, -back, 0.0)));
         stage.order(WALKER, Order::Walk { to: sites.hall, speed: 4.0 });
-        stage.order(OTHER, Order::Walk { to: sites.crossroads, speed: 4.0 });
         stage.play_out(WALKER);
-        assert_eq!([WALKER, OTHER].map(|id| stage.endings(id)), [[Ending::Arrived]; 2], "{offset}");
+        let told = stage.happenings(WALKER);
+        assert!(matches!(told[..], [Happening::Ended { ending: Ending::Arrived, .. }]), "{told:?}");
     }
 }
