@@ -75,6 +75,21 @@ async fn each_limit_is_named_and_its_room_comes_back() {
 }
 
 #[tokio::test]
+async fn watchers_and_the_length_of_a_move_are_limited_as_configured() {
+    let service = limited(&[("watchers", "1"), ("move_length", "3")]).await;
+    let (client, village) = (&service.client, [VILLAGE.raw()]);
+    enter(client, PLAYER, road(1.0)).await;
+    let refused = refusal(client.call(move_to(PLAYER, road(5.0))).await);
+    assert_eq!(refused.message, "to: it is 4 m away, and the limit move_length is 3 m");
+    client.call(move_to(PLAYER, road(3.0))).await.unwrap();
+
+    let watch = client.watch(&village).await.unwrap();
+    assert_names(client.watch(&village).await, "watchers = 1");
+    drop(watch);
+    until(async || client.watch(&village).await.is_ok()).await;
+}
+
+#[tokio::test]
 async fn a_call_past_the_limit_is_refused_until_one_in_progress_ends() {
     let service = limited(&[("calls", "1")]).await;
     let mut grpc = tonic::client::Grpc::new(service.channel().await);

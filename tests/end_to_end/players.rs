@@ -93,3 +93,24 @@ async fn a_player_who_provokes_searches_holds_up_only_itself() {
     assert_eq!(service.metric(r#"footfall_moves_total{outcome="still"}"#).await, 1.0);
     assert_eq!(service.metric(r#"footfall_moves_total{outcome="refused"}"#).await, 0.0);
 }
+
+#[tokio::test]
+async fn the_limit_on_waiting_commands_falls_on_the_player_who_fills_it() {
+    let mut command = serve(&[]);
+    command.env("FOOTFALL_LIMITS__WAITING_COMMANDS", "200");
+    let service = Service::run(command).await;
+    set_the_scene(&service).await;
+    let wait = |id| at(62.0, id, proto::Step { id: PLAYER, dt: 0.0, velocity: None });
+    let mut commands = vec![at(62.0, 0, report(PLAYER, SITES.dungeon_vault))];
+    commands.extend((1..300).map(wait));
+    commands.push(at(62.0, 300, report(OTHER, SITES.dungeon_vault)));
+
+    let mut refused = Vec::new();
+    for reply in soon(service.client.execute(commands)).await.unwrap() {
+        if let Some(Answer::Refusal(refusal)) = reply.answer {
+            assert_eq!(refusal.message, "the limit waiting_commands = 200 is reached");
+            refused.push(reply.id);
+        }
+    }
+    assert_eq!(refused, Vec::from_iter(200..300));
+}

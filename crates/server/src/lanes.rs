@@ -24,8 +24,6 @@ use crate::state::State;
 /// second at most.
 const HURRIED_FROM: usize = 128;
 const HURRIED_MOVES: u32 = 2_000;
-/// Commands in all of one caller's lanes past which more are refused.
-const MOST_WAITING: usize = 16_384;
 
 type Mover = (InstanceId, ObjectId);
 
@@ -129,13 +127,11 @@ impl Lanes {
 
     fn push(&mut self, state: &Arc<State>, mut job: Job) -> Result<(), Refusal> {
         let mover = mover(&job.request).unwrap_or_default();
+        let limit = state.config.limits.waiting_commands;
         match self.queues.get_mut(&mover) {
             // The limit falls on those who have filled their lanes.
-            Some(queue) if self.waiting >= MOST_WAITING && queue.len() >= HURRIED_FROM => {
-                return Err(Refusal::Limit {
-                    name: "waiting_commands",
-                    limit: MOST_WAITING as u64,
-                });
+            Some(queue) if self.waiting >= limit && queue.len() >= HURRIED_FROM => {
+                return Err(Refusal::Limit { name: "waiting_commands", limit: limit as u64 });
             }
             Some(queue) => {
                 if let Some(search) = job.search.as_mut().filter(|_| queue.len() >= HURRIED_FROM) {

@@ -137,6 +137,8 @@ pub struct Limits {
     pub batch_entries: usize,
     /// The size of a unary response past which its remaining moves and queries are refused.
     pub response_bytes: usize,
+    /// Commands of one stream or call that may wait behind long searches.
+    pub waiting_commands: usize,
     /// Streams of either kind.
     pub streams: NonZeroU16,
     /// Unary calls in progress.
@@ -164,6 +166,7 @@ impl Default for Limits {
             watchers: 256,
             batch_entries: 1 << 18,
             response_bytes: 64 << 20,
+            waiting_commands: 16_384,
             streams: const { NonZeroU16::new(16_384).expect("it is not 0") },
             calls: const { NonZeroU16::new(16_384).expect("it is not 0") },
             connections: const { NonZeroU16::new(16_384).expect("it is not 0") },
