@@ -7,7 +7,7 @@ use footfall_physics::{
     Body, CellId, Kind, LandblockId, ModelId, ObjectId, Obstacle, Outcome, Placement, Position,
     Profile, Registry, Resolution, Rotation, Rules, Scene, State, SweepMode, Vec3, cross,
 };
-use footfall_world::{Command, Object, Query, Reply, Spawn, Update};
+use footfall_world::{Command, Object, Query, Registered, Reply, Spawn, Update};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -156,11 +156,18 @@ fn contents(registry: &Registry) -> Vec<(CellId, Profile, Position, ModelId)> {
     all
 }
 
+fn registered(stage: &mut Stage, id: ObjectId) -> Option<Registered> {
+    match stage.attempt(Command::Get(id)) {
+        Ok(Reply::Object(found)) => Some(*found),
+        _ => None,
+    }
+}
+
 /// A landblock's registry, built from nothing but what the world says of each object.
 fn built_afresh(stage: &mut Stage, landblock: LandblockId) -> Registry {
     let (world, mut registry) = (stage.session.world().clone(), Registry::new(landblock));
     for id in IDS.map(ObjectId) {
-        if let Ok(Reply::Object(found)) = stage.attempt(Command::Get(id)) {
+        if let Some(found) = registered(stage, id) {
             let model = world.atlas().model(found.object.setup, None).unwrap();
             let obstacle = Obstacle::new(found.object.profile, model, found.body.position);
             registry.register(&obstacle, &found.cells, world.rules());
@@ -245,6 +252,38 @@ proptest! {
             }
         }
         prop_assume!(shadows > 0);
+    }
+
+    #[test]
+    fn an_object_that_is_put_somewhere_or_reshaped_has_a_newcomers_cells(
+        rules in rules(),
+        script in script(),
+    ) {
+        let mut stage = Stage::under(rules, WORLD.clone());
+        let mut compared = 0;
+        for command in script {
+            let (id, is_put) = match &command {
+                Command::Spawn { spawn, .. } => (spawn.object.profile.id, true),
+                Command::Update(update) => (update.id, update.at.is_some()),
+                _ => {
+                    drop(stage.attempt(command));
+                    continue;
+                }
+            };
+            let shape = |of: &Registered| (of.object.setup, of.object.profile.scale);
+            let before = registered(&mut stage, id).as_ref().map(shape);
+            if stage.attempt(command).is_ok()
+                && let Some(now) = registered(&mut stage, id)
+                && (is_put || Some(shape(&now)) != before)
+            {
+                let Registered { object, body, mut cells } = now;
+                cells.sort_unstable();
+                let afresh = stage.attempt(Query::Cells { object, at: body.position });
+                prop_assert_eq!(Ok(Reply::Cells(cells)), afresh);
+                compared += 1;
+            }
+        }
+        prop_assume!(compared > 0);
     }
 
     #[test]
