@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# `footfall load` as its user runs it: a short soak on the proving ground, and an interrupted run.
+# `footfall load` as its user runs it: a short soak on the proving ground, and interrupted runs.
 # SOAK_SECONDS=600 makes the soak a long one.
 set -euo pipefail
 # shellcheck source=.ci/server.sh
@@ -58,6 +58,22 @@ expect "the status of an interrupted run" "$status" -eq 1
 expect "interrupted" "$(reported interrupted)" = True
 expect "the server's count of moves" $(($(metric footfall_moves_total) - before)) -eq "$(reported moves)"
 expect "objects left" "$(metric footfall_objects)" -eq 0
+
+# Its terminal is closed, and it drops its world all the same.
+before=$(metric footfall_moves_total)
+python3 -c '
+import os, pty, sys
+load, terminal = pty.fork()
+if load == 0:
+    os.execv(sys.argv[1], sys.argv[1:])
+sys.stdin.read()
+os.close(terminal)
+os.waitpid(load, 0)
+' "$FOOTFALL" load --server "$grpc" --movers 500 --seconds 600 --cases "$work/cases.jsonl" < <(
+  for _ in $(seq 150); do (($(metric footfall_moves_total) > before)) || sleep 0.2; done
+)
+expect "moves before the terminal closed" "$(metric footfall_moves_total)" -gt "$before"
+expect "worlds left" "$(metric footfall_worlds)" -eq 1
 
 stop
 "$FOOTFALL" load --server "$grpc" 2>"$work/summary" && status=0 || status=$?
