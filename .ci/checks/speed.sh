@@ -6,5 +6,6 @@ cargo test --quiet --workspace --test bench -- --ignored
 
 vectors=$SHARED/vectors/dungeon.jsonl.gz
 moves=$(gzip -dc "$vectors" | grep -c '"op":"move"')
-"$FOOTFALL" bench "$vectors" --dat "$SHARED/worlds/proving-ground" --rules ace --json |
-  tee /dev/stderr | grep -E "\"moves\": $moves," >/dev/null
+figures=$("$FOOTFALL" bench "$vectors" --dat "$SHARED/worlds/proving-ground" --rules ace --json)
+echo "$figures"
+grep -qF "\"moves\": $moves," <<<"$figures"
