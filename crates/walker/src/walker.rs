@@ -38,8 +38,7 @@ pub struct Walker {
     /// Seconds since the order, and those spent in the present fall or wait.
     seconds: f64,
     waited: f32,
-    /// Where the latest run of setbacks began, and how many there have been.
-    setbacks: Option<(Position, u32)>,
+    setbacks: Option<Setbacks>,
     plans: u32,
     /// When its goal last moved: the way that it then had left, and the second.
     sighted: Option<(f32, f64)>,
@@ -48,6 +47,14 @@ pub struct Walker {
     /// Whether it keeps back from edges even if its state would let it walk off them. It gives that
     /// up only when there is no route otherwise.
     wary: bool,
+}
+
+/// The latest run of setbacks.
+struct Setbacks {
+    began_at: Position,
+    count: u32,
+    /// Whether a bystander was the cause of any. It is likely to be there still.
+    by_a_bystander: bool,
 }
 
 impl Walker {
@@ -226,12 +233,10 @@ impl Walker {
                 self.start_planning(body, Manner::default());
                 None
             }
-            Turn::Landed => self.recover(body, false),
+            Turn::Landed => self.recover(body, Hold::Free),
             Turn::Finished if self.goal.reach > 0.0 => Some(Ending::Arrived),
             Turn::Finished | Turn::Stalled if self.has_arrived(body) => Some(Ending::Arrived),
-            Turn::Finished | Turn::Stalled => {
-                self.recover(body, self.pace.delayed_by != Hold::Free)
-            }
+            Turn::Finished | Turn::Stalled => self.recover(body, self.pace.delayed_by),
         }
     }
 
@@ -247,23 +252,31 @@ impl Walker {
     }
 
     fn setbacks_here(&self) -> u32 {
-        self.setbacks.map_or(0, |(_, count)| count)
+        self.setbacks.as_ref().map_or(0, |run| run.count)
     }
 
     /// Plans again from where it stands, more warily each time that it fails to get away.
-    fn recover(&mut self, body: &Body, crowded: bool) -> Option<Ending> {
+    fn recover(&mut self, body: &Body, held: Hold) -> Option<Ending> {
         /// Metres of exact strides after a first stall. Each further one doubles it.
         const FIRST_CARE: f32 = 1.0;
         let here = body.position;
-        self.setbacks.take_if(|(start, _)| start.displacement_to(&here).length() > GOT_AWAY);
-        let (_, count) = self.setbacks.get_or_insert((here, 0));
-        let earlier = std::mem::replace(count, *count + 1);
+        self.setbacks.take_if(|run| run.began_at.displacement_to(&here).length() > GOT_AWAY);
+        let first = Setbacks { began_at: here, count: 0, by_a_bystander: false };
+        let run = self.setbacks.get_or_insert(first);
+        let earlier = run.count;
+        run.count += 1;
+        run.by_a_bystander |= held == Hold::Bystander;
+        let minds_creatures = held != Hold::Free || run.by_a_bystander;
         (self.plans, self.waited) = (self.plans + 1, 0.0);
         if earlier >= MOST_SETBACKS || self.plans > MOST_PLANS {
             return Some(Ending::Blocked(Cause::Obstructed(self.pace.hindrance)));
         }
-        let exact_for = if crowded { 0.0 } else { FIRST_CARE * ((1 << earlier) - 1) as f32 };
-        self.start_planning(body, Manner { minds_creatures: crowded, exact_for });
+        let exact_for = match held {
+            Hold::Free | Hold::Bystander => FIRST_CARE * ((1 << earlier) - 1) as f32,
+            // Exact strides are no help past what moves, or to a goal that is taken.
+            Hold::Walker | Hold::Queue | Hold::OnTheGoal => 0.0,
+        };
+        self.start_planning(body, Manner { minds_creatures, exact_for });
         None
     }
 }
