@@ -88,6 +88,14 @@ pub struct Progress {
     pub(crate) turn: Turn,
 }
 
+impl Progress {
+    /// Whether the walker has come to a stop, and will end its walk or plan again. The pipeline lets
+    /// a stride end in a few solids, so this is when its owner should look whether it is in one.
+    pub fn has_stopped(&self) -> bool {
+        matches!(self.turn, Turn::Finished | Turn::Stalled | Turn::Landed)
+    }
+}
+
 /// What a step means for the walk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Turn {

@@ -7,6 +7,7 @@ use footfall_walker::{Cause, Ending, is_supported};
 
 use super::roster::{Agent, Supports};
 use super::tick::Tick;
+use super::walks::Pause;
 use super::{Event, Happening};
 use crate::Refusal;
 use crate::area::{Area, Stop};
@@ -93,10 +94,10 @@ impl Area<'_, '_> {
             let what = walk.ended(Ending::Blocked(Cause::Obstructed(None)));
             events.push(Event { id, position: before.position, what });
         }
-        let mut ended = None;
+        let mut pause = Pause::default();
         let resolution = if let Some(walk) = agent.walk.as_mut().filter(|walk| walk.is_under_way())
         {
-            self.walk_on(id, walk, walking, dt, &mut ended)?
+            self.walk_on(id, walk, walking, dt, &mut pause)?
         } else if !timeless && !is_spent(agent) && !is_at_rest(&before, state) {
             self.recorded_step(id, dt)?
         } else if timeless || is_spent(agent) || self.holds_up(id)? {
@@ -108,7 +109,8 @@ impl Area<'_, '_> {
         let moved = Moved { before: &before, state, resolution: &resolution };
         agent.take_note(&moved, dt);
         self.report_collisions(id, agent, &moved, events);
-        if let Some(what) = ended {
+        agent.unchecked = pause.has_stopped;
+        if let Some(what) = pause.ended {
             events.push(Event { id, position: moved.resolution.body.position, what });
             agent.walk.take_if(|walk| !walk.persists());
             agent.has_moved = false;

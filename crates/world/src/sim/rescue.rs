@@ -31,6 +31,9 @@ impl Tick<'_> {
                 Ok(Check::Searched(position, what)) => {
                     self.tell(id, position, what);
                     searches += 1;
+                    if let (Happening::Freed { .. }, Some(walk)) = (what, &mut agent.walk) {
+                        walk.doubt_route();
+                    }
                 }
                 // Whatever stopped the test will stop the body's move too, which reports it.
                 Ok(Check::Clear) | Err(_) => {}

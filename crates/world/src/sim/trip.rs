@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use footfall_physics::{Actor, Body, Pipeline, Placement, Position, Unresolved};
-use footfall_walker::{Ending, Goal, Walker};
+use footfall_walker::{ARRIVAL_RADIUS, Cause, Ending, Goal, Walker};
 
 use super::replica::Replica;
 use super::{TICK_SECONDS, order, rescue};
@@ -61,7 +61,7 @@ impl Rehearsal<'_, '_, '_> {
         to: Position,
         speed: f32,
     ) -> Result<Trip, Refusal> {
-        let mut body = self.ask(|pipeline| freed(pipeline, actor, &from))?;
+        let mut body = self.ask(|pipeline| freed(pipeline, actor, &from))?.unwrap_or(from);
         let mut walker = Walker::new(Goal::at(to), speed, &body);
         let mut path = vec![from.position];
         let ending = loop {
@@ -76,7 +76,18 @@ impl Rehearsal<'_, '_, '_> {
             if last.displacement_to(&body.position).length() >= PATH_SPACING {
                 path.push(body.position);
             }
-            if let Some(ending) = walker.accept(&step.progress, &body, TICK_SECONDS) {
+            let mut ending = walker.accept(&step.progress, &body, TICK_SECONDS);
+            if step.progress.has_stopped()
+                && let Some(free) = self.ask(|pipeline| freed(pipeline, actor, &body))?
+            {
+                body = free;
+                walker.plan_again(&body);
+                let miss = body.position.displacement_to(&to).length();
+                if ending == Some(Ending::Arrived) && miss > ARRIVAL_RADIUS {
+                    ending = Some(Ending::Unreachable(Cause::NoRoomAtGoal));
+                }
+            }
+            if let Some(ending) = ending {
                 break ending;
             }
         };
@@ -92,12 +103,12 @@ impl Rehearsal<'_, '_, '_> {
     }
 }
 
-/// The body as its first tick would leave it, if it starts in a solid.
-fn freed(pipeline: &mut Pipeline, actor: Actor, body: &Body) -> Result<Body, Unresolved> {
+/// The body as the next tick would leave it, if it is in a solid and can be freed.
+fn freed(pipeline: &mut Pipeline, actor: Actor, body: &Body) -> Result<Option<Body>, Unresolved> {
     if rescue::embedded_in(pipeline, actor, &body.position)?.is_some()
         && let Some(spot) = rescue::nearest_free_spot(pipeline, actor, body)?
     {
-        return Ok(pipeline.place(actor, body, &Placement::exactly(spot))?.body);
+        return Ok(Some(pipeline.place(actor, body, &Placement::exactly(spot))?.body));
     }
-    Ok(*body)
+    Ok(None)
 }

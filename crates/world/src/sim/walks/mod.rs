@@ -3,7 +3,7 @@
 mod planning;
 
 use footfall_physics::{Body, ObjectId, Obstacle, Position, Resolution};
-use footfall_walker::{Cause, Ending, Goal, Walker, girth};
+use footfall_walker::{Cause, Ending, Goal, Progress, Walker, girth};
 
 use super::inbox::Task;
 use super::{Follow, Happening};
@@ -31,6 +31,15 @@ enum Errand {
         seen: Option<Position>,
         rested_at: Option<Position>,
     },
+}
+
+/// What a step has brought besides the move.
+#[derive(Default)]
+pub(super) struct Pause {
+    /// See [`Progress::has_stopped`].
+    pub(super) has_stopped: bool,
+    /// The end of the walk.
+    pub(super) ended: Option<Happening>,
 }
 
 impl Walk {
@@ -62,6 +71,11 @@ impl Walk {
 
     pub(super) fn ended(&self, ending: Ending) -> Happening {
         Happening::Ended { ending, seconds: self.walker.as_ref().map_or(0.0, Walker::seconds) }
+    }
+
+    /// Drops any plan that it has made or begun from where it was.
+    pub(super) fn doubt_route(&mut self) {
+        self.in_doubt |= self.walker.is_some();
     }
 
     /// Returns whether its route is now in doubt.
@@ -128,14 +142,14 @@ impl Walk {
 }
 
 impl Area<'_, '_> {
-    /// Takes a walker's next step, and sets `ended` if that is the end of its walk.
+    /// Takes a walker's next step.
     pub(super) fn walk_on(
         &mut self,
         id: ObjectId,
         walk: &mut Walk,
         walking: &[ObjectId],
         dt: f32,
-        ended: &mut Option<Happening>,
+        pause: &mut Pause,
     ) -> Result<Resolution, Stop> {
         let mut taken = None;
         let committed = self.advance(id, None, |pipeline, actor, body| {
@@ -146,10 +160,11 @@ impl Area<'_, '_> {
             taken = Some(step.progress);
             Ok(step.resolution)
         });
+        pause.has_stopped = taken.as_ref().is_some_and(Progress::has_stopped);
         if let (Ok(resolution), Some(walker), Some(step)) = (&committed, &mut walk.walker, &taken)
             && let Some(ending) = walker.accept(step, &resolution.body, dt)
         {
-            *ended = Some(walk.ended(ending));
+            pause.ended = Some(walk.ended(ending));
             let persists = matches!(walk.errand, Errand::After { follow, .. } if follow.persist);
             walk.walker.take_if(|_| persists && ending == Ending::Arrived);
         }
