@@ -191,6 +191,12 @@ impl<'a> Pipeline<'a> {
         ask(&mut Pipeline::new(&Without(self.scene, gone), self.rules, self.scratch))
     }
 
+    /// Asks questions, unobserved, with every barrier checked whatever the rule set.
+    pub fn checking_barriers<T>(&mut self, ask: impl FnOnce(&mut Pipeline) -> T) -> T {
+        let rules = Rules { barriers_always_checked: true, ..*self.rules };
+        ask(&mut Pipeline::new(self.scene, &rules, self.scratch))
+    }
+
     /// One landblock of its scene.
     pub fn block(&self, id: LandblockId) -> Result<Block<'a>, Unresolved> {
         self.scene.block(id).ok_or(Unresolved::Needs(id))

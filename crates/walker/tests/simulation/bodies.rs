@@ -7,7 +7,6 @@ use footfall_world::{Command, Happening, Order, Reply, Update};
 use crate::stage::*;
 
 const FALLS: State = State::GRAVITY.union(State::REPORT_COLLISIONS);
-const DROP: Order = Order::Launch { velocity: None };
 
 fn shoot(stage: &mut Stage, from: [f32; 3]) {
     let state = State::MISSILE | State::ALIGN_PATH | State::PATH_CLIPPED | State::INELASTIC;
@@ -122,38 +121,6 @@ fn a_missile_that_leaves_the_data_is_halted() {
     let mut stage = Stage::new(Landscape::flat());
     shoot(&mut stage, [30.0, 20.0, 1.3]);
     assert_eq!(stage.happenings(WALKER), [Happening::Halted]);
-}
-
-#[test]
-fn a_body_that_something_is_spawned_on_is_freed_on_its_own_side_of_the_wall() {
-    let wall = Solid::wall([20.0, 40.0, 0.0], [40.0, 40.0, 0.0], 0.02, 3.0);
-    let mut stage = Stage::new(Landscape::flat().solid(wall));
-    stage.enter(WALKER, [30.0, 39.5, 0.0]);
-    stage.order(WALKER, DROP);
-    stage.play_out(WALKER);
-    stage.events.clear();
-    // The nearest free spot of all is 1 m off, beyond the wall.
-    stage.spawn(thing(OTHER, models::TABLE, SOLID), outdoors([30.0, 39.2, 0.0]));
-    stage.play_out(WALKER);
-    let told = stage.happenings(WALKER);
-    assert!(
-        matches!(told[..], [Happening::Freed { solid: Surface::Object(OTHER), .. }]),
-        "{told:?}"
-    );
-    let at = stage.at(WALKER);
-    assert!(at.y < 39.52 && at.distance(Vec3::new(30.0, 39.5, 0.0)) < 1.8, "{at}");
-    stage.assert_stands_free(WALKER);
-}
-
-#[test]
-fn a_body_that_is_put_in_a_wall_is_freed() {
-    let mut stage = Stage::new(Landscape::flat().wall([20.0, 40.0], [40.0, 40.0], 3.0));
-    stage.spawn(creature(WALKER), outdoors([30.0, 40.3, 0.005]));
-    stage.order(WALKER, DROP);
-    stage.play_out(WALKER);
-    assert!(matches!(stage.happenings(WALKER)[0], Happening::Freed { .. }));
-    assert_near(stage.at(WALKER), [30.0, 40.7, 0.0], 0.1);
-    stage.assert_stands_free(WALKER);
 }
 
 #[test]

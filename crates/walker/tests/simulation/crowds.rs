@@ -1,6 +1,6 @@
 //! Walkers among other bodies.
 
-use footfall_builder::{Landscape, Plan, builtin};
+use footfall_builder::{Landscape, Plan, builtin, models, outdoors};
 use footfall_physics::{Frame, ObjectId, Surface, Vec3};
 use footfall_world::{Cause, Ending, Happening, Order};
 
@@ -82,6 +82,25 @@ fn it_finds_another_way_when_a_body_fills_the_first() {
     stage.send(WALKER, spot('b'));
     stage.play_out(WALKER);
     stage.assert_arrived(WALKER, spot('b'));
+}
+
+#[test]
+fn it_gets_out_from_between_a_bystander_and_furniture() {
+    for (model, [furniture, bystander, start, goal]) in [
+        (models::TABLE, [[28.9, 36.6], [30.8, 38.2], [26.0, 38.2], [32.2, 37.0]]),
+        (models::TABLE, [[28.5, 38.0], [30.8, 39.3], [26.6, 38.6], [31.7, 38.4]]),
+        (models::CRATE, [[29.5, 37.5], [29.6, 39.3], [26.7, 38.0], [33.8, 38.7]]),
+        (models::CRATE, [[28.7, 37.1], [30.0, 38.8], [26.8, 37.4], [33.3, 37.9]]),
+    ] {
+        let floor = |[x, y]: [f32; 2]| [x, y, 0.0];
+        let mut stage = Stage::new(Landscape::flat().wall([20.0, 40.0], [40.0, 40.0], 3.0));
+        stage.spawn(thing(id(0), model, SOLID), outdoors(floor(furniture)));
+        stage.spawn(creature(OTHER), stage.land.stand(floor(bystander)));
+        stage.enter(WALKER, floor(start));
+        stage.send(WALKER, floor(goal));
+        stage.play_out(WALKER);
+        stage.assert_arrived(WALKER, floor(goal));
+    }
 }
 
 #[test]

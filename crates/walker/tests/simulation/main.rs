@@ -3,6 +3,7 @@
 mod bodies;
 mod crowds;
 mod doors;
+mod rescues;
 mod stage;
 mod threads;
 mod trips;

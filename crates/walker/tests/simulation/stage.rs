@@ -16,6 +16,7 @@ pub(crate) const OTHER: ObjectId = ObjectId(0x8000_0002);
 pub(crate) const DOOR: ObjectId = ObjectId(0x7000_0001);
 pub(crate) const SOLID: State = State::HAS_PHYSICS_BSP.union(State::REPORT_COLLISIONS);
 pub(crate) const OPEN: State = SOLID.union(State::ETHEREAL);
+pub(crate) const DROP: Order = Order::Launch { velocity: None };
 
 pub(crate) fn creature(id: ObjectId) -> Object {
     Object::new(Profile::new(id, Kind::Creature, State::WALKER), models::HUMAN)
@@ -39,9 +40,13 @@ pub(crate) struct Stage {
 
 impl Stage {
     pub(crate) fn new(land: Landscape) -> Self {
+        Self::under(Rules::RETAIL, land)
+    }
+
+    pub(crate) fn under(rules: Rules, land: Landscape) -> Self {
         let land = Arc::new(land);
         let universe = Universe::new(land.clone(), Limits::default());
-        let session = Session::new(universe.create_world("stage", Rules::RETAIL).unwrap());
+        let session = Session::new(universe.create_world("stage", rules).unwrap());
         Self { land, session, instance: InstanceId::default(), events: Vec::new() }
     }
 

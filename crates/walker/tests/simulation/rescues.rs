@@ -1,0 +1,100 @@
+//! Bodies that end up in a solid.
+
+use footfall_builder::{Landscape, Solid, models, outdoors};
+use footfall_physics::{Kind, ModelId, ObjectId, Rules, Sphere, Surface, Vec3};
+use footfall_world::{Happening, Object, Order, Query, Reply};
+
+use crate::stage::*;
+
+fn player() -> Object {
+    let mut player = creature(WALKER);
+    player.profile.kind = Kind::Player;
+    player
+}
+
+/// Flat ground on which strangers are kept out of the square from 48 to 72.
+fn estate() -> Landscape {
+    Landscape::flat().barrier([60.0, 60.0], ObjectId(9))
+}
+
+fn was_freed(stage: &Stage) -> bool {
+    stage.happenings(WALKER).iter().any(|what| matches!(what, Happening::Freed { .. }))
+}
+
+#[test]
+fn a_body_that_something_is_spawned_on_is_freed_on_its_own_side_of_the_wall() {
+    let wall = Solid::wall([20.0, 40.0, 0.0], [40.0, 40.0, 0.0], 0.02, 3.0);
+    let mut stage = Stage::new(Landscape::flat().solid(wall));
+    stage.enter(WALKER, [30.0, 39.5, 0.0]);
+    stage.order(WALKER, DROP);
+    stage.play_out(WALKER);
+    stage.events.clear();
+    // The nearest free spot of all is 1 m off, beyond the wall.
+    stage.spawn(thing(OTHER, models::TABLE, SOLID), outdoors([30.0, 39.2, 0.0]));
+    stage.play_out(WALKER);
+    let told = stage.happenings(WALKER);
+    assert!(
+        matches!(told[..], [Happening::Freed { solid: Surface::Object(OTHER), .. }]),
+        "{told:?}"
+    );
+    let at = stage.at(WALKER);
+    assert!(at.y < 39.52 && at.distance(Vec3::new(30.0, 39.5, 0.0)) < 1.8, "{at}");
+    stage.assert_stands_free(WALKER);
+}
+
+#[test]
+fn a_body_that_is_put_in_a_wall_is_freed() {
+    let mut stage = Stage::new(Landscape::flat().wall([20.0, 40.0], [40.0, 40.0], 3.0));
+    stage.spawn(creature(WALKER), outdoors([30.0, 40.3, 0.005]));
+    stage.order(WALKER, DROP);
+    stage.play_out(WALKER);
+    assert!(matches!(stage.happenings(WALKER)[0], Happening::Freed { .. }));
+    assert_near(stage.at(WALKER), [30.0, 40.7, 0.0], 0.1);
+    stage.assert_stands_free(WALKER);
+}
+
+#[test]
+fn a_stranger_is_not_freed_into_a_house() {
+    for rules in [Rules::RETAIL, Rules::ACE] {
+        let mut stage = Stage::under(rules, estate());
+        stage.stand(player(), stage.land.stand([60.0, 47.4, 0.0]));
+        stage.order(WALKER, DROP);
+        // The nearest free spot of all is behind the barrier.
+        stage.spawn(thing(OTHER, models::TABLE, SOLID), outdoors([60.0, 47.2, 0.0]));
+        stage.play_out(WALKER);
+        assert!(was_freed(&stage) && stage.at(WALKER).y < 47.53, "{}", stage.at(WALKER));
+    }
+}
+
+#[test]
+fn a_stranger_at_a_barrier_is_in_no_solid() {
+    for rules in [Rules::RETAIL, Rules::ACE] {
+        let mut stage = Stage::under(rules, estate());
+        stage.spawn(player(), outdoors([60.0, 47.9, 0.005]));
+        stage.order(WALKER, DROP);
+        stage.play_out(WALKER);
+        assert!(!was_freed(&stage), "{}", stage.at(WALKER));
+    }
+}
+
+/// A body that stoops can turn its head into a wall, since the pipeline sweeps no turn.
+#[test]
+fn a_walk_that_ends_with_its_head_in_a_wall_is_freed_and_so_is_its_rehearsal() {
+    const STOOPED: ModelId = ModelId(0x0200_F100);
+    for (start, goal) in [([30.65, 38.2], 29.75), ([29.6, 38.0], 30.3), ([29.5, 38.2], 29.75)] {
+        let mut land = Landscape::flat().wall([20.0, 40.0], [40.0, 40.0], 3.0);
+        let head = Sphere { centre: Vec3::new(0.0, 0.3, 1.3), radius: 0.5 };
+        land.define_setup(STOOPED, models::of_spheres(&[models::sphere(0.5, 0.5), head]));
+        let (mut stage, object) = (Stage::new(land), Object { setup: STOOPED, ..creature(WALKER) });
+        stage.stand(object.clone(), stage.land.stand([start[0], start[1], 0.0]));
+        let (from, to) = (stage.body(WALKER), stage.land.stand([goal, 39.25, 0.0]));
+        let Reply::Walked(trip) = stage.run(Query::Walk { object, from, to, speed: 4.0 }) else {
+            panic!()
+        };
+        stage.order(WALKER, Order::Walk { to, speed: 4.0 });
+        stage.play_out(WALKER);
+        assert!(was_freed(&stage), "{:?}", stage.happenings(WALKER));
+        stage.assert_stands_free(WALKER);
+        assert_near(point(&trip.body), stage.at(WALKER), 0.001);
+    }
+}
