@@ -67,14 +67,25 @@ fn a_stranger_is_not_freed_into_a_house() {
 }
 
 #[test]
-fn a_stranger_at_a_barrier_is_in_no_solid() {
+fn a_stranger_who_is_caught_in_a_barrier_is_freed_outwards() {
     for rules in [Rules::RETAIL, Rules::ACE] {
         let mut stage = Stage::under(rules, estate());
         stage.spawn(player(), outdoors([60.0, 47.9, 0.005]));
         stage.order(WALKER, DROP);
         stage.play_out(WALKER);
-        assert!(!was_freed(&stage), "{}", stage.at(WALKER));
+        assert_near(stage.at(WALKER), [60.0, 47.5, 0.0], 0.03);
     }
+}
+
+#[test]
+fn a_stranger_whom_the_rules_let_stay_in_a_house_is_freed_within_it() {
+    let mut stage = Stage::under(Rules::ACE, estate());
+    stage.spawn(player(), outdoors([60.0, 60.0, 0.005]));
+    stage.spawn(thing(OTHER, models::CRATE, SOLID), outdoors([60.0, 60.2, 0.0]));
+    stage.order(WALKER, DROP);
+    stage.play_out(WALKER);
+    assert!(was_freed(&stage), "{:?}", stage.happenings(WALKER));
+    stage.assert_stands_free(WALKER);
 }
 
 /// A body that stoops can turn its head into a wall, since the pipeline sweeps no turn.

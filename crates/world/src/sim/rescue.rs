@@ -74,8 +74,8 @@ impl Area<'_, '_> {
     }
 }
 
-/// The solid that a body is in. One that it only touches does not count, nor does a barrier, and a
-/// missile that starts in something is left to hit it.
+/// The solid or barrier that a body is in. One that it only touches does not count, and a missile
+/// that starts in something is left to hit it.
 pub(super) fn embedded_in(
     pipeline: &mut Pipeline,
     actor: Actor,
@@ -89,13 +89,12 @@ pub(super) fn embedded_in(
     if pipeline.obstruction(actor, at)?.is_none() {
         return Ok(None);
     }
-    let scale = actor.profile.scale * (1.0 - TOUCH);
-    let core = Profile { scale, ignores_barriers: true, ..*actor.profile };
+    let core = Profile { scale: actor.profile.scale * (1.0 - TOUCH), ..*actor.profile };
     pipeline.obstruction(Actor { profile: &core, ..actor }, at)
 }
 
 /// Where to place a body that is in a solid: on ground at its own level if there is any, and
-/// otherwise anywhere that it fits. It is never put behind a barrier that keeps it out.
+/// otherwise anywhere that it fits. It is not taken through a barrier that keeps it out.
 pub(super) fn nearest_free_spot(
     pipeline: &mut Pipeline,
     actor: Actor,
@@ -103,7 +102,9 @@ pub(super) fn nearest_free_spot(
 ) -> Result<Option<Position>, Unresolved> {
     // Some rule sets exempt the cell in which a placement begins, which is the spot's own.
     match pipeline.checking_barriers(|strict| strict.obstruction(actor, &body.position))? {
-        Some(Surface::Barrier { .. }) => search_rings(pipeline, actor, body),
+        Some(Surface::Barrier { cell, .. }) if cell == body.position.cell => {
+            search_rings(pipeline, actor, body)
+        }
         _ => pipeline.checking_barriers(|strict| search_rings(strict, actor, body)),
     }
 }
