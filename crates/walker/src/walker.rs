@@ -55,6 +55,8 @@ struct Setbacks {
     count: u32,
     /// Whether a bystander was the cause of any. It is likely to be there still.
     by_a_bystander: bool,
+    /// Where the last fall among them ended.
+    landed_at: Option<Position>,
 }
 
 impl Walker {
@@ -199,7 +201,9 @@ impl Walker {
             return come_down(pipeline, actor, body, pace, dt);
         }
         let moved_by_others = self.stood.is_none_or(|stood| stood != body.position);
-        if !moved_by_others && self.planner.is_some() && self.waited % FEELS_EVERY >= dt {
+        let trusts_floor =
+            |plan: &Planner| plan.manner().is_wedged || self.waited % FEELS_EVERY >= dt;
+        if !moved_by_others && self.planner.as_deref().is_some_and(trusts_floor) {
             return Ok(pace.stand(body, Turn::GoesOn));
         }
         if moved_by_others || self.planner.is_some() {
@@ -233,10 +237,10 @@ impl Walker {
                 self.start_planning(body, Manner::default());
                 None
             }
-            Turn::Landed => self.recover(body, Hold::Free),
+            Turn::Landed => self.recover(body, Hold::Free, true),
             Turn::Finished if self.goal.reach > 0.0 => Some(Ending::Arrived),
             Turn::Finished | Turn::Stalled if self.has_arrived(body) => Some(Ending::Arrived),
-            Turn::Finished | Turn::Stalled => self.recover(body, self.pace.delayed_by),
+            Turn::Finished | Turn::Stalled => self.recover(body, self.pace.delayed_by, false),
         }
     }
 
@@ -256,16 +260,17 @@ impl Walker {
     }
 
     /// Plans again from where it stands, more warily each time that it fails to get away.
-    fn recover(&mut self, body: &Body, held: Hold) -> Option<Ending> {
+    fn recover(&mut self, body: &Body, held: Hold, has_fallen: bool) -> Option<Ending> {
         /// Metres of exact strides after a first stall. Each further one doubles it.
         const FIRST_CARE: f32 = 1.0;
         let here = body.position;
         self.setbacks.take_if(|run| run.began_at.displacement_to(&here).length() > GOT_AWAY);
-        let first = Setbacks { began_at: here, count: 0, by_a_bystander: false };
+        let first = Setbacks { began_at: here, count: 0, by_a_bystander: false, landed_at: None };
         let run = self.setbacks.get_or_insert(first);
         let earlier = run.count;
         run.count += 1;
         run.by_a_bystander |= held == Hold::Bystander;
+        let is_wedged = has_fallen && run.landed_at.replace(here) == Some(here);
         let minds_creatures = held != Hold::Free || run.by_a_bystander;
         (self.plans, self.waited) = (self.plans + 1, 0.0);
         if earlier >= MOST_SETBACKS || self.plans > MOST_PLANS {
@@ -276,7 +281,7 @@ impl Walker {
             // Exact strides are no help past what moves, or to a goal that is taken.
             Hold::Walker | Hold::Queue | Hold::OnTheGoal => 0.0,
         };
-        self.start_planning(body, Manner { minds_creatures, exact_for });
+        self.start_planning(body, Manner { minds_creatures, exact_for, is_wedged });
         None
     }
 }

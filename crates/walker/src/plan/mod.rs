@@ -59,6 +59,9 @@ pub(crate) struct Manner {
     /// Metres from the start for which the walker is to make the search's own strides, which cannot
     /// come out otherwise than they did in the search.
     pub(crate) exact_for: f32,
+    /// Whether two falls have ended on this very spot. The game lets a body stand where it is
+    /// wedged, so it is no use looking for a floor there.
+    pub(crate) is_wedged: bool,
 }
 
 /// What came of planning.
@@ -153,7 +156,7 @@ impl Planner {
     }
 
     fn begin(&mut self, feet: &mut Feet) -> Result<Option<Planned>, Unresolved> {
-        if !is_supported(feet.pipeline, feet.actor, &self.start)? {
+        if !self.manner.is_wedged && !is_supported(feet.pipeline, feet.actor, &self.start)? {
             return Ok(Some(Planned::NoFooting));
         }
         if self.start.position.displacement_to(&self.goal.position).length() > FURTHEST {

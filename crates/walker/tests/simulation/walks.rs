@@ -161,6 +161,18 @@ fn a_walker_whose_floor_is_removed_falls_and_goes_on() {
 }
 
 #[test]
+fn a_walker_that_has_fallen_into_a_crack_walks_out() {
+    for (gap, y) in [(0.75, 30.0), (0.94, 30.0), (0.94, 20.1), (0.85, 19.9)] {
+        let land = Landscape::flat().block([20.0, 20.0, 0.0], [30.0, 40.0, 3.0]);
+        let mut stage = Stage::new(land.block([30.0 + gap, 20.0, 0.0], [40.0, 40.0, 3.0]));
+        stage.spawn(creature(WALKER), outdoors([29.5 + gap, y, 3.5]));
+        stage.send(WALKER, [25.0, 30.0, 3.0]);
+        stage.play_out(WALKER);
+        stage.assert_arrived(WALKER, [25.0, 30.0, 3.0]);
+    }
+}
+
+#[test]
 fn a_walker_that_is_teleported_goes_on_from_there() {
     let mut stage = Stage::new(Landscape::flat().wall([20.0, 20.0], [30.0, 20.0], 3.0));
     stage.enter(WALKER, [25.0, 40.0, 0.0]);
