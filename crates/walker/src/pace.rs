@@ -90,7 +90,7 @@ pub struct Progress {
 
 impl Progress {
     /// Whether the walker has come to a stop, and will end its walk or plan again. The pipeline lets
-    /// a stride end in a few solids, so this is when its owner should look whether it is in one.
+    /// a stride end in a few solids, so its owner should now free it, before the step is accepted.
     pub fn has_stopped(&self) -> bool {
         matches!(self.turn, Turn::Finished | Turn::Stalled | Turn::Landed)
     }

@@ -5,6 +5,7 @@ mod crowds;
 mod doors;
 mod rescues;
 mod stage;
+mod stoops;
 mod threads;
 mod trips;
 mod walks;

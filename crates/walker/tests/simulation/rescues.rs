@@ -1,8 +1,8 @@
 //! Bodies that end up in a solid.
 
-use footfall_builder::{Landscape, Solid, models, outdoors};
-use footfall_physics::{Kind, ModelId, ObjectId, Rules, Sphere, Surface, Vec3};
-use footfall_world::{Happening, Object, Order, Query, Reply};
+use footfall_builder::{Landscape, Plan, Solid, models, outdoors};
+use footfall_physics::{Frame, Kind, ObjectId, Rules, Surface, Vec3};
+use footfall_world::{Happening, Object};
 
 use crate::stage::*;
 
@@ -88,24 +88,40 @@ fn a_stranger_whom_the_rules_let_stay_in_a_house_is_freed_within_it() {
     stage.assert_stands_free(WALKER);
 }
 
-/// A body that stoops can turn its head into a wall, since the pipeline sweeps no turn.
 #[test]
-fn a_walk_that_ends_with_its_head_in_a_wall_is_freed_and_so_is_its_rehearsal() {
-    const STOOPED: ModelId = ModelId(0x0200_F100);
-    for (start, goal) in [([30.65, 38.2], 29.75), ([29.6, 38.0], 30.3), ([29.5, 38.2], 29.75)] {
-        let mut land = Landscape::flat().wall([20.0, 40.0], [40.0, 40.0], 3.0);
-        let head = Sphere { centre: Vec3::new(0.0, 0.3, 1.3), radius: 0.5 };
-        land.define_setup(STOOPED, models::of_spheres(&[models::sphere(0.5, 0.5), head]));
-        let (mut stage, object) = (Stage::new(land), Object { setup: STOOPED, ..creature(WALKER) });
-        stage.stand(object.clone(), stage.land.stand([start[0], start[1], 0.0]));
-        let (from, to) = (stage.body(WALKER), stage.land.stand([goal, 39.25, 0.0]));
-        let Reply::Walked(trip) = stage.run(Query::Walk { object, from, to, speed: 4.0 }) else {
-            panic!()
-        };
-        stage.order(WALKER, Order::Walk { to, speed: 4.0 });
+fn a_stranger_is_not_freed_from_one_house_into_the_next() {
+    let mut stage = Stage::under(Rules::ACE, estate().barrier([80.0, 60.0], ObjectId(10)));
+    stage.spawn(player(), outdoors([71.7, 60.0, 0.005]));
+    stage.spawn(thing(OTHER, models::CRATE, SOLID), outdoors([71.2, 60.0, 0.0]));
+    stage.order(WALKER, DROP);
+    stage.play_out(WALKER);
+    assert!(was_freed(&stage) && stage.at(WALKER).x < 71.53, "{}", stage.at(WALKER));
+}
+
+#[test]
+fn a_body_in_a_crate_and_a_barrier_or_a_wall_is_freed_from_both() {
+    let cellar = Plan::new().room([50.0, 40.0, -10.0], [70.0, 48.5, -7.0]);
+    for (land, z) in
+        [(estate(), 0.0), (Landscape::flat().dungeon(&cellar, Frame::default()), -10.0)]
+    {
+        let mut stage = Stage::new(land);
+        stage.spawn(player(), stage.land.stand([60.0, 48.3, z]));
+        stage.spawn(thing(OTHER, models::CRATE, SOLID), stage.land.stand([60.0, 48.0, z]));
+        stage.order(WALKER, DROP);
         stage.play_out(WALKER);
         assert!(was_freed(&stage), "{:?}", stage.happenings(WALKER));
         stage.assert_stands_free(WALKER);
-        assert_near(point(&trip.body), stage.at(WALKER), 0.001);
     }
+}
+
+#[test]
+fn a_walker_that_is_freed_as_it_begins_to_plan_plans_from_where_it_is_put() {
+    let mut stage = Stage::new(Landscape::flat());
+    stage.spawn(creature(WALKER), outdoors([30.0, 30.0, 1.0]));
+    stage.send(WALKER, [30.0, 40.0, 0.0]);
+    assert!((0..60).any(|_| stage.tick(1).planning == 1), "it lands, and needs a plan");
+    stage.spawn(thing(OTHER, models::CRATE, SOLID), outdoors([30.0, 30.0, 0.0]));
+    stage.play_out(WALKER);
+    assert!(was_freed(&stage));
+    stage.assert_arrived(WALKER, [30.0, 40.0, 0.0]);
 }

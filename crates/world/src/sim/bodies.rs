@@ -7,7 +7,7 @@ use footfall_walker::{Cause, Ending, is_supported};
 
 use super::roster::{Agent, Supports};
 use super::tick::Tick;
-use super::walks::Pause;
+use super::walks::{Stride, Walk};
 use super::{Event, Happening};
 use crate::Refusal;
 use crate::area::{Area, Stop};
@@ -49,14 +49,20 @@ impl Tick<'_> {
         }
         let Self { visit, dt, walking, report } = self;
         let start = agent.cell.map_or(Start::HomeOf(id), |cell| Start::Landblock(cell.landblock()));
+        let mut stride = None;
         let live = |area: &mut Area| {
             if let (Some(next), Some(zone)) = (next, area.zones.locked.first()) {
                 zone.prefetch(next);
             }
-            area.live(id, agent, walking, *dt, &mut report.events)
+            area.live(id, agent, walking, *dt, &mut report.events, &mut stride)
         };
         match visit.within(Gate::Shared, start, live) {
-            Ok(fate) => fate,
+            Ok(fate) => {
+                if let Some(stride) = &stride {
+                    self.accept(id, agent, stride);
+                }
+                fate
+            }
             Err(Refusal::Hole(_)) => self.halt(id, agent),
             Err(_) => Fate::Dropped,
         }
@@ -83,6 +89,7 @@ impl Area<'_, '_> {
         walking: &[ObjectId],
         dt: f32,
         events: &mut Vec<Event>,
+        stride: &mut Option<Stride>,
     ) -> Result<Fate, Stop> {
         let resident = self.zones.resident("id", id)?;
         if !resident.attention.simulated {
@@ -94,10 +101,8 @@ impl Area<'_, '_> {
             let what = walk.ended(Ending::Blocked(Cause::Obstructed(None)));
             events.push(Event { id, position: before.position, what });
         }
-        let mut pause = Pause::default();
-        let resolution = if let Some(walk) = agent.walk.as_mut().filter(|walk| walk.is_under_way())
-        {
-            self.walk_on(id, walk, walking, dt, &mut pause)?
+        let resolution = if let Some(walker) = agent.walk.as_deref().and_then(Walk::walker) {
+            self.walk_on(id, walker, walking, dt, stride)?
         } else if !timeless && !is_spent(agent) && !is_at_rest(&before, state) {
             self.recorded_step(id, dt)?
         } else if timeless || is_spent(agent) || self.holds_up(id)? {
@@ -109,12 +114,6 @@ impl Area<'_, '_> {
         let moved = Moved { before: &before, state, resolution: &resolution };
         agent.take_note(&moved, dt);
         self.report_collisions(id, agent, &moved, events);
-        agent.unchecked = pause.has_stopped;
-        if let Some(what) = pause.ended {
-            events.push(Event { id, position: moved.resolution.body.position, what });
-            agent.walk.take_if(|walk| !walk.persists());
-            agent.has_moved = false;
-        }
         Ok(Fate::Awake)
     }
 

@@ -30,7 +30,7 @@ pub(super) struct Agent {
     pub(super) cell: Option<CellId>,
     /// Its walk is under way on a good route to a fixed spot, so planning need not look at it.
     pub(super) content: bool,
-    /// It has not been tested for being in a solid since it was last disturbed, or its walk stopped.
+    /// It has not been tested for being in a solid since it was last disturbed.
     pub(super) unchecked: bool,
     /// It has done something since it woke, so its rest is news.
     pub(super) has_moved: bool,

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use footfall_physics::{Actor, Body, Pipeline, Placement, Position, Unresolved};
-use footfall_walker::{ARRIVAL_RADIUS, Cause, Ending, Goal, Walker};
+use footfall_physics::{Actor, Body, Pipeline, Position, Unresolved};
+use footfall_walker::{Ending, Goal, Walker};
 
 use super::replica::Replica;
-use super::{TICK_SECONDS, order, rescue};
+use super::rescue::{Occasion, freed};
+use super::{TICK_SECONDS, order};
 use crate::visit::{Gate, Start, Visit};
 use crate::{Object, Refusal, check};
 
@@ -61,7 +62,7 @@ impl Rehearsal<'_, '_, '_> {
         to: Position,
         speed: f32,
     ) -> Result<Trip, Refusal> {
-        let mut body = self.ask(|pipeline| freed(pipeline, actor, &from))?.unwrap_or(from);
+        let mut body = self.ask(|pipeline| freed(pipeline, actor, &from, Occasion::Disturbed))?;
         let mut walker = Walker::new(Goal::at(to), speed, &body);
         let mut path = vec![from.position];
         let ending = loop {
@@ -72,22 +73,14 @@ impl Rehearsal<'_, '_, '_> {
             let step =
                 self.ask(|pipeline| walker.step(pipeline, actor, &body, &[], TICK_SECONDS))?;
             body = step.resolution.body;
+            if step.progress.has_stopped() {
+                body = self.ask(|pipeline| freed(pipeline, actor, &body, Occasion::Stopped))?;
+            }
             let last = path[path.len() - 1];
             if last.displacement_to(&body.position).length() >= PATH_SPACING {
                 path.push(body.position);
             }
-            let mut ending = walker.accept(&step.progress, &body, TICK_SECONDS);
-            if step.progress.has_stopped()
-                && let Some(free) = self.ask(|pipeline| freed(pipeline, actor, &body))?
-            {
-                body = free;
-                walker.plan_again(&body);
-                let miss = body.position.displacement_to(&to).length();
-                if ending == Some(Ending::Arrived) && miss > ARRIVAL_RADIUS {
-                    ending = Some(Ending::Unreachable(Cause::NoRoomAtGoal));
-                }
-            }
-            if let Some(ending) = ending {
+            if let Some(ending) = walker.accept(&step.progress, &body, TICK_SECONDS) {
                 break ending;
             }
         };
@@ -101,14 +94,4 @@ impl Rehearsal<'_, '_, '_> {
     ) -> Result<T, Refusal> {
         self.replica.ask(self.visit, question)
     }
-}
-
-/// The body as the next tick would leave it, if it is in a solid and can be freed.
-fn freed(pipeline: &mut Pipeline, actor: Actor, body: &Body) -> Result<Option<Body>, Unresolved> {
-    if rescue::embedded_in(pipeline, actor, &body.position)?.is_some()
-        && let Some(spot) = rescue::nearest_free_spot(pipeline, actor, body)?
-    {
-        return Ok(Some(pipeline.place(actor, body, &Placement::exactly(spot))?.body));
-    }
-    Ok(None)
 }

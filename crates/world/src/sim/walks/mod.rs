@@ -6,6 +6,8 @@ use footfall_physics::{Body, ObjectId, Obstacle, Position, Resolution};
 use footfall_walker::{Cause, Ending, Goal, Progress, Walker, girth};
 
 use super::inbox::Task;
+use super::roster::Agent;
+use super::tick::Tick;
 use super::{Follow, Happening};
 use crate::area::{Area, Stop};
 
@@ -33,13 +35,10 @@ enum Errand {
     },
 }
 
-/// What a step has brought besides the move.
-#[derive(Default)]
-pub(super) struct Pause {
-    /// See [`Progress::has_stopped`].
-    pub(super) has_stopped: bool,
-    /// The end of the walk.
-    pub(super) ended: Option<Happening>,
+/// A step that has been committed, and that its walker has yet to accept.
+pub(super) struct Stride {
+    progress: Progress,
+    body: Body,
 }
 
 impl Walk {
@@ -52,17 +51,13 @@ impl Walk {
         Some(Self { errand, walker: None, content_at: now, in_doubt: false })
     }
 
-    pub(super) fn is_under_way(&self) -> bool {
-        self.walker.is_some()
+    /// Its walker, if it is under way.
+    pub(super) fn walker(&self) -> Option<&Walker> {
+        self.walker.as_ref()
     }
 
     pub(super) fn is_planning(&self) -> bool {
         self.walker.as_ref().is_some_and(|walker| walker.planning().is_some())
-    }
-
-    /// Whether it is a follower that has caught up, and will set off again.
-    pub(super) fn persists(&self) -> bool {
-        self.walker.is_none()
     }
 
     pub(super) fn prefetch_route(&self) {
@@ -142,32 +137,44 @@ impl Walk {
 }
 
 impl Area<'_, '_> {
-    /// Takes a walker's next step.
+    /// Takes a walker's next step, and leaves it in `stride`.
     pub(super) fn walk_on(
         &mut self,
         id: ObjectId,
-        walk: &mut Walk,
+        walker: &Walker,
         walking: &[ObjectId],
         dt: f32,
-        pause: &mut Pause,
+        stride: &mut Option<Stride>,
     ) -> Result<Resolution, Stop> {
         let mut taken = None;
-        let committed = self.advance(id, None, |pipeline, actor, body| {
-            let Some(walker) = &walk.walker else {
-                return Ok(pipeline.step_finely(actor, body, dt)?);
-            };
+        let resolution = self.advance(id, None, |pipeline, actor, body| {
             let step = walker.step(pipeline, actor, body, walking, dt)?;
             taken = Some(step.progress);
             Ok(step.resolution)
-        });
-        pause.has_stopped = taken.as_ref().is_some_and(Progress::has_stopped);
-        if let (Ok(resolution), Some(walker), Some(step)) = (&committed, &mut walk.walker, &taken)
-            && let Some(ending) = walker.accept(step, &resolution.body, dt)
-        {
-            pause.ended = Some(walk.ended(ending));
-            let persists = matches!(walk.errand, Errand::After { follow, .. } if follow.persist);
-            walk.walker.take_if(|_| persists && ending == Ending::Arrived);
+        })?;
+        *stride = taken.map(|progress| Stride { progress, body: resolution.body });
+        Ok(resolution)
+    }
+}
+
+impl Tick<'_> {
+    /// Has a walker take note of its step. One that has stopped is first freed from any solid, so
+    /// that it arrives, or plans again, where it really stands.
+    pub(super) fn accept(&mut self, id: ObjectId, agent: &mut Agent, stride: &Stride) {
+        let Some(walk) = &mut agent.walk else { return };
+        let freed = if stride.progress.has_stopped() { self.free_at_a_stop(id) } else { None };
+        let body = freed.as_ref().unwrap_or(&stride.body);
+        let walker = walk.walker.as_mut();
+        let Some(ending) = walker.and_then(|w| w.accept(&stride.progress, body, self.dt)) else {
+            return;
+        };
+        self.tell(id, body.position, walk.ended(ending));
+        agent.has_moved = false;
+        match walk.errand {
+            Errand::After { follow, .. } if follow.persist && ending == Ending::Arrived => {
+                walk.walker = None;
+            }
+            _ => agent.walk = None,
         }
-        committed
     }
 }

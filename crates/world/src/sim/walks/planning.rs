@@ -66,7 +66,7 @@ impl Tick<'_> {
                 self.end_walk(id, &mut agent.walk, ending);
                 continue;
             }
-            self.walking.extend(walk.is_under_way().then_some(id));
+            self.walking.extend(walk.walker().map(|_| id));
             if let Some(spent) = walk.walker.as_ref().and_then(Walker::planning) {
                 waiting.push((i64::from(spent) / SLICE, walk.content_at, id));
             }
@@ -124,6 +124,7 @@ impl Tick<'_> {
 
     /// An object that is gone has nothing to report.
     fn end_walk(&mut self, id: ObjectId, slot: &mut Option<Box<Walk>>, ending: Ending) {
+        self.free_at_a_stop(id);
         let position = self.near(id, |area| Ok(area.zones.resident("id", id)?.body.position));
         if let (Some(walk), Ok(position)) = (slot.take(), position) {
             self.tell(id, position, walk.ended(ending));

@@ -1,0 +1,122 @@
+//! Moving a body out of a solid.
+
+mod spot;
+
+use footfall_physics::{
+    Actor, Body, ObjectId, Pipeline, Placement, Position, Profile, State, Surface, Unresolved,
+};
+
+use self::spot::nearest_free_spot;
+use super::Happening;
+use super::roster::Roster;
+use super::tick::Tick;
+use crate::area::{Area, Stop};
+
+/// Searches for a free spot in one tick. Each may take a millisecond; other bodies wait their turn.
+const MOST_IN_A_TICK: u32 = 8;
+
+/// Why a body is tested for being in a solid.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Occasion {
+    /// It has had an order, or has been changed or had something put on it.
+    Disturbed,
+    /// It has stopped walking. A walker is not shoved for having brushed against a creature.
+    Stopped,
+}
+
+impl Tick<'_> {
+    pub(super) fn free_the_embedded(&mut self, roster: &mut Roster) {
+        let mut searches = 0;
+        for (&id, agent) in roster.awake.iter_mut().filter(|(_, agent)| agent.unchecked) {
+            let may_search = searches < MOST_IN_A_TICK;
+            match self.near(id, |area| area.free(id, Occasion::Disturbed, may_search)) {
+                Ok(Check::Waits) => continue,
+                Ok(Check::Searched(body, what)) => {
+                    self.tell(id, body.position, what);
+                    searches += 1;
+                    if let (Happening::Freed { .. }, Some(walk)) = (what, &mut agent.walk) {
+                        walk.doubt_route();
+                    }
+                }
+                // Whatever stopped the test will stop the body's move too, which reports it.
+                Ok(Check::Clear) | Err(_) => {}
+            }
+            agent.unchecked = false;
+        }
+    }
+
+    /// Frees a walker that has stopped in a solid. Returns its body if it was in one.
+    pub(super) fn free_at_a_stop(&mut self, id: ObjectId) -> Option<Body> {
+        let check = self.near(id, |area| area.free(id, Occasion::Stopped, true));
+        let Ok(Check::Searched(body, what)) = check else { return None };
+        self.tell(id, body.position, what);
+        Some(*body)
+    }
+}
+
+enum Check {
+    Clear,
+    Waits,
+    Searched(Box<Body>, Happening),
+}
+
+impl Area<'_, '_> {
+    fn free(&mut self, id: ObjectId, occasion: Occasion, may_search: bool) -> Result<Check, Stop> {
+        let (mut pipeline, zones) = self.pipeline();
+        let resident = zones.resident("id", id)?;
+        let (actor, from) = (Actor::from(&resident.obstacle), resident.body.position);
+        if !resident.attention.simulated || actor.profile.state.contains(State::FROZEN) {
+            return Ok(Check::Clear);
+        }
+        let Some(solid) = embedded_in(&mut pipeline, actor, &from, occasion)? else {
+            return Ok(Check::Clear);
+        };
+        if !may_search {
+            return Ok(Check::Waits);
+        }
+        let Some(spot) = nearest_free_spot(&mut pipeline, actor, &resident.body)? else {
+            return Ok(Check::Searched(Box::new(resident.body), Happening::Trapped { solid }));
+        };
+        let placement = Placement::exactly(spot);
+        let placed = self.advance(id, None, |pipeline, actor, body| {
+            Ok(pipeline.place(actor, body, &placement)?)
+        })?;
+        Ok(Check::Searched(Box::new(placed.body), Happening::Freed { solid, from }))
+    }
+}
+
+/// The body as a tick would leave it: freed, if it is in a solid and can be.
+pub(super) fn freed(
+    pipeline: &mut Pipeline,
+    actor: Actor,
+    body: &Body,
+    occasion: Occasion,
+) -> Result<Body, Unresolved> {
+    if embedded_in(pipeline, actor, &body.position, occasion)?.is_some()
+        && let Some(spot) = nearest_free_spot(pipeline, actor, body)?
+    {
+        return Ok(pipeline.place(actor, body, &Placement::exactly(spot))?.body);
+    }
+    Ok(*body)
+}
+
+/// The solid or barrier that a body is in. One that it only touches does not count, and a missile
+/// that starts in something is left to hit it.
+fn embedded_in(
+    pipeline: &mut Pipeline,
+    actor: Actor,
+    at: &Position,
+    occasion: Occasion,
+) -> Result<Option<Surface>, Unresolved> {
+    /// A move may leave a body this far in by rounding, as a share of its size.
+    const TOUCH: f32 = 0.02;
+    if actor.profile.state.contains(State::MISSILE) || actor.model.spheres.is_empty() {
+        return Ok(None);
+    }
+    if pipeline.obstruction(actor, at)?.is_none() {
+        return Ok(None);
+    }
+    let core = Profile { scale: actor.profile.scale * (1.0 - TOUCH), ..*actor.profile };
+    let harmless = |other: &Profile| occasion == Occasion::Stopped && other.kind.is_creature();
+    pipeline.without(harmless, |rest| rest.obstruction(Actor { profile: &core, ..actor }, at))
+}
