@@ -53,8 +53,6 @@ pub struct Walker {
 struct Setbacks {
     began_at: Position,
     count: u32,
-    /// Whether a bystander was the cause of any. It is likely to be there still.
-    by_a_bystander: bool,
     /// Where the last fall among them ended.
     landed_at: Option<Position>,
 }
@@ -265,13 +263,12 @@ impl Walker {
         const FIRST_CARE: f32 = 1.0;
         let here = body.position;
         self.setbacks.take_if(|run| run.began_at.displacement_to(&here).length() > GOT_AWAY);
-        let first = Setbacks { began_at: here, count: 0, by_a_bystander: false, landed_at: None };
+        let first = Setbacks { began_at: here, count: 0, landed_at: None };
         let run = self.setbacks.get_or_insert(first);
         let earlier = run.count;
         run.count += 1;
-        run.by_a_bystander |= held == Hold::Bystander;
         let is_wedged = has_fallen && run.landed_at.replace(here) == Some(here);
-        let minds_creatures = held != Hold::Free || run.by_a_bystander;
+        let minds_creatures = held != Hold::Free;
         (self.plans, self.waited) = (self.plans + 1, 0.0);
         if earlier >= MOST_SETBACKS || self.plans > MOST_PLANS {
             return Some(Ending::Blocked(Cause::Obstructed(self.pace.hindrance)));
