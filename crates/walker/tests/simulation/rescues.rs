@@ -1,6 +1,6 @@
 //! Bodies that end up in a solid.
 
-use footfall_builder::{Landscape, Plan, Solid, models, outdoors};
+use footfall_builder::{House, Landscape, Plan, Solid, frame, models, outdoors};
 use footfall_physics::{Frame, Kind, ObjectId, Rules, Surface, Vec3};
 use footfall_world::{Happening, Object};
 
@@ -124,4 +124,36 @@ fn a_walker_that_is_freed_as_it_begins_to_plan_plans_from_where_it_is_put() {
     stage.play_out(WALKER);
     assert!(was_freed(&stage));
     stage.assert_arrived(WALKER, [30.0, 40.0, 0.0]);
+}
+
+#[test]
+fn a_body_that_a_door_shuts_on_stays_on_its_own_side_however_crowded_that_is() {
+    let site = frame([60.0, 60.0, 0.0], 0.0);
+    for y in [59.55, 59.7, 59.85] {
+        let mut stage = Stage::new(Landscape::flat().house(&House::cottage(), site));
+        stage.spawn(door(OPEN), stage.land.position(House::door(site)));
+        stage.enter(WALKER, [60.0, y, 0.0]);
+        stage.order(WALKER, DROP);
+        for (id, [dx, dy]) in (100..).zip([[0.0, -0.97], [0.9, -0.5], [-0.9, -0.5]]) {
+            stage.enter(ObjectId(id), [60.0 + dx, y + dy, 0.0]);
+        }
+        stage.play_out(WALKER);
+        stage.set_state(DOOR, SOLID);
+        stage.play_out(WALKER);
+        assert!(was_freed(&stage) && stage.at(WALKER).y < 59.6, "{}", stage.at(WALKER));
+        stage.assert_stands_free(WALKER);
+    }
+}
+
+#[test]
+fn a_stranger_whom_the_rules_let_stay_is_freed_into_the_next_room() {
+    let closet = Plan::new().room([50.0, 40.0, -10.0], [52.0, 42.0, -7.0]);
+    let plan = closet.room([52.0, 40.0, -10.0], [60.0, 42.0, -7.0]).guarded_by(ObjectId(9));
+    let mut stage = Stage::under(Rules::ACE, Landscape::flat().dungeon(&plan, Frame::default()));
+    let middle = stage.land.stand([51.0, 41.0, -10.0]);
+    stage.spawn(player(), middle);
+    stage.spawn(thing(OTHER, models::CRATE, SOLID), middle);
+    stage.order(WALKER, DROP);
+    stage.play_out(WALKER);
+    assert!(was_freed(&stage) && stage.at(WALKER).x > 52.0, "{}", stage.at(WALKER));
 }

@@ -2,7 +2,7 @@
 
 use footfall_builder::{Landscape, models, outdoors};
 use footfall_physics::{ModelId, ObjectId, Sphere, Surface, Vec3};
-use footfall_world::{Ending, Happening, Object, Query, Reply};
+use footfall_world::{Command, Ending, Happening, Object, Query, Reply};
 
 use crate::stage::*;
 
@@ -62,6 +62,12 @@ fn a_walker_that_stops_with_its_head_in_a_bystander_is_not_shoved() {
     stage.send(WALKER, [30.36, 39.15, 0.0]);
     stage.play_out(WALKER);
     assert_eq!((stage.endings(WALKER), freed_from(&stage)), (vec![Ending::Arrived], vec![]));
+
+    // It sleeps against the bystander, whose every stir wakes it.
+    let to = stage.body(OTHER).position;
+    stage.run(Command::Move { id: OTHER, to: to.offset(Vec3::X * 0.01), velocity: None });
+    stage.play_out(WALKER);
+    assert_eq!(freed_from(&stage), []);
 
     // An order has it tested against creatures too, which shows where its head was.
     stage.order(WALKER, DROP);

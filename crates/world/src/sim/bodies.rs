@@ -43,7 +43,7 @@ impl Tick<'_> {
         agent: &mut Agent,
         next: Option<ObjectId>,
     ) -> Fate {
-        if agent.unchecked {
+        if agent.unchecked.is_some() {
             // Its turn to be freed has not come.
             return Fate::Awake;
         }

@@ -6,6 +6,7 @@ use footfall_physics::{CellId, ObjectId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::rescue::Solids;
 use super::walks::Walk;
 
 #[derive(Default)]
@@ -30,8 +31,8 @@ pub(super) struct Agent {
     pub(super) cell: Option<CellId>,
     /// Its walk is under way on a good route to a fixed spot, so planning need not look at it.
     pub(super) content: bool,
-    /// It has not been tested for being in a solid since it was last disturbed.
-    pub(super) unchecked: bool,
+    /// What it has yet to be tested for being in, since it was last disturbed.
+    pub(super) unchecked: Option<Solids>,
     /// It has done something since it woke, so its rest is news.
     pub(super) has_moved: bool,
     /// Seconds for which it has gone nowhere, and for which nothing has slowed its flight.
@@ -50,7 +51,7 @@ impl Roster {
     pub(super) fn wake(&mut self, id: ObjectId) -> &mut Agent {
         self.lift(id);
         let agent = self.awake.entry(id).or_default();
-        (agent.unchecked, agent.content) = (true, false);
+        (agent.unchecked, agent.content) = (Some(Solids::All), false);
         (agent.still_for, agent.adrift_for) = (0.0, 0.0);
         agent
     }
@@ -59,7 +60,7 @@ impl Roster {
     pub(super) fn wake_those_on(&mut self, support: ObjectId) {
         let pairs = self.sleepers.range((support, ObjectId(0))..=(support, ObjectId(u64::MAX)));
         for sleeper in pairs.map(|&(_, sleeper)| sleeper).collect::<Vec<_>>() {
-            self.wake(sleeper);
+            self.wake(sleeper).unchecked = Some(Solids::Inanimate);
         }
     }
 

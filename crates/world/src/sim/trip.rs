@@ -6,7 +6,7 @@ use footfall_physics::{Actor, Body, Pipeline, Position, Unresolved};
 use footfall_walker::{Ending, Goal, Walker};
 
 use super::replica::Replica;
-use super::rescue::{Occasion, freed};
+use super::rescue::{Solids, freed};
 use super::{TICK_SECONDS, order};
 use crate::visit::{Gate, Start, Visit};
 use crate::{Object, Refusal, check};
@@ -62,7 +62,7 @@ impl Rehearsal<'_, '_, '_> {
         to: Position,
         speed: f32,
     ) -> Result<Trip, Refusal> {
-        let mut body = self.ask(|pipeline| freed(pipeline, actor, &from, Occasion::Disturbed))?;
+        let mut body = self.ask(|pipeline| freed(pipeline, actor, &from, Solids::All))?;
         let mut walker = Walker::new(Goal::at(to), speed, &body);
         let mut path = vec![from.position];
         let ending = loop {
@@ -74,7 +74,7 @@ impl Rehearsal<'_, '_, '_> {
                 self.ask(|pipeline| walker.step(pipeline, actor, &body, &[], TICK_SECONDS))?;
             body = step.resolution.body;
             if step.progress.has_stopped() {
-                body = self.ask(|pipeline| freed(pipeline, actor, &body, Occasion::Stopped))?;
+                body = self.ask(|pipeline| freed(pipeline, actor, &body, Solids::Inanimate))?;
             }
             let last = path[path.len() - 1];
             if last.displacement_to(&body.position).length() >= PATH_SPACING {

@@ -12,24 +12,26 @@ use super::roster::Roster;
 use super::tick::Tick;
 use crate::area::{Area, Stop};
 
-/// Searches for a free spot in one tick. Each may take a millisecond; other bodies wait their turn.
+/// Searches for a free spot among those woken in one tick. Each may take a millisecond, so the rest
+/// wait their turn. A walker that stops in a solid does not wait: it is rarely more than a hand deep.
 const MOST_IN_A_TICK: u32 = 8;
 
-/// Why a body is tested for being in a solid.
+/// What a body is to be freed from.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Occasion {
-    /// It has had an order, or has been changed or had something put on it.
-    Disturbed,
-    /// It has stopped walking. A walker is not shoved for having brushed against a creature.
-    Stopped,
+pub(super) enum Solids {
+    /// After an order or a change, or when something is put on it.
+    All,
+    /// After a walker's stop or a support's move. Nobody is shoved then for leaning on a creature.
+    Inanimate,
 }
 
 impl Tick<'_> {
     pub(super) fn free_the_embedded(&mut self, roster: &mut Roster) {
         let mut searches = 0;
-        for (&id, agent) in roster.awake.iter_mut().filter(|(_, agent)| agent.unchecked) {
+        for (&id, agent) in &mut roster.awake {
+            let Some(solids) = agent.unchecked else { continue };
             let may_search = searches < MOST_IN_A_TICK;
-            match self.near(id, |area| area.free(id, Occasion::Disturbed, may_search)) {
+            match self.near(id, |area| area.free(id, solids, may_search)) {
                 Ok(Check::Waits) => continue,
                 Ok(Check::Searched(body, what)) => {
                     self.tell(id, body.position, what);
@@ -41,13 +43,13 @@ impl Tick<'_> {
                 // Whatever stopped the test will stop the body's move too, which reports it.
                 Ok(Check::Clear) | Err(_) => {}
             }
-            agent.unchecked = false;
+            agent.unchecked = None;
         }
     }
 
     /// Frees a walker that has stopped in a solid. Returns its body if it was in one.
     pub(super) fn free_at_a_stop(&mut self, id: ObjectId) -> Option<Body> {
-        let check = self.near(id, |area| area.free(id, Occasion::Stopped, true));
+        let check = self.near(id, |area| area.free(id, Solids::Inanimate, true));
         let Ok(Check::Searched(body, what)) = check else { return None };
         self.tell(id, body.position, what);
         Some(*body)
@@ -61,14 +63,14 @@ enum Check {
 }
 
 impl Area<'_, '_> {
-    fn free(&mut self, id: ObjectId, occasion: Occasion, may_search: bool) -> Result<Check, Stop> {
+    fn free(&mut self, id: ObjectId, solids: Solids, may_search: bool) -> Result<Check, Stop> {
         let (mut pipeline, zones) = self.pipeline();
         let resident = zones.resident("id", id)?;
         let (actor, from) = (Actor::from(&resident.obstacle), resident.body.position);
         if !resident.attention.simulated || actor.profile.state.contains(State::FROZEN) {
             return Ok(Check::Clear);
         }
-        let Some(solid) = embedded_in(&mut pipeline, actor, &from, occasion)? else {
+        let Some(solid) = embedded_in(&mut pipeline, actor, &from, solids)? else {
             return Ok(Check::Clear);
         };
         if !may_search {
@@ -90,9 +92,9 @@ pub(super) fn freed(
     pipeline: &mut Pipeline,
     actor: Actor,
     body: &Body,
-    occasion: Occasion,
+    solids: Solids,
 ) -> Result<Body, Unresolved> {
-    if embedded_in(pipeline, actor, &body.position, occasion)?.is_some()
+    if embedded_in(pipeline, actor, &body.position, solids)?.is_some()
         && let Some(spot) = nearest_free_spot(pipeline, actor, body)?
     {
         return Ok(pipeline.place(actor, body, &Placement::exactly(spot))?.body);
@@ -106,7 +108,7 @@ fn embedded_in(
     pipeline: &mut Pipeline,
     actor: Actor,
     at: &Position,
-    occasion: Occasion,
+    solids: Solids,
 ) -> Result<Option<Surface>, Unresolved> {
     /// A move may leave a body this far in by rounding, as a share of its size.
     const TOUCH: f32 = 0.02;
@@ -117,6 +119,6 @@ fn embedded_in(
         return Ok(None);
     }
     let core = Profile { scale: actor.profile.scale * (1.0 - TOUCH), ..*actor.profile };
-    let harmless = |other: &Profile| occasion == Occasion::Stopped && other.kind.is_creature();
+    let harmless = |other: &Profile| solids == Solids::Inanimate && other.kind.is_creature();
     pipeline.without(harmless, |rest| rest.obstruction(Actor { profile: &core, ..actor }, at))
 }

@@ -1,8 +1,8 @@
 //! The search for the nearest free spot on a body's own side of any wall.
 
 use footfall_physics::{
-    Actor, Body, ObjectId, Outcome, Pipeline, Placement, Position, Profile, Resolution, Rotation,
-    SweepMode, Unresolved, Vec3,
+    Actor, Body, Kind, ObjectId, Obstacle, Outcome, Pipeline, Placement, Position, Profile,
+    Resolution, Rotation, SweepMode, Unresolved, Vec3,
 };
 use smallvec::SmallVec;
 
@@ -14,24 +14,54 @@ const RINGS: [f32; 20] = [
 /// Spots on each ring.
 const SPOKES: u16 = 16;
 
-/// Where to place a body that is in a solid: on ground at its own level if there is any, and
-/// otherwise anywhere that it fits. It is not put behind a barrier that keeps it out.
+/// Metres: the radius of a body's very centre, thin enough to leave a wall that it is half in.
+const PROBE: f32 = 0.02;
+
+type Ids = SmallVec<[ObjectId; 4]>;
+
+/// Where to place a body that is in a solid. An object that holds its centre has no sides to keep
+/// to. Any other is a wall, unless that leaves no way out; a door is a wall even then.
 pub(super) fn nearest_free_spot(
     pipeline: &mut Pipeline,
     actor: Actor,
     body: &Body,
 ) -> Result<Option<Position>, Unresolved> {
-    let around = objects_around(pipeline, actor, &body.position)?;
+    let at = &body.position;
+    let (mut holding, mut grazed) = (Ids::new(), Ids::new());
+    for other in pipeline.block(at.cell.landblock())?.registry.shadows(at.cell) {
+        if holds_centre(pipeline, actor, at, other)? {
+            holding.push(other.profile().id);
+        } else if other.profile().kind != Kind::Door && pipeline.overlaps(actor, at, other)? {
+            grazed.push(other.profile().id);
+        }
+    }
+    match search_rings(pipeline, actor, body, &holding)? {
+        None if !grazed.is_empty() => {
+            search_rings(pipeline, actor, body, &[&holding[..], &grazed].concat())
+        }
+        found => Ok(found),
+    }
+}
+
+/// The nearest spot on ground at the body's own level, or else anywhere that it fits. The way there
+/// may lead through creatures and `passable`, and the spot is in no other house that keeps it out.
+fn search_rings(
+    pipeline: &mut Pipeline,
+    actor: Actor,
+    body: &Body,
+    passable: &[ObjectId],
+) -> Result<Option<Position>, Unresolved> {
+    let passed = |other: &Profile| other.kind.is_creature() || passable.contains(&other.id);
+    let own_house = house_at(pipeline, &body.position)?;
     let mut fallback = None;
     for radius in RINGS {
         for spoke in 0..SPOKES {
             let heading = Rotation::from_heading(f32::from(spoke) * 360.0 / f32::from(SPOKES));
             let offset = heading.rotate(Vec3::Y) * radius;
-            let passed = |other: &Profile| other.kind.is_creature() || around.contains(&other.id);
             let reached = pipeline.without(passed, |p| in_sight(p, actor, &body.position, offset));
             let Some(spot) = unless_a_hole(reached)?.flatten() else { continue };
             // Some rule sets waive the barrier of the cell in which a placement begins.
-            let placed = match spot.cell == body.position.cell {
+            let placed = match house_at(pipeline, &spot)? == own_house {
                 true => fit(pipeline, actor, body, spot),
                 false => pipeline.checking_barriers(|strict| fit(strict, actor, body, spot)),
             };
@@ -45,6 +75,10 @@ pub(super) fn nearest_free_spot(
     Ok(fallback)
 }
 
+fn house_at(pipeline: &Pipeline, at: &Position) -> Result<Option<ObjectId>, Unresolved> {
+    Ok(pipeline.block(at.cell.landblock())?.landblock.layout().restriction(at.cell))
+}
+
 fn unless_a_hole<T>(result: Result<T, Unresolved>) -> Result<Option<T>, Unresolved> {
     match result {
         Err(Unresolved::Hole(_)) => Ok(None),
@@ -52,19 +86,23 @@ fn unless_a_hole<T>(result: Result<T, Unresolved>) -> Result<Option<T>, Unresolv
     }
 }
 
-/// The spawned objects of its own cell that a body is inside.
-fn objects_around(
+/// From a body's origin to the centre of its lower sphere.
+fn centre_of(actor: Actor, at: &Position) -> Vec3 {
+    let lower = actor.model.spheres.first().map_or(Vec3::ZERO, |sphere| sphere.centre);
+    at.rotation.rotate(lower * actor.profile.scale)
+}
+
+/// Whether the body would still be in `other` if it shrank about its centre to a probe's size.
+fn holds_centre(
     pipeline: &mut Pipeline,
     actor: Actor,
     at: &Position,
-) -> Result<SmallVec<[ObjectId; 4]>, Unresolved> {
-    let mut found = SmallVec::new();
-    for other in pipeline.block(at.cell.landblock())?.registry.shadows(at.cell) {
-        if pipeline.overlaps(actor, at, other)? {
-            found.push(other.profile().id);
-        }
-    }
-    Ok(found)
+    other: &Obstacle,
+) -> Result<bool, Unresolved> {
+    let radius = actor.model.spheres.first().map_or(0.0, |sphere| sphere.radius);
+    let scale = actor.profile.scale.min(PROBE / radius);
+    let shrunk = Actor { profile: &Profile { scale, ..*actor.profile }, ..actor };
+    pipeline.overlaps(shrunk, &at.offset(centre_of(actor, at) - centre_of(shrunk, at)), other)
 }
 
 /// The position `offset` away, in its right cell, if no wall lies between the body's centre and it.
@@ -74,10 +112,7 @@ fn in_sight(
     at: &Position,
     offset: Vec3,
 ) -> Result<Option<Position>, Unresolved> {
-    /// Metres: thin enough to leave a wall that the body is half in.
-    const PROBE: f32 = 0.02;
-    let lower = actor.model.spheres.first().map_or(Vec3::ZERO, |sphere| sphere.centre);
-    let centre = at.rotation.rotate(lower * actor.profile.scale);
+    let centre = centre_of(actor, at);
     let (from, mode) = (at.offset(centre), SweepMode::PATH_CLIPPED);
     let line = pipeline.sweep(&from, &from.offset(offset), PROBE, mode, Some(actor.profile.id))?;
     let clear = line.outcome == Outcome::Ok && line.collision_normal.is_none();

@@ -53,7 +53,7 @@ impl Tick<'_> {
     /// each with the slices that it has had and the tick since which it has waited.
     fn look_around(&mut self, roster: &mut Roster) -> Vec<(i64, u64, ObjectId)> {
         let mut waiting = Vec::new();
-        for (&id, agent) in roster.awake.iter_mut().filter(|(_, agent)| !agent.unchecked) {
+        for (&id, agent) in roster.awake.iter_mut().filter(|(_, agent)| agent.unchecked.is_none()) {
             if agent.content {
                 self.walking.push(id);
                 continue;
