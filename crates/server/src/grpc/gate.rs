@@ -13,7 +13,7 @@ use tonic::body::Body;
 use tonic::codegen::{BoxFuture, Service as Tower};
 use tonic::server::NamedService;
 
-use super::intake::{Allowance, Arrived, Intake};
+use super::intake::{Allowance, Arrived, Intake, Patience};
 use super::places::{Kind, Place, Places};
 use super::{Service, status};
 use crate::access::{Grant, Role};
@@ -79,22 +79,21 @@ impl Gate {
         };
         // A wait is seen only once the batch has been read.
         let read_ahead_bytes = if max_wait.is_some() { message.1 } else { READ_AHEAD_BYTES };
-        let allowance = Allowance { message, read_ahead_bytes };
+        let patience = (kind == Kind::Call).then(|| patience(state, max_wait));
+        let allowance = Allowance { message, read_ahead_bytes, patience };
         let intake = Intake::new(state.clone(), head.uri.clone(), body, allowance);
         let pass = Pass { grant, arrived: intake.arrived.clone(), max_wait, _place };
         Ok((Request::from_parts(head, Body::new(intake)), pass))
     }
 }
 
-/// Sheds a unary call that has waited too long for a thread.
-fn check_wait(state: &State, pass: &Pass, waited: Duration) -> Result<(), Status> {
-    let limit = state.config.limits.call_wait_ms.get().into();
-    let overdue = waited > Duration::from_millis(limit);
-    let why = overdue.then_some(Refusal::Limit { name: "call_wait_ms", limit });
-    why.or_else(|| pass.too_late(waited)).map_or(Ok(()), |why| {
-        state.metrics.admission.shed.increment(1);
-        Err(status::counted(state, why))
-    })
+/// The tighter of the operator's and the caller's limits on a unary call's wait.
+fn patience(state: &State, max_wait: Option<Duration>) -> Patience {
+    let configured = Duration::from_millis(state.config.limits.call_wait_ms.get().into());
+    match max_wait {
+        Some(most) if most < configured => Patience { name: MAX_WAIT, most },
+        _ => Patience { name: "call_wait_ms", most: configured },
+    }
 }
 
 fn max_wait(headers: &HeaderMap) -> Result<Option<Duration>, Refusal> {
@@ -125,7 +124,7 @@ impl Tower<Request<Body>> for Gate {
         Box::pin(async move {
             let on_time = admitted.and_then(|(mut request, pass)| {
                 if kind == Kind::Call {
-                    check_wait(&state, &pass, began.elapsed())?;
+                    patience(&state, pass.max_wait).check(&state, began)?;
                 }
                 request.extensions_mut().insert(pass);
                 Ok(request)

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, Wake, Waker};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use axum::http::Uri;
 use bytes::{Bytes, BytesMut};
@@ -36,13 +36,35 @@ impl Arrived {
     }
 }
 
-/// How much of one call is held in memory.
+/// How long a unary call may wait for a thread, and the name of that limit.
+#[derive(Clone, Copy)]
+pub(super) struct Patience {
+    pub(super) name: &'static str,
+    pub(super) most: Duration,
+}
+
+impl Patience {
+    /// Sheds a call that has been ready to run for too long. It waits once when its headers have
+    /// come, and again if its message comes later.
+    pub(super) fn check(self, state: &State, ready_since: Instant) -> Result<(), Status> {
+        if ready_since.elapsed() <= self.most {
+            return Ok(());
+        }
+        state.metrics.admission.shed.increment(1);
+        let why = Refusal::Limit { name: self.name, limit: self.most.as_millis() as u64 };
+        Err(status::counted(state, why))
+    }
+}
+
+/// How much of one call is held in memory, and for how long.
 #[derive(Clone, Copy)]
 pub(super) struct Allowance {
     /// The name and the value of the limit on one message's bytes.
     pub(super) message: (&'static str, usize),
     /// Past this, messages wait in HTTP/2's window, and then at the sender.
     pub(super) read_ahead_bytes: usize,
+    /// `None` for a stream, which sheds single commands instead.
+    pub(super) patience: Option<Patience>,
 }
 
 /// A request's body, in frames of one whole message each.
@@ -132,6 +154,7 @@ impl Intake {
     fn hand_on(&mut self, message: Bytes, arrived: Instant) -> Result<Frame<Bytes>, Status> {
         self.queued_bytes -= message.len() + OVERHEAD_BYTES;
         *self.arrived.0.lock() = arrived;
+        self.allowance.patience.map_or(Ok(()), |patience| patience.check(&self.state, arrived))?;
         let most = self.state.config.limits.batch_entries;
         if entries::exceed(self.uri.path(), &message[PREFIX_BYTES..], most) {
             return Err(self.refuse("batch_entries", most));
