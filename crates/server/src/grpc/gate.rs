@@ -39,16 +39,9 @@ pub(crate) struct Gate {
 pub(super) struct Pass {
     pub(super) grant: Arc<Grant>,
     pub(super) arrived: Arrived,
-    max_wait: Option<Duration>,
+    /// `None` for a stream whose caller has asked for no shedding.
+    pub(super) patience: Option<Patience>,
     _place: Arc<Place>,
-}
-
-impl Pass {
-    /// Why work that has `waited` so long is shed, if its caller has asked for that.
-    pub(super) fn too_late(&self, waited: Duration) -> Option<Refusal> {
-        let most = self.max_wait.filter(|&most| waited > most)?;
-        Some(Refusal::Limit { name: MAX_WAIT, limit: most.as_millis() as u64 })
-    }
 }
 
 impl Gate {
@@ -79,21 +72,24 @@ impl Gate {
         };
         // A wait is seen only once the batch has been read.
         let read_ahead_bytes = if max_wait.is_some() { message.1 } else { READ_AHEAD_BYTES };
-        let patience = (kind == Kind::Call).then(|| patience(state, max_wait));
-        let allowance = Allowance { message, read_ahead_bytes, patience };
+        let patience = patience(state, kind, max_wait);
+        let allowance = Allowance {
+            message,
+            read_ahead_bytes,
+            patience: patience.filter(|_| kind == Kind::Call),
+        };
         let intake = Intake::new(state.clone(), head.uri.clone(), body, allowance);
-        let pass = Pass { grant, arrived: intake.arrived.clone(), max_wait, _place };
+        let pass = Pass { grant, arrived: intake.arrived.clone(), patience, _place };
         Ok((Request::from_parts(head, Body::new(intake)), pass))
     }
 }
 
-/// The tighter of the operator's and the caller's limits on a unary call's wait.
-fn patience(state: &State, max_wait: Option<Duration>) -> Patience {
-    let configured = Duration::from_millis(state.config.limits.call_wait_ms.get().into());
-    match max_wait {
-        Some(most) if most < configured => Patience { name: MAX_WAIT, most },
-        _ => Patience { name: "call_wait_ms", most: configured },
-    }
+/// The caller's limit on a wait, or for a unary call the operator's, unless the caller's is tighter.
+fn patience(state: &State, kind: Kind, max_wait: Option<Duration>) -> Option<Patience> {
+    let most = Duration::from_millis(state.config.limits.call_wait_ms.get().into());
+    let configured = (kind == Kind::Call).then_some(Patience { name: "call_wait_ms", most });
+    let asked = max_wait.map(|most| Patience { name: MAX_WAIT, most });
+    configured.into_iter().chain(asked).min_by_key(|patience| patience.most)
 }
 
 fn max_wait(headers: &HeaderMap) -> Result<Option<Duration>, Refusal> {
@@ -123,8 +119,8 @@ impl Tower<Request<Body>> for Gate {
         let (state, mut service) = (self.state.clone(), self.service.clone());
         Box::pin(async move {
             let on_time = admitted.and_then(|(mut request, pass)| {
-                if kind == Kind::Call {
-                    patience(&state, pass.max_wait).check(&state, began)?;
+                if let (Kind::Call, Some(patience)) = (kind, pass.patience) {
+                    patience.check(&state, began)?;
                 }
                 request.extensions_mut().insert(pass);
                 Ok(request)

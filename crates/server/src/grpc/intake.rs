@@ -36,7 +36,7 @@ impl Arrived {
     }
 }
 
-/// How long a unary call may wait for a thread, and the name of that limit.
+/// How long work may wait for its turn, and the name of that limit.
 #[derive(Clone, Copy)]
 pub(super) struct Patience {
     pub(super) name: &'static str,
@@ -44,14 +44,17 @@ pub(super) struct Patience {
 }
 
 impl Patience {
+    /// Why work that has `waited` so long is shed, if it is.
+    pub(super) fn too_late(self, waited: Duration) -> Option<Refusal> {
+        let limit = self.most.as_millis() as u64;
+        (waited > self.most).then_some(Refusal::Limit { name: self.name, limit })
+    }
+
     /// Sheds a call that has been ready to run for too long. It waits once when its headers have
     /// come, and again if its message comes later.
     pub(super) fn check(self, state: &State, ready_since: Instant) -> Result<(), Status> {
-        if ready_since.elapsed() <= self.most {
-            return Ok(());
-        }
+        let Some(why) = self.too_late(ready_since.elapsed()) else { return Ok(()) };
         state.metrics.admission.shed.increment(1);
-        let why = Refusal::Limit { name: self.name, limit: self.most.as_millis() as u64 };
         Err(status::counted(state, why))
     }
 }

@@ -72,7 +72,7 @@ impl Service {
         self.grant.still_holds().map_err(|why| status::stranger(&self.state, why))?;
         let arrived = self.pass.as_ref().map_or_else(Instant::now, |pass| pass.arrived.get());
         let (metrics, waited) = (&self.state.metrics, arrived.elapsed());
-        let shed = self.pass.as_ref().and_then(|pass| pass.too_late(waited));
+        let shed = self.pass.as_ref().and_then(|pass| pass.patience?.too_late(waited));
         if !commands.is_empty() {
             metrics.queue_wait.record(waited);
             metrics.batch_size.record(commands.len() as f64);
