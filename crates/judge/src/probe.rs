@@ -93,8 +93,7 @@ impl<'a> Shapes<'a> {
 
     /// The lower sphere's centre for a body at `at`.
     pub(crate) fn centre(&self, at: &Position) -> Vec3 {
-        let lower = self.actor.model.spheres.first().map_or(Vec3::ZERO, |lower| lower.centre);
-        at.frame().map_out(lower * self.actor.profile.scale)
+        at.frame().map_out(self.actor.lower_centre())
     }
 }
 

@@ -68,6 +68,14 @@ pub struct Actor<'a> {
     pub model: &'a Model,
 }
 
+impl Actor<'_> {
+    /// The centre of its lower sphere, at its scale and in its own frame.
+    #[inline]
+    pub fn lower_centre(&self) -> Vec3 {
+        self.model.spheres.first().map_or(Vec3::ZERO, |lower| lower.centre) * self.profile.scale
+    }
+}
+
 impl<'a> From<&'a Obstacle> for Actor<'a> {
     #[inline]
     fn from(obstacle: &'a Obstacle) -> Self {

@@ -18,7 +18,7 @@ fn estate() -> Landscape {
 }
 
 fn was_freed(stage: &Stage) -> bool {
-    stage.happenings(WALKER).iter().any(|what| matches!(what, Happening::Freed { .. }))
+    !stage.freed_from(WALKER).is_empty()
 }
 
 #[test]

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use footfall_builder::{HOME, Landscape, models};
 use footfall_physics::{
-    Body, Kind, ModelId, ObjectId, Outcome, Placement, Position, Profile, Rules, State, Vec3,
+    Body, Kind, ModelId, ObjectId, Outcome, Placement, Position, Profile, Rules, State, Surface,
+    Vec3,
 };
 use footfall_world::{
     Command, Ending, Event, Happening, InstanceId, Limits, Object, Order, Query, Refusal, Reply,
@@ -135,6 +136,14 @@ impl Stage {
 
     pub(crate) fn happenings(&self, id: ObjectId) -> Vec<Happening> {
         self.events.iter().filter(|event| event.id == id).map(|event| event.what).collect()
+    }
+
+    pub(crate) fn freed_from(&self, id: ObjectId) -> Vec<Surface> {
+        let solid = |what| match what {
+            Happening::Freed { solid, .. } => Some(solid),
+            _ => None,
+        };
+        self.happenings(id).into_iter().filter_map(solid).collect()
     }
 
     pub(crate) fn endings(&self, id: ObjectId) -> Vec<Ending> {

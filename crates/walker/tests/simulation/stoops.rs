@@ -20,14 +20,6 @@ fn stooped() -> Object {
     Object { setup: STOOPED, ..creature(WALKER) }
 }
 
-fn freed_from(stage: &Stage) -> Vec<Surface> {
-    let solid = |what| match what {
-        Happening::Freed { solid, .. } => Some(solid),
-        _ => None,
-    };
-    stage.happenings(WALKER).into_iter().filter_map(solid).collect()
-}
-
 #[test]
 fn a_walk_is_freed_from_a_wall_before_it_ends_and_its_rehearsal_agrees() {
     for (start, goal) in [([30.65, 38.2], 29.75), ([29.6, 38.0], 30.3), ([29.5, 38.2], 29.75)] {
@@ -61,16 +53,16 @@ fn a_walker_that_stops_with_its_head_in_a_bystander_is_not_shoved() {
     stage.stand(stooped(), stage.land.stand([30.17, 37.33, 0.0]));
     stage.send(WALKER, [30.36, 39.15, 0.0]);
     stage.play_out(WALKER);
-    assert_eq!((stage.endings(WALKER), freed_from(&stage)), (vec![Ending::Arrived], vec![]));
+    assert_eq!((stage.endings(WALKER), stage.freed_from(WALKER)), (vec![Ending::Arrived], vec![]));
 
     // It sleeps against the bystander, whose every stir wakes it.
     let to = stage.body(OTHER).position;
     stage.run(Command::Move { id: OTHER, to: to.offset(Vec3::X * 0.01), velocity: None });
     stage.play_out(WALKER);
-    assert_eq!(freed_from(&stage), []);
+    assert_eq!(stage.freed_from(WALKER), []);
 
     // An order has it tested against creatures too, which shows where its head was.
     stage.order(WALKER, DROP);
     stage.tick(1);
-    assert_eq!(freed_from(&stage), [Surface::Object(OTHER)]);
+    assert_eq!(stage.freed_from(WALKER), [Surface::Object(OTHER)]);
 }

@@ -1,19 +1,16 @@
 //! Things that turn solid or appear: doors that wait to close, and whoever is in the way.
 
 use footfall_physics::{Kind, ObjectId, Obstacle, Position, Profile, State};
-use smallvec::SmallVec;
 
-use super::Happening;
 use super::roster::Roster;
 use super::tick::Tick;
+use super::{Happening, Ids};
 use crate::area::{Area, Stop, Zones};
 use crate::commit::Shadow;
 use crate::resident::Resident;
 
 /// Metres from a door's origin within which a route may be through it. The game's are 2 to 4 wide.
 const DOORWAY: f32 = 2.5;
-
-type Ids = SmallVec<[ObjectId; 4]>;
 
 impl Tick<'_> {
     pub(super) fn close_doors(&mut self, roster: &mut Roster) {

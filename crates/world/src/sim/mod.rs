@@ -32,6 +32,9 @@ pub use self::watch::{News, Seen, Watcher};
 use crate::visit::{Gate, Start};
 use crate::{Command, Query, Refusal, Reply, Request, Session};
 
+/// The few objects that touch one another.
+type Ids = smallvec::SmallVec<[footfall_physics::ObjectId; 4]>;
+
 impl Session {
     /// Carries out a command, if it is one of the simulation's. A recording takes these by their
     /// effects, since it may hold only some of the landblocks that they depend on.

@@ -13,7 +13,7 @@ use super::tick::Tick;
 use crate::area::{Area, Stop};
 
 /// Searches for a free spot among those woken in one tick. Each may take a millisecond, so the rest
-/// wait their turn. A walker that stops in a solid does not wait: it is rarely more than a hand deep.
+/// wait their turn. A walker that stops in a solid does not wait, and is not counted.
 const MOST_IN_A_TICK: u32 = 8;
 
 /// What a body is to be freed from.

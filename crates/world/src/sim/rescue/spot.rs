@@ -4,7 +4,8 @@ use footfall_physics::{
     Actor, Body, Kind, ObjectId, Obstacle, Outcome, Pipeline, Placement, Position, Profile,
     Resolution, Rotation, SweepMode, Unresolved, Vec3,
 };
-use smallvec::SmallVec;
+
+use crate::sim::Ids;
 
 /// The rings that are tried, in metres from the body.
 const RINGS: [f32; 20] = [
@@ -17,8 +18,6 @@ const SPOKES: u16 = 16;
 /// Metres: the radius of a body's very centre, thin enough to leave a wall that it is half in.
 const PROBE: f32 = 0.02;
 
-type Ids = SmallVec<[ObjectId; 4]>;
-
 /// Where to place a body that is in a solid. An object that holds its centre has no sides to keep
 /// to. Any other is a wall, unless that leaves no way out; a door is a wall even then.
 pub(super) fn nearest_free_spot(
@@ -28,7 +27,8 @@ pub(super) fn nearest_free_spot(
 ) -> Result<Option<Position>, Unresolved> {
     let at = &body.position;
     let (mut holding, mut grazed) = (Ids::new(), Ids::new());
-    for other in pipeline.block(at.cell.landblock())?.registry.shadows(at.cell) {
+    let neighbours = pipeline.block(at.cell.landblock())?.registry.shadows(at.cell);
+    for other in neighbours.filter(|other| !other.profile().kind.is_creature()) {
         if holds_centre(pipeline, actor, at, other)? {
             holding.push(other.profile().id);
         } else if other.profile().kind != Kind::Door && pipeline.overlaps(actor, at, other)? {
@@ -86,12 +86,6 @@ fn unless_a_hole<T>(result: Result<T, Unresolved>) -> Result<Option<T>, Unresolv
     }
 }
 
-/// From a body's origin to the centre of its lower sphere.
-fn centre_of(actor: Actor, at: &Position) -> Vec3 {
-    let lower = actor.model.spheres.first().map_or(Vec3::ZERO, |sphere| sphere.centre);
-    at.rotation.rotate(lower * actor.profile.scale)
-}
-
 /// Whether the body would still be in `other` if it shrank about its centre to a probe's size.
 fn holds_centre(
     pipeline: &mut Pipeline,
@@ -102,7 +96,8 @@ fn holds_centre(
     let radius = actor.model.spheres.first().map_or(0.0, |sphere| sphere.radius);
     let scale = actor.profile.scale.min(PROBE / radius);
     let shrunk = Actor { profile: &Profile { scale, ..*actor.profile }, ..actor };
-    pipeline.overlaps(shrunk, &at.offset(centre_of(actor, at) - centre_of(shrunk, at)), other)
+    let centre = |actor: Actor| at.rotation.rotate(actor.lower_centre());
+    pipeline.overlaps(shrunk, &at.offset(centre(actor) - centre(shrunk)), other)
 }
 
 /// The position `offset` away, in its right cell, if no wall lies between the body's centre and it.
@@ -112,7 +107,7 @@ fn in_sight(
     at: &Position,
     offset: Vec3,
 ) -> Result<Option<Position>, Unresolved> {
-    let centre = centre_of(actor, at);
+    let centre = at.rotation.rotate(actor.lower_centre());
     let (from, mode) = (at.offset(centre), SweepMode::PATH_CLIPPED);
     let line = pipeline.sweep(&from, &from.offset(offset), PROBE, mode, Some(actor.profile.id))?;
     let clear = line.outcome == Outcome::Ok && line.collision_normal.is_none();
