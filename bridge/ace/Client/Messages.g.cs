@@ -865,6 +865,10 @@ public sealed class Report : Message
     public uint ForceStamp { get; set; }
     /// <summary>The game server, not the client, says that the player is charging at or sticking to a melee target, which is half as fast again as running.</summary>
     public bool Charging { get; set; }
+    /// <summary>The movement keys that are down. Only a move state says; leave it absent otherwise.</summary>
+    public Keys? Keys { get; set; }
+    /// <summary>For how many seconds the game server had heard nothing at all from this client, not even an acknowledgement, when the report came. Packets that come within half a second of the end of a silence all give that silence. Count only packets that were handled in order, on the clock of the command's time. Absent means not known: any gap between reports may then be a stalled link.</summary>
+    public float? Silence { get; set; }
 
     internal override void Write(Writer writer)
     {
@@ -876,6 +880,8 @@ public sealed class Report : Message
         writer.Plain(6, Codecs.UInt32, TeleportStamp);
         writer.Plain(7, Codecs.UInt32, ForceStamp);
         writer.Plain(8, Codecs.Bool, Charging);
+        writer.Optional(9, MessageCodec<Keys>.Instance, Keys);
+        writer.Optional(10, Codecs.Float, Silence);
     }
 
     internal override bool Read(int field, Reader reader)
@@ -890,6 +896,48 @@ public sealed class Report : Message
             case 6: TeleportStamp = reader.Single(Codecs.UInt32); return true;
             case 7: ForceStamp = reader.Single(Codecs.UInt32); return true;
             case 8: Charging = reader.Single(Codecs.Bool); return true;
+            case 9: Keys = reader.Single(MessageCodec<Keys>.Instance); return true;
+            case 10: Silence = reader.Single(Codecs.Float); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The movement keys that a player holds down.</summary>
+public sealed class Keys : Message
+{
+    public bool Forward { get; set; }
+    public bool Back { get; set; }
+    /// <summary>Sidesteps.</summary>
+    public bool Left { get; set; }
+    public bool Right { get; set; }
+    public bool TurnLeft { get; set; }
+    public bool TurnRight { get; set; }
+    /// <summary>The player runs rather than walks.</summary>
+    public bool Run { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.Bool, Forward);
+        writer.Plain(2, Codecs.Bool, Back);
+        writer.Plain(3, Codecs.Bool, Left);
+        writer.Plain(4, Codecs.Bool, Right);
+        writer.Plain(5, Codecs.Bool, TurnLeft);
+        writer.Plain(6, Codecs.Bool, TurnRight);
+        writer.Plain(7, Codecs.Bool, Run);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Forward = reader.Single(Codecs.Bool); return true;
+            case 2: Back = reader.Single(Codecs.Bool); return true;
+            case 3: Left = reader.Single(Codecs.Bool); return true;
+            case 4: Right = reader.Single(Codecs.Bool); return true;
+            case 5: TurnLeft = reader.Single(Codecs.Bool); return true;
+            case 6: TurnRight = reader.Single(Codecs.Bool); return true;
+            case 7: Run = reader.Single(Codecs.Bool); return true;
             default: return false;
         }
     }

@@ -34,6 +34,8 @@ record!(Report {
     force_stamp = 0,
     charging = false,
     binding = false,
+    keys?,
+    silence?,
 });
 record!(Teleport { to, teleport_stamp = 0, force_stamp?, resume = false });
 record!(PlayerLimits { run_speed, jump_height });

@@ -5,6 +5,7 @@ use footfall_physics::{
     Body, CellId, Contact, Frame, Kind, LandblockId, ModelId, ObjectId, Pk, Placement, Plane,
     Position, Profile, Rotation, RuleSet, Scatter, State, Stationary, SweepMode, Vec3,
 };
+use footfall_world::players::Keys;
 use footfall_world::{HouseAccess, InstanceId, Object, Spawn};
 use serde_json::value::RawValue;
 
@@ -115,7 +116,7 @@ macro_rules! flag_lists {
     )*};
 }
 
-flag_lists!(State, SweepMode, BodyFlags);
+flag_lists!(State, SweepMode, BodyFlags, Keys);
 
 names!(RuleSet { Retail: "retail", Ace: "ace" });
 names!(Pk { Npk: "npk", Pk: "pk", PkLite: "pk_lite", Free: "free" });

@@ -27,6 +27,6 @@ pub use crate::case::{Case, Ruling, Unfinished};
 pub use crate::judgement::{Check, Evidence, Judgement, Measure, Unit, Verdict};
 pub use crate::limits::Limits;
 pub use crate::player::Player;
-pub use crate::report::{Report, ReportKind, Teleport};
+pub use crate::report::{Keys, Report, ReportKind, Teleport};
 pub use crate::settings::{Policy, Tolerances};
 pub use crate::view::Surroundings;

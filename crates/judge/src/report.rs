@@ -1,5 +1,6 @@
 //! What a game client claims, and what a game server declares.
 
+use bitflags::bitflags;
 use footfall_physics::{Position, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +24,33 @@ pub struct Report {
     /// Whether every check is enforced on it, as no game server stands between it and its mover.
     #[serde(default)]
     pub binding: bool,
+    /// The keys that are down, if the report says.
+    #[serde(default)]
+    pub keys: Option<Keys>,
+    /// Seconds for which the game server had heard nothing from the client, if it says.
+    #[serde(default)]
+    pub silence: Option<f32>,
+}
+
+bitflags! {
+    /// The movement keys that a player holds down.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    pub struct Keys: u8 {
+        /// Ahead.
+        const FORWARD = 1;
+        /// Backwards.
+        const BACK = 2;
+        /// A sidestep to the left.
+        const LEFT = 4;
+        /// A sidestep to the right.
+        const RIGHT = 8;
+        /// Turning anticlockwise.
+        const TURN_LEFT = 16;
+        /// Turning clockwise.
+        const TURN_RIGHT = 32;
+        /// Running rather than walking.
+        const RUN = 64;
+    }
 }
 
 impl Report {
@@ -37,6 +65,8 @@ impl Report {
             force_stamp: 0,
             charging: false,
             binding: false,
+            keys: None,
+            silence: None,
         }
     }
 

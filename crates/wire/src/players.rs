@@ -2,8 +2,8 @@
 
 use footfall_physics::ObjectId;
 use footfall_world::players::{
-    Check, Claim, Judgement, Measure, Notice, PlayerLimits, Policy, Report, ReportKind, Teleport,
-    Unit, Verdict,
+    Check, Claim, Judgement, Keys, Measure, Notice, PlayerLimits, Policy, Report, ReportKind,
+    Teleport, Unit, Verdict,
 };
 use footfall_world::{Command, Refusal};
 
@@ -52,6 +52,8 @@ impl ToProto for Claim {
             teleport_stamp: report.teleport_stamp.into(),
             force_stamp: report.force_stamp.into(),
             charging: report.charging,
+            keys: report.keys.as_ref().map(ToProto::to_proto),
+            silence: report.silence,
         }
     }
 }
@@ -69,8 +71,43 @@ impl ToDomain for pb::Report {
             force_stamp: stamp("force_stamp", self.force_stamp)?,
             charging: self.charging,
             binding: false,
+            keys: optional("keys", &self.keys)?,
+            silence: self.silence,
         };
         Ok(Claim { id: ObjectId(self.id), report, explain: false })
+    }
+}
+
+impl ToProto for Keys {
+    type Proto = pb::Keys;
+
+    fn to_proto(&self) -> pb::Keys {
+        pb::Keys {
+            forward: self.contains(Self::FORWARD),
+            back: self.contains(Self::BACK),
+            left: self.contains(Self::LEFT),
+            right: self.contains(Self::RIGHT),
+            turn_left: self.contains(Self::TURN_LEFT),
+            turn_right: self.contains(Self::TURN_RIGHT),
+            run: self.contains(Self::RUN),
+        }
+    }
+}
+
+impl ToDomain for pb::Keys {
+    type Domain = Keys;
+
+    fn to_domain(&self) -> Result<Keys, Refusal> {
+        let keys = [
+            (self.forward, Keys::FORWARD),
+            (self.back, Keys::BACK),
+            (self.left, Keys::LEFT),
+            (self.right, Keys::RIGHT),
+            (self.turn_left, Keys::TURN_LEFT),
+            (self.turn_right, Keys::TURN_RIGHT),
+            (self.run, Keys::RUN),
+        ];
+        Ok(keys.into_iter().filter_map(|(is_down, key)| is_down.then_some(key)).collect())
     }
 }
 

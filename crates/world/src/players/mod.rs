@@ -11,7 +11,7 @@ mod search;
 mod witness;
 
 pub use footfall_judge::{
-    Check, Evidence, Judgement, Limits as PlayerLimits, Measure, Player, Policy, Report,
+    Check, Evidence, Judgement, Keys, Limits as PlayerLimits, Measure, Player, Policy, Report,
     ReportKind, Teleport, Tolerances, Unit, Verdict,
 };
 use footfall_physics::ObjectId;

@@ -48,6 +48,7 @@ impl Session {
 
 pub(super) fn checked(report: &Report) -> Result<Report, Refusal> {
     report.jump_velocity.map(|velocity| check::velocity("jump_velocity", velocity)).transpose()?;
+    report.silence.map(|seconds| check::within("silence", seconds, 0.0..=f32::MAX)).transpose()?;
     Ok(Report { at: check::position(&report.at).map_err(|why| why.within("at"))?, ..*report })
 }
 
