@@ -72,6 +72,36 @@ async fn a_configured_check_is_enforced_counted_and_captured() {
 }
 
 #[tokio::test]
+async fn a_door_that_a_tick_shuts_is_timed_on_the_callers_clock() {
+    const UNIX_TIME: f64 = 1_800_000_000.0;
+    let service = Service::run(serve(&[])).await;
+    set_the_scene(&service).await;
+    let id = builtin::doors().last().unwrap().id.0;
+    let open = Some((State::HAS_PHYSICS_BSP | State::ETHEREAL).bits());
+    let close = Some(proto::order::What::Close(proto::Close {}));
+    let commands = vec![
+        at(UNIX_TIME, 0, proto::Update { id, state: open, ..Default::default() }),
+        at(UNIX_TIME + 60.0, 0, proto::Order { id, what: close }),
+    ];
+    service.client.execute(commands).await.unwrap();
+    soon(async {
+        let state = |door: proto::Registered| door.object.unwrap().state;
+        while Some(state(service.client.call(proto::Get { id }).await.unwrap())) == open {
+            tokio::time::sleep(std::time::Duration::from_millis(20)).await;
+        }
+    })
+    .await;
+
+    for (player, after, verdict) in
+        [(PLAYER, 62.0, proto::Verdict::Accept), (OTHER, 160.0, proto::Verdict::Reject)]
+    {
+        let blink = at(UNIX_TIME + after, 0, report(player, SITES.dungeon_vault));
+        let reply = service.client.execute(vec![blink]).await.unwrap().remove(0);
+        assert_eq!(proto::Report::output(reply).unwrap().verdict(), verdict);
+    }
+}
+
+#[tokio::test]
 async fn a_player_who_provokes_searches_holds_up_only_itself() {
     let mut command = serve(&[]);
     command.env("FOOTFALL_CAPTURE__VIOLATIONS", "0");

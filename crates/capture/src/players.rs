@@ -118,11 +118,16 @@ impl Record for Judging {
         let tolerances: Tolerances = fields.or_default("tolerances")?;
         tolerances.validate().map_err(|why| Fault::new("tolerances", why))?;
         let terms = Arc::new(Terms { tolerances, policy: Policy::read(fields)? });
-        Ok(Self { terms, mirrored: fields.required("mirrored")? })
+        Ok(Self {
+            terms,
+            mirrored: fields.required("mirrored")?,
+            finished: fields.or("finished", true)?,
+        })
     }
 
     fn write(&self, out: &mut Out) {
         out.put("mirrored", &self.mirrored)
+            .unless("finished", &self.finished, &true)
             .put("tolerances", &self.terms.tolerances)
             .flatten(&self.terms.policy);
     }

@@ -1,7 +1,7 @@
 //! How the saved state of a landblock is written.
 
 use footfall_physics::Admission;
-use footfall_world::{Blocker, Restore, Saved, Shadows};
+use footfall_world::{Blocker, Restore, Saved, SavedFormer, Shadows};
 
 use crate::json::{Fault, Fields, Out, Record, names, record};
 
@@ -13,7 +13,9 @@ record!(Restore {
     absent = Vec::new(),
     cells = Vec::new(),
     judging?,
+    history?,
 });
+record!(SavedFormer { object, at, until });
 record!(Saved { object, at, cells = Vec::new(), sliding_on?, solid_since = 0.0, player? });
 record!(Shadows { cell, ids = Vec::new() });
 names!(Admission { Admitted: "admitted", Refused: "refused", NoSuchHouse: "no_such_house" });

@@ -1,47 +1,38 @@
-//! Judging one report: which checks are asked, and what the policy makes of their findings.
+//! Judging one report, in four steps: classify it, run the checks, apply the policy, and change the
+//! player's state.
 
-use footfall_physics::{Actor, LandblockId, Position, Rules, Scratch, Unresolved};
+use footfall_physics::{LandblockId, Position, Scratch, Unresolved};
 
-use crate::checks::solid::upright;
-use crate::checks::speed::Pace;
-use crate::checks::stamps::Reading;
-use crate::checks::way::Ground;
-use crate::findings::Findings;
-use crate::flight::Flight;
-use crate::judgement::Finding;
-use crate::player::{Basis, Track};
-use crate::trial::Trial;
-use crate::{
-    Check, Evidence, Judgement, Player, Policy, Report, ReportKind, Surroundings, Tolerances,
-    Verdict,
-};
+use crate::accounts::link::Timing;
+use crate::checks::speed::STICKING_REACH;
+use crate::checks::way::{Effort, Halt};
+use crate::classify::{Class, classify};
+use crate::context::Context;
+use crate::examination::{Examination, Examined, Progress};
+use crate::findings::{Finding, Findings, UNMIRRORED};
+use crate::geometry::shapes::{Build, Physique, Shapes};
+use crate::geometry::support::{CREATURE_RANGE, creatures_around};
+use crate::geometry::{cells, placement};
+use crate::judgement::{Evidence, Judgement};
+use crate::player::anchor::{Anchor, Launch};
+use crate::player::{Melee, Player};
+use crate::policy::Policy;
+use crate::report::{Report, ReportKind};
+use crate::stride::{Ability, MeleeSpeed};
+use crate::verdict::Check;
+use crate::way::Coverage;
 
 /// A report, and all that bears on it but the player's past.
 #[derive(Clone, Copy)]
 pub struct Case<'a> {
-    /// The world.
-    pub surroundings: &'a dyn Surroundings,
-    /// Its rules.
-    pub rules: &'a Rules,
-    /// What is forgiven.
-    pub tolerances: &'a Tolerances,
-    /// What is done about the rest.
+    /// The world, the player's body, and when the report arrived.
+    pub context: Context<'a>,
+    /// What is done about a reject.
     pub policy: &'a Policy,
-    /// The player's body.
-    pub actor: Actor<'a>,
-    /// What it claims.
+    /// What the player claims.
     pub report: &'a Report,
-    /// When that arrived.
-    pub time: f64,
     /// Whether to tell where the search went.
     pub explain: bool,
-}
-
-/// How long a judgement may take. Any that is given is the same with either.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Effort {
-    Quick,
-    Full,
 }
 
 /// Why there is no judgement yet. Nothing has been changed.
@@ -62,20 +53,28 @@ pub struct Ruling {
     pub player: Player,
 }
 
-/// Why a trial stopped early.
-pub(crate) enum Halt {
-    Unfinished(Unfinished),
-    /// The data has a hole, or the mirror does.
-    Blind(String),
+/// What the checks have found, whatever the class of the report.
+#[derive(Default)]
+struct Checked {
+    findings: Findings,
+    /// What following the claim does to the player. `None` leaves it where it is.
+    change: Option<Change>,
+    /// Whether the claim is out of date, or else whether it is to be kept from the game if any check
+    /// is enforced.
+    is_stale: bool,
+    is_withheld: bool,
+    is_exempt: bool,
+    work: u32,
+    coverage: Coverage,
 }
 
-impl From<Unresolved> for Halt {
-    fn from(unresolved: Unresolved) -> Self {
-        match unresolved {
-            Unresolved::Needs(landblock) => Self::Unfinished(Unfinished::Needs(landblock)),
-            Unresolved::Hole(hole) => Self::Blind(format!("hole in the data: {hole}")),
-        }
-    }
+#[expect(clippy::large_enum_variant, reason = "nearly every change is by a stride")]
+enum Change {
+    /// It is taken to be at the claim, unjudged.
+    Given,
+    /// It may have gone anywhere near.
+    Unlocated,
+    Stride(Examined, Ability),
 }
 
 impl Case<'_> {
@@ -89,15 +88,17 @@ impl Case<'_> {
         self.judge(before, scratch, Effort::Quick)
     }
 
-    /// Judges it with all of the search's budget. A landblock that the surroundings lack counts as
-    /// missing data.
-    pub fn judge_to_the_end(&self, before: &Player, scratch: &mut Scratch) -> Ruling {
-        self.judge(before, scratch, Effort::Full).unwrap_or_else(|_| {
-            let (mut player, mut findings) = (before.clone(), Findings::new(self));
-            findings
-                .add(Finding::unknown(Check::Data, "the search went beyond the next landblock"));
-            self.trust(&mut player, &findings);
-            self.rule(before, player, findings, Ground::default())
+    /// Judges it with all of the search's budget, or names a landblock that the surroundings lack.
+    pub fn judge_to_the_end(
+        &self,
+        before: &Player,
+        scratch: &mut Scratch,
+    ) -> Result<Ruling, LandblockId> {
+        self.judge(before, scratch, Effort::Full).map_err(|unfinished| match unfinished {
+            Unfinished::Needs(landblock) => landblock,
+            Unfinished::NeedsSearch => {
+                unreachable!("a full effort searches, and answers for holes")
+            }
         })
     }
 
@@ -107,78 +108,322 @@ impl Case<'_> {
         scratch: &mut Scratch,
         effort: Effort,
     ) -> Result<Ruling, Unfinished> {
-        let (mut player, mut findings) = (before.clone(), Findings::new(self));
-        player.remember(self.report, self.time);
-        let exempt = self.is_exempt(before);
-        match player.stamps.read(self.report, self.time, self.tolerances) {
-            Reading::Current => {}
-            Reading::Corrected(to) => player.return_to(to),
-            Reading::InFlight(finding) => {
-                findings.add(finding);
-                findings.discard = true;
-            }
-            Reading::Overdue { .. } if exempt || !self.is_mirrored(&self.report.at) => {}
-            Reading::Overdue { finding, ignores_correction } => {
-                findings.add(finding);
-                findings.enforced |= ignores_correction;
-            }
-        }
-        let mut ground = Ground::default();
-        if findings.discard || findings.enforced {
-            // The player stays where it was.
-        } else if exempt {
-            findings.exempt = true;
-            self.trust(&mut player, &findings);
-        } else {
-            let ground = self.explain.then_some(&mut ground);
-            Trial { case: self, findings: &mut findings, effort, ground }
-                .hold(&mut player, scratch)?;
-        }
-        Ok(self.rule(before, player, findings, ground))
-    }
+        let mut player = before.clone();
+        let (class, timing) = classify(self.context, self.policy, self.report, &mut player);
+        let mut checked =
+            self.check(class, &timing, &mut player, scratch, effort).map_err(unfinished)?;
 
-    fn is_exempt(&self, player: &Player) -> bool {
-        self.policy.exempt_players.contains(&self.actor.profile.id)
-            || self.policy.exempt_landblocks.contains(&player.track.at.cell.landblock())
-    }
-
-    pub(crate) fn is_mirrored(&self, at: &Position) -> bool {
-        self.surroundings.is_mirrored(at.cell.landblock())
-    }
-
-    /// Follows the player unjudged. In the air, it may be on any flight at all.
-    pub(crate) fn trust(&self, player: &mut Player, findings: &Findings) {
-        let at = upright(&self.report.at);
-        let standing = self.report.contact && self.report.kind != ReportKind::Jump;
-        let flight = (!standing).then(|| Flight::unseen(at, self.time));
-        player.track = Track { flight, ..Track::new(at, self.time, Basis::Trusted) };
-        player.pace = Pace::default();
-        if self.report.claims_ground() && findings.verdict() != Verdict::Reject {
-            player.put_back = self.report.at;
-        }
-    }
-
-    fn rule(&self, before: &Player, mut player: Player, found: Findings, ground: Ground) -> Ruling {
-        let finding =
-            found.gravest.unwrap_or_else(|| Finding::new(Verdict::Accept, Check::Data, ""));
-        let rejected = finding.verdict == Verdict::Reject;
-        let (put_back, discard) = (player.put_back, found.discard || found.enforced);
-        if found.enforced {
-            player.stamps.correct(self.report, put_back, self.time);
-            player.return_to(upright(&put_back));
-        }
-        let Ground { covered, route } = ground;
-        let evidence = || Box::new(Evidence { before: before.clone(), covered, route });
-        let rotation = if discard { put_back.rotation } else { self.report.at.rotation };
-        let judgement = Judgement {
-            put_back: rejected.then_some(put_back),
-            correction: found.enforced.then_some(put_back),
-            discard,
-            exempt: found.exempt,
-            work: found.work,
-            evidence: (rejected || self.explain).then(evidence),
-            ..Judgement::of(finding, Position { rotation, ..player.track.at })
+        let enforces = |check| self.report.binding || self.policy.enforces(check);
+        let is_enforced = checked.findings.rejecting_checks().any(enforces);
+        let discard =
+            is_enforced || checked.is_stale || checked.is_withheld && enforces(Check::Doubt);
+        let is_rejected = checked.findings.rejects();
+        let safe_spot = match is_rejected {
+            true => self.safe_spot(&player, scratch).map_err(|why| unfinished(why.into()))?,
+            false => None,
         };
-        Ruling { judgement, player }
+        let (put_back, correction) =
+            (safe_spot.unwrap_or(player.put_back), safe_spot.filter(|_| is_enforced));
+
+        match (correction, checked.change.take()) {
+            (Some(to), _) => {
+                player.stamps.correct(self.report, to, timing.arrived);
+                player.return_to(to, timing.arrived);
+            }
+            (None, Some(change)) if !is_enforced => {
+                self.follow(&mut player, change, &checked.findings, &timing)
+            }
+            (None, _) => {}
+        }
+
+        player.keys.note(self.report.keys);
+
+        let Coverage { covered, route } = checked.coverage;
+        let evidence = || Box::new(Evidence { before: before.clone(), covered, route });
+        let judgement = Judgement {
+            put_back: is_rejected.then_some(put_back),
+            correction,
+            discard,
+            exempt: checked.is_exempt && !is_rejected,
+            work: checked.work,
+            evidence: (is_rejected || self.explain).then(evidence),
+            ..Judgement::of(checked.findings.gravest().cloned(), player.anchor.at)
+        };
+        Ok(Ruling { judgement, player })
+    }
+
+    fn check(
+        &self,
+        class: Class,
+        timing: &Timing,
+        player: &mut Player,
+        scratch: &mut Scratch,
+        effort: Effort,
+    ) -> Result<Checked, Halt> {
+        let given = |finding: Finding| Checked {
+            findings: finding.into(),
+            change: Some(Change::Given),
+            ..Checked::default()
+        };
+        let mut checked = match class {
+            Class::Stale(finding) => {
+                Checked { findings: finding.into(), is_stale: true, ..Checked::default() }
+            }
+            Class::Overdue(finding) => given(finding),
+            Class::Unmoved => {
+                player.keys.rest(timing, self.context.tolerances);
+                Checked::default()
+            }
+            Class::Unlimited => {
+                given(Finding::unknown(Check::Data, "the player has not been given limits"))
+            }
+            Class::Exempt { is_entering } => {
+                self.check_exempt(is_entering, timing, player, scratch)?
+            }
+            Class::Stride => self.check_stride(timing, player, scratch, effort)?,
+        };
+        if let Some(doubt) = checked.findings.doubt() {
+            let too_many = player.doubts.count(doubt, timing.arrived, self.context.tolerances);
+            checked.findings.add(too_many);
+        }
+        // Until the game server says that it is ready, nothing counts against anybody.
+        let surroundings = self.context.surroundings;
+        let is_blind =
+            !surroundings.is_mirrored(self.report.at.cell.landblock()) && !checked.is_exempt;
+        if !surroundings.is_mirror_finished() && checked.findings.rejects() {
+            checked = Checked {
+                change: Some(Change::Unlocated),
+                work: checked.work,
+                ..Checked::default()
+            };
+        }
+        checked.findings.add(is_blind.then(|| Finding::unknown(Check::Data, UNMIRRORED)));
+        Ok(checked)
+    }
+
+    /// An exemption covers a landblock, and not every point that is named after one of its cells.
+    fn check_exempt(
+        &self,
+        is_entering: bool,
+        timing: &Timing,
+        player: &Player,
+        scratch: &mut Scratch,
+    ) -> Result<Checked, Halt> {
+        let (mut findings, physique) = (Findings::default(), Physique::of(self.context.actor));
+        let mut is_located = true;
+        if let Some(shapes) = self.context.shapes(&physique) {
+            let located = cells::locate(
+                &mut self.context.probe(&shapes, timing.arrived, scratch),
+                &self.report.at,
+            );
+            is_located = match located {
+                Err(Unresolved::Hole(_)) => false,
+                located => located?.is_some(),
+            };
+        }
+        if let Some(ability) = self.ability(player, &physique, timing).filter(|_| is_entering) {
+            let melee =
+                if player.melee.is_some() { MeleeSpeed::Sticking } else { MeleeSpeed::None };
+            let ability = Ability { melee, ..ability };
+            findings = self
+                .examination(player, &player.anchor, ability, timing, Effort::Quick)
+                .by_speed()
+                .findings;
+        }
+        let change = Some(if is_located { Change::Given } else { Change::Unlocated });
+        Ok(Checked { findings, change, is_exempt: true, ..Checked::default() })
+    }
+
+    /// The client may have any body that the player has had of late, and may have stayed where it was
+    /// if its teleport found no room. The first of those that explains the stride is taken.
+    fn check_stride(
+        &self,
+        timing: &Timing,
+        player: &mut Player,
+        scratch: &mut Scratch,
+        effort: Effort,
+    ) -> Result<Checked, Halt> {
+        self.forget_old_bodies(player, timing, scratch)?;
+        let left_behind = player.arrival.as_ref().and_then(|arrival| arrival.left_behind.as_ref());
+        let physiques = || {
+            [Physique::of(self.context.actor)].into_iter().chain(player.physiques.past().copied())
+        };
+        let anchors = [Some(&player.anchor), left_behind].into_iter().flatten();
+        let (mut checked, mut best) = (Checked::default(), None::<(Examined, Ability)>);
+        for (anchor, physique) in
+            anchors.flat_map(|anchor| physiques().map(move |body| (anchor, body)))
+        {
+            let (Some(shapes), Some(mut ability)) =
+                (self.context.shapes(&physique), self.ability(player, &physique, timing))
+            else {
+                continue;
+            };
+            let mut probe = self.context.probe(&shapes, self.world_since(anchor, timing), scratch);
+            probe.work = checked.work;
+            if let Some(Melee { target, .. }) = &player.melee {
+                let target = anchor.last_claim().offset(*target);
+                ability.melee = Examination::melee_speed(&probe, &target, &self.report.at)?;
+            }
+            let coverage = (self.explain && best.is_none()).then_some(&mut checked.coverage);
+            let examined = self
+                .examination(player, anchor, ability, timing, effort)
+                .run(&mut probe, coverage)?;
+            checked.work = probe.work;
+            let is_explained = matches!(examined.progress, Progress::Proven { .. })
+                && !examined.findings.rejects();
+            if is_explained || best.is_none() {
+                best = Some((examined, ability));
+            }
+            if is_explained {
+                break;
+            }
+        }
+        let Some((mut examined, ability)) = best else {
+            checked.findings.add(Finding::unknown(Check::Data, "its setup has no spheres"));
+            return Ok(Checked { change: Some(Change::Given), ..checked });
+        };
+        checked.findings = std::mem::take(&mut examined.findings);
+        checked.is_withheld =
+            matches!(examined.progress, Progress::Unproven { is_withheld: true, .. });
+        if let Progress::Proven { is_on_foot: true, anchor, .. } = &examined.progress
+            && ability.melee == MeleeSpeed::None
+        {
+            let distance = player.anchor.at.displacement_to(&anchor.at).with_z(0.0).length();
+            let limits = (ability.limits, ability.scale);
+            checked.findings.add(player.keys.charge(
+                distance,
+                limits,
+                timing,
+                self.context.tolerances,
+            ));
+        }
+        Ok(Checked { change: Some(Change::Stride(examined, ability)), ..checked })
+    }
+
+    /// A body that has grown may be stuck where the old one fitted, and keeps that until it is clear.
+    fn forget_old_bodies(
+        &self,
+        player: &mut Player,
+        timing: &Timing,
+        scratch: &mut Scratch,
+    ) -> Result<(), Unresolved> {
+        let since = self.world_since(&player.anchor, timing);
+        let shapes = player
+            .physiques
+            .has_any_before(since)
+            .then(|| self.context.shapes(&Physique::of(self.context.actor)));
+        if let Some(shapes) = shapes.flatten() {
+            let mut probe = self.context.probe(&shapes, since, scratch);
+            probe.view.unlocked = true;
+            match probe.obstruction(Build::Own, &player.anchor.at) {
+                Ok(Some(_)) => {}
+                Ok(None) | Err(Unresolved::Hole(_)) => player.physiques.forget_before(since),
+                Err(needs) => return Err(needs),
+            }
+        }
+        Ok(())
+    }
+
+    /// The time after which the client may not have known of changes to the world.
+    fn world_since(&self, anchor: &Anchor, timing: &Timing) -> f64 {
+        if !self.context.surroundings.is_mirror_finished() {
+            return f64::MIN;
+        }
+        let seconds = anchor.seconds_in_the_air(self.report.at.origin.z);
+        timing.informed_until(seconds) - f64::from(self.context.tolerances.door_delay)
+    }
+
+    fn ability(&self, player: &Player, physique: &Physique, timing: &Timing) -> Option<Ability> {
+        let seconds = player.anchor.seconds_in_the_air(self.report.at.origin.z);
+        let since =
+            timing.informed_until(seconds) - f64::from(self.context.tolerances.limits_delay);
+        let limits = player.limits.highest_since(since)?;
+        Some(Ability { limits, scale: physique.scale, melee: MeleeSpeed::None })
+    }
+
+    fn examination<'e>(
+        &'e self,
+        player: &'e Player,
+        anchor: &'e Anchor,
+        ability: Ability,
+        timing: &'e Timing,
+        effort: Effort,
+    ) -> Examination<'e> {
+        let (report, tolerances) = (self.report, self.context.tolerances);
+        Examination { report, timing, tolerances, player, anchor, ability, effort }
+    }
+
+    /// Where to put the player back, in the world as it is now.
+    fn safe_spot(
+        &self,
+        player: &Player,
+        scratch: &mut Scratch,
+    ) -> Result<Option<Position>, Unresolved> {
+        let shapes: Option<Shapes> = self.context.shapes(&Physique::of(self.context.actor));
+        let Some(shapes) = shapes else { return Ok(None) };
+        let mut probe = self.context.probe(&shapes, self.context.time, scratch);
+        let creatures = creatures_around(&probe, &self.report.at, CREATURE_RANGE)?;
+        match placement::safe_spot(&mut probe, &player.put_back, &creatures) {
+            Err(Unresolved::Hole(_)) => Ok(None),
+            spot => spot,
+        }
+    }
+
+    /// Takes the player to be where it claims. An observed reject is followed too, so that one offence
+    /// counts once.
+    fn follow(&self, player: &mut Player, change: Change, findings: &Findings, timing: &Timing) {
+        let (report, tolerances, is_rejected) =
+            (self.report, self.context.tolerances, findings.rejects());
+        let is_flying = !report.contact || report.kind == ReportKind::Jump;
+        let launch = if is_flying { Launch::Jump } else { Launch::Rest };
+        let mut given = Anchor::given(&report.at, launch, timing.told_until);
+        if is_rejected {
+            // Height that was not earned pays for no speed.
+            given.floor = given.floor.min(player.anchor.floor);
+            given.is_offending = findings.rejecting_checks().any(|check| check == Check::Height);
+            player.stamps.forget_corrections();
+        }
+        match change {
+            Change::Unlocated if !is_rejected => {
+                player.anchor = player.anchor.clone().with_lost_reports(tolerances.outage);
+                return;
+            }
+            Change::Given | Change::Unlocated => {
+                if report.claims_ground() && !is_rejected {
+                    player.put_back = given.at;
+                }
+                player.anchor = given;
+            }
+            Change::Stride(Examined { progress, time, .. }, ability) => {
+                player.time = time;
+                if let Some(melee) = &mut player.melee {
+                    let target = player.anchor.last_claim().offset(melee.target);
+                    let is_known = ability.melee == MeleeSpeed::Sticking;
+                    let reach = if is_known { 0.0 } else { STICKING_REACH };
+                    melee.target =
+                        report.at.displacement_to(&target).with_z(0.0).clamp_length_max(reach);
+                }
+                match progress {
+                    Progress::Proven { anchor, safe_spot, .. } => {
+                        player.anchor = anchor;
+                        player.put_back =
+                            safe_spot.filter(|_| !is_rejected).unwrap_or(player.put_back);
+                    }
+                    Progress::Unproven { since_anchor, .. } if !is_rejected => {
+                        player.anchor.unproven = Some(since_anchor);
+                        return;
+                    }
+                    Progress::Unproven { .. } | Progress::Refuted => player.anchor = given,
+                }
+            }
+        }
+        player.arrival = None;
+    }
+}
+
+fn unfinished(halt: Halt) -> Unfinished {
+    match halt {
+        Halt::Unresolved(Unresolved::Needs(landblock)) => Unfinished::Needs(landblock),
+        Halt::NeedsSearch | Halt::Unresolved(Unresolved::Hole(_)) => Unfinished::NeedsSearch,
     }
 }

@@ -1,70 +1,103 @@
-//! What the checks have against one report, and what the policy makes of it.
+//! What the checks have against a report. The policy plays no part in it.
 
-use crate::judgement::Finding;
-use crate::{Case, Check, Policy, Verdict};
+use footfall_physics::Surface;
 
-/// What the checks have found so far.
-pub(crate) struct Findings<'a> {
-    policy: &'a Policy,
-    binding: bool,
-    /// An enforced reject if there is one, and otherwise the first of the gravest.
-    pub(crate) gravest: Option<Finding>,
-    /// The first doubt of the player's own making, which no graver finding hides.
-    pub(crate) doubt: Option<Finding>,
-    /// Whether the player is to be corrected.
-    pub(crate) enforced: bool,
-    /// Whether the report is out of date.
-    pub(crate) discard: bool,
-    pub(crate) exempt: bool,
-    pub(crate) work: u32,
+use crate::verdict::{Check, Measure, Unit, Verdict};
+
+/// The reason given for a report in a landblock whose objects are not known.
+pub(crate) const UNMIRRORED: &str =
+    "the mirror is not finished (see SetMirror), or the landblock is not loaded";
+
+/// What one check has against a report.
+#[derive(Clone, Debug)]
+pub(crate) struct Finding {
+    pub(crate) verdict: Verdict,
+    pub(crate) check: Check,
+    pub(crate) reason: String,
+    pub(crate) blocked_by: Option<Surface>,
+    pub(crate) measure: Option<Measure>,
+    /// Whether it is a doubt of the player's own making, of which only so many are let pass.
+    pub(crate) is_doubt: bool,
 }
 
-impl<'a> Findings<'a> {
-    pub(crate) fn new(case: &Case<'a>) -> Self {
-        let (policy, binding) = (case.policy, case.report.binding);
-        let (gravest, doubt) = (None, None);
-        Self {
-            policy,
-            binding,
-            gravest,
-            doubt,
-            enforced: false,
-            discard: false,
-            exempt: false,
-            work: 0,
-        }
+impl Finding {
+    fn new(verdict: Verdict, check: Check, reason: impl Into<String>) -> Self {
+        let reason = reason.into();
+        Self { verdict, check, reason, blocked_by: None, measure: None, is_doubt: false }
     }
 
+    pub(crate) fn reject(check: Check, reason: impl Into<String>) -> Self {
+        Self::new(Verdict::Reject, check, reason)
+    }
+
+    pub(crate) fn suspect(check: Check, reason: impl Into<String>) -> Self {
+        Self::new(Verdict::Suspect, check, reason)
+    }
+
+    pub(crate) fn unknown(check: Check, reason: impl Into<String>) -> Self {
+        Self::new(Verdict::Unknown, check, reason)
+    }
+
+    pub(crate) fn measuring(self, value: f32, allowed: f32, unit: Unit) -> Self {
+        Self { measure: Some(Measure { value, allowed, unit }), ..self }
+    }
+
+    pub(crate) fn blocked_by(self, surface: Option<Surface>) -> Self {
+        Self { blocked_by: surface, ..self }
+    }
+
+    pub(crate) fn counted_as_doubt(self) -> Self {
+        Self { is_doubt: true, ..self }
+    }
+}
+
+/// Every finding against one report, in the order of the checks.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Findings(Vec<Finding>);
+
+impl Findings {
     pub(crate) fn add(&mut self, finding: impl Into<Option<Finding>>) {
-        let Some(finding) = finding.into().filter(|_| !self.enforced) else { return };
-        let is_doubt = matches!(finding.verdict, Verdict::Unknown | Verdict::Suspect);
-        if is_doubt && !matches!(finding.check, Check::Data | Check::Stamps) {
-            self.doubt.get_or_insert_with(|| finding.clone());
-        }
-        self.enforced = finding.verdict == Verdict::Reject && self.enforces_any(&[finding.check]);
-        if self.enforced || finding.verdict > self.verdict() {
-            self.gravest = Some(finding);
-        }
+        self.0.extend(finding.into());
     }
 
-    /// Adds a gap in the data that the player has brought about itself.
-    pub(crate) fn add_provoked(&mut self, reason: impl Into<String>) {
-        let finding = Finding::unknown(Check::Data, reason);
-        self.doubt.get_or_insert_with(|| finding.clone());
-        self.add(finding);
+    pub(crate) fn extend(&mut self, more: Self) {
+        self.0.extend(more.0);
     }
 
-    pub(crate) fn enforces_any(&self, checks: &[Check]) -> bool {
-        self.binding || checks.iter().any(|check| self.policy.enforce.contains(check))
+    /// The one that speaks for them all: the first of the gravest.
+    pub(crate) fn gravest(&self) -> Option<&Finding> {
+        self.0.iter().rev().max_by_key(|finding| finding.verdict)
     }
 
-    pub(crate) fn verdict(&self) -> Verdict {
-        self.gravest.as_ref().map_or(Verdict::Accept, |finding| finding.verdict)
+    pub(crate) fn rejecting_checks(&self) -> impl Iterator<Item = Check> {
+        let rejects = self.0.iter().filter(|finding| finding.verdict == Verdict::Reject);
+        rejects.map(|finding| finding.check)
     }
 
-    /// Whether any of these checks could still change the outcome. Tripping a check that is only
-    /// observed must not get a client past one that is enforced.
-    pub(crate) fn await_any(&self, checks: &[Check]) -> bool {
-        !self.enforced && (self.verdict() != Verdict::Reject || self.enforces_any(checks))
+    pub(crate) fn rejects(&self) -> bool {
+        self.rejecting_checks().next().is_some()
+    }
+
+    pub(crate) fn doubt(&self) -> Option<&Finding> {
+        self.0.iter().find(|finding| finding.is_doubt)
+    }
+}
+
+impl From<Finding> for Findings {
+    fn from(finding: Finding) -> Self {
+        Self(vec![finding])
+    }
+}
+
+/// A surface as a reason names it.
+pub(crate) fn describe(surface: Surface) -> String {
+    match surface {
+        Surface::Terrain(cell) => format!("the ground of cell {cell}"),
+        Surface::Room(cell) => format!("a wall, floor or ceiling of room {cell}"),
+        Surface::Building { model, .. } => format!("building {model}"),
+        Surface::Scenery { model, .. } => format!("scenery {model}"),
+        Surface::Object(id) => format!("object {id}"),
+        Surface::Barrier { house, .. } => format!("the barrier of house {house}"),
+        Surface::Edge => "a ledge".into(),
     }
 }

@@ -4,6 +4,11 @@ use bitflags::bitflags;
 use footfall_physics::{Position, Vec3};
 use serde::{Deserialize, Serialize};
 
+/// A client on the ground reports at least this often while it moves, in seconds.
+pub(crate) const REPORT_INTERVAL: f32 = 1.0;
+/// Metres within which two positions are the same, through rounding on their way here.
+pub(crate) const SAME_SPOT: f32 = 0.01;
+
 /// What a game client has claimed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -19,7 +24,7 @@ pub struct Report {
     pub teleport_stamp: u16,
     /// The newest correction that it has heard of.
     pub force_stamp: u16,
-    /// Whether the game server says that it is charging at a melee target.
+    /// Whether the game server says that it is charging at a melee target, or sticking to one.
     pub charging: bool,
     /// Whether every check is enforced on it, as no game server stands between it and its mover.
     #[serde(default)]
@@ -80,7 +85,7 @@ impl Report {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ReportKind {
-    /// Sent each second while moving on the ground, and on landing.
+    /// Sent each second while moving on the ground, and on a change of cell or of ground.
     Position,
     /// Sent when a movement key goes down or up, in the air too.
     MoveState,
@@ -97,7 +102,7 @@ pub struct Teleport {
     pub teleport_stamp: u16,
     /// Likewise, or `None` to take the next report's as current.
     pub force_stamp: Option<u16>,
-    /// The player has not been moved, but is picked up in mid-play: its next report is trusted.
+    /// The player has not been moved, but is picked up in mid-play. Reports may have been lost.
     pub resume: bool,
 }
 

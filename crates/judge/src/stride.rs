@@ -1,40 +1,99 @@
-//! The stretch of play between two reports, and the facts about it that several checks need.
+//! The stretch of play between two reports, and what the player can do in it.
 
-use footfall_physics::{Body, Contact, Position, Unresolved, Vec3};
+use footfall_physics::{Position, Vec3};
 
-use crate::flight::Flight;
-use crate::player::Track;
-use crate::probe::{Build, Probe};
-use crate::slopes::{self, Slope};
-use crate::support::Support;
-use crate::{Report, Tolerances};
+use crate::accounts::link::Timing;
+use crate::arc::Arc;
+use crate::limits::Limits;
+use crate::report::Report;
+use crate::tolerances::Tolerances;
 
-/// A client on the ground reports at least this often while it moves, in seconds.
-pub(crate) const REPORT_INTERVAL: f32 = 1.0;
+/// How many times faster than running a melee charge is, and sticking to a target.
+const CHARGE: f32 = 1.5;
+const STICKING: f32 = 5.0;
+/// Metres that a walker rises or descends for each metre across, on the steepest stairs.
+pub(crate) const STAIRS: f32 = 1.5;
 
-/// From the last position to the claimed one.
+/// From the last claim to this one.
+#[derive(Clone, Copy)]
 pub(crate) struct Stride<'a> {
-    pub(crate) track: &'a Track,
     pub(crate) report: &'a Report,
+    pub(crate) timing: &'a Timing,
     pub(crate) tolerances: &'a Tolerances,
-    /// The claim, upright, in the cell that holds it.
+    pub(crate) from: Position,
+    /// The claim, upright. Once it has been found in its cell, in the cell that holds it.
     pub(crate) to: Position,
-    /// When the report arrived.
-    pub(crate) time: f64,
-    /// The greatest horizontal speed of the player's own making.
-    pub(crate) speed: f32,
-    pub(crate) jump_height: f32,
-    /// The flight that it is in, or else the one that it could have begun without a word.
-    pub(crate) flight: Flight,
+    pub(crate) ability: Ability,
+    /// The arc that the player may be on.
+    pub(crate) arc: Option<Arc>,
+    /// The z of the last ground that it stood on.
+    pub(crate) floor: f32,
+    /// The speed that it may have left from a landing, and the metres that this is worth.
+    pub(crate) coasting: (f32, f32),
+    /// Seconds of play before it whose reports may have been lost.
+    pub(crate) unreported: f32,
+}
+
+/// The most that a player can do, by all the limits that its client may have.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ability {
+    pub(crate) limits: Limits,
+    pub(crate) scale: f32,
+    pub(crate) melee: MeleeSpeed,
+}
+
+/// What the server's word on melee allows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum MeleeSpeed {
+    None,
+    /// A creature is near, to which it may be sticking.
+    Sticking,
+    /// None is registered there. It may stick to one all the same, which must then have moved by
+    /// these metres, and no faster than a charge.
+    Following(f32),
+}
+
+impl Ability {
+    fn charge(&self) -> f32 {
+        if self.melee == MeleeSpeed::None { 1.0 } else { CHARGE }
+    }
+
+    /// Its greatest speed on the ground, sticking aside.
+    pub(crate) fn ground_speed(&self) -> f32 {
+        self.limits.ground_speed(self.scale) * self.charge()
+    }
+
+    /// The greatest that it takes into the air.
+    pub(crate) fn air_speed(&self) -> f32 {
+        self.limits.top_speed(self.scale) * self.charge()
+    }
+
+    /// Its greatest speed of all. Sticking pulls it along in the air too.
+    pub(crate) fn top_speed(&self) -> f32 {
+        match self.melee {
+            MeleeSpeed::None => self.air_speed(),
+            _ => self.limits.top_speed(self.scale) * STICKING,
+        }
+    }
+
+    /// The arc on which it leaves the height `z`, rising by `height`, if it may still have the speed
+    /// `coasting` from a landing.
+    pub(crate) fn arc(&self, z: f32, height: f32, coasting: f32) -> Arc {
+        self.pulled(Arc::new(z, height, self.air_speed().max(coasting)))
+    }
+
+    /// An arc, if sticking may pull the body along it.
+    pub(crate) fn pulled(&self, arc: Arc) -> Arc {
+        match self.melee {
+            MeleeSpeed::None => arc,
+            _ => Arc { speed: arc.speed.max(self.top_speed()), ..arc },
+        }
+    }
 }
 
 impl Stride<'_> {
-    pub(crate) fn from(&self) -> &Position {
-        &self.track.at
-    }
-
     pub(crate) fn displacement(&self) -> Vec3 {
-        self.from().displacement_to(&self.to)
+        self.from.displacement_to(&self.to)
     }
 
     /// The horizontal length of the straight line.
@@ -42,62 +101,14 @@ impl Stride<'_> {
         self.displacement().with_z(0.0).length()
     }
 
-    pub(crate) fn in_flight(&self) -> bool {
-        self.track.flight.is_some()
+    /// Whether some ramp or stairs could have taken it so high.
+    pub(crate) fn could_have_climbed(&self) -> bool {
+        let rise = STAIRS * self.distance() + self.ability.limits.highest_jump();
+        self.displacement().z <= rise + self.tolerances.support
     }
 
-    /// The slopes that the flight may have met.
-    pub(crate) fn slopes(&self, probe: &Probe) -> Result<Vec<Slope>, Unresolved> {
-        let mut found = slopes::between(probe, self.from(), &self.to)?;
-        if self.flight.from != *self.from() {
-            found.extend(slopes::between(probe, &self.flight.from, &self.to)?);
-        }
-        Ok(found)
-    }
-
-    /// Walks the straight line with the player's own body. Most honest strides are proved by this.
-    pub(crate) fn walk(&self, probe: &mut Probe) -> Result<Option<Contact>, Unresolved> {
-        /// A slope or a graze costs a move some of its length, so it is aimed again.
-        const AIMS: usize = 4;
-        if self.track.ground.is_none() || self.in_flight() {
-            return Ok(None);
-        }
-        // Too little to carry the core, which is tested where it stands, through anything.
-        let near = probe.shapes.radius / 4.0;
-        let mut body = Body { contact: self.track.ground, ..Body::at(*self.from()) };
-        let mut left = self.displacement();
-        for _ in 0..AIMS {
-            if left.with_z(0.0).length() <= near {
-                break;
-            }
-            body = probe.push(Build::Own, &body, left.with_z(0.0))?.body;
-            left = body.position.displacement_to(&self.to);
-        }
-        // Standing still proves nothing about the ground, or a climb could be made of small steps.
-        let moved = body.position != *self.from() || left == Vec3::ZERO;
-        let arrived = left.with_z(0.0).length() <= near && left.z.abs() <= 2.0 * near;
-        Ok(body.contact.filter(|ground| ground.walkable && arrived && moved))
-    }
-}
-
-/// What the stride has been found to rest on.
-#[derive(Clone, Copy)]
-pub(crate) struct Footing {
-    /// Whether the straight line can be walked.
-    pub(crate) walked: bool,
-    pub(crate) support: Support,
-}
-
-impl Footing {
-    /// The line is walked only if its end `is_near`, so that a warp costs nothing.
-    pub(crate) fn of(
-        stride: &Stride,
-        is_near: bool,
-        probe: &mut Probe,
-    ) -> Result<Self, Unresolved> {
-        Ok(match if is_near { stride.walk(probe)? } else { None } {
-            Some(ground) => Self { walked: true, support: Support::Ground(ground) },
-            None => Self { walked: false, support: Support::at(probe, &stride.to)? },
-        })
+    /// The arc that it is on, or else the one that it could have begun without a word.
+    pub(crate) fn widest_arc(&self) -> Arc {
+        self.arc.unwrap_or_else(|| self.ability.arc(self.from.origin.z, 0.0, self.coasting.0))
     }
 }

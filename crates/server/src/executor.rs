@@ -87,7 +87,11 @@ impl Executor {
         now: f64,
     ) -> Option<pb::Reply> {
         let execute = AssertUnwindSafe(|| {
-            let mut request = footfall_wire::request(command, now);
+            let clock = self.session.world().clock();
+            if let Some(given) = command.time.filter(|_| guard.is_none_or(Guard::keeps_the_clock)) {
+                clock.synchronise(given, now);
+            }
+            let mut request = footfall_wire::request(command, clock.at(now));
             let mut _hold = None;
             if let (Some(guard), Ok(asked)) = (guard, &mut request) {
                 match guard.check(&mut self.session, asked, now, lanes.waiting() > 0) {

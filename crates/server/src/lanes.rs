@@ -20,10 +20,8 @@ use crate::judging;
 use crate::metrics::Tally;
 use crate::state::State;
 
-/// Commands in a lane past which its searches are cut short. A real client sends 35 reports a
-/// second at most.
-const HURRIED_FROM: usize = 128;
-const HURRIED_MOVES: u32 = 2_000;
+/// Commands in a lane past which it counts as filled. A real client sends 35 reports a second at most.
+const FILLED: usize = 128;
 
 type Mover = (InstanceId, ObjectId);
 
@@ -125,20 +123,15 @@ impl Lanes {
         self.waiting > 0 && mover(request).is_some_and(|mover| self.queues.contains_key(&mover))
     }
 
-    fn push(&mut self, state: &Arc<State>, mut job: Job) -> Result<(), Refusal> {
+    fn push(&mut self, state: &Arc<State>, job: Job) -> Result<(), Refusal> {
         let mover = mover(&job.request).unwrap_or_default();
         let limit = state.config.limits.waiting_commands;
         match self.queues.get_mut(&mover) {
             // The limit falls on those who have filled their lanes.
-            Some(queue) if self.waiting >= limit && queue.len() >= HURRIED_FROM => {
+            Some(queue) if self.waiting >= limit && queue.len() >= FILLED => {
                 return Err(Refusal::Limit { name: "waiting_commands", limit: limit as u64 });
             }
-            Some(queue) => {
-                if let Some(search) = job.search.as_mut().filter(|_| queue.len() >= HURRIED_FROM) {
-                    search.hurry(HURRIED_MOVES);
-                }
-                queue.push_back(job);
-            }
+            Some(queue) => queue.push_back(job),
             None => {
                 self.queues.insert(mover, VecDeque::new());
                 self.start(state, mover, job);

@@ -223,7 +223,7 @@ fn clear_up(state: &State) {
     let now = state.clock(std::time::Instant::now());
     let patience = state.config.limits.abandoned_seconds;
     for tenant in state.worlds.all() {
-        tenant.leashes.forget_idle(now);
+        tenant.budgets.forget_idle(now);
         let is_abandoned = patience > 0 && tenant.attendance.count_second() > patience;
         if is_abandoned && off_the_reactor(|| state.worlds.expire(&tenant)) {
             state.metrics.admission.expired_worlds.increment(1);

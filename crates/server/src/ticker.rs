@@ -91,7 +91,8 @@ impl Worker {
     fn tick(&mut self, state: &State, (tenant, instance): &Job, dt: f32) -> Census {
         let session = self.0.entry(tenant.epoch);
         let session = session.or_insert_with(|| Session::new(tenant.world.clone()));
-        let (time, command) = (state.clock(Instant::now()), Command::Tick { dt, count: 1 });
+        let (time, command) =
+            (tenant.world.clock().at(state.clock(Instant::now())), Command::Tick { dt, count: 1 });
         let request = Request { instance: *instance, time, command };
         match catch_unwind(AssertUnwindSafe(|| session.execute(&request))) {
             Ok(Ok(Reply::Ticked(ticked))) => state.metrics.simulation.count(&ticked),

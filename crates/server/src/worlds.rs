@@ -12,7 +12,7 @@ use footfall_world::{Refusal, Universe, World};
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
-use crate::access::Leashes;
+use crate::access::Budgets;
 use crate::executor::Executor;
 use crate::judging::Bench;
 
@@ -37,7 +37,7 @@ pub(crate) struct Tenant {
     pub(crate) closed: CancellationToken,
     /// Whether only its callers tick it.
     pub(crate) stepped: bool,
-    pub(crate) leashes: Leashes,
+    pub(crate) budgets: Budgets,
     pub(crate) attendance: Attendance,
     rules: RuleSet,
     /// Warm executors, between one unary call and the next.
@@ -133,7 +133,7 @@ impl Worlds {
             closed: self.stopping.child_token(),
             rules,
             stepped,
-            leashes: Leashes::default(),
+            budgets: Budgets::default(),
             attendance: Attendance::default(),
             idle: Mutex::default(),
         })

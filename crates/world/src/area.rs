@@ -72,6 +72,8 @@ pub(crate) struct Zones<'a> {
     pub(crate) locked: SmallVec<[MutexGuard<'a, Zone>; 4]>,
     /// The time of the command in hand.
     pub(crate) now: f64,
+    /// Seconds for which a former state of an object is kept.
+    pub(crate) history_seconds: f64,
     /// Present while the world is being recorded.
     pub(crate) tap: Option<Box<Tap>>,
 }

@@ -1,5 +1,7 @@
 //! Everything that can be asked of a world, and its answers.
 
+use std::collections::BTreeSet;
+
 use footfall_physics::{
     Body, CellId, Ground, LandblockId, ModelId, ObjectId, Pk, Placement, Position, Profile,
     Resolution, State, Static, SweepMode, Vec3,
@@ -133,6 +135,16 @@ pub struct HouseAccess {
     pub open: bool,
     /// Otherwise these players: the owner and the guests.
     pub guests: Vec<ObjectId>,
+}
+
+impl HouseAccess {
+    /// Whether it refuses anyone whom the house admitted `before`.
+    pub(crate) fn shuts_out_any_of(&self, before: Option<&Self>) -> bool {
+        let guests: BTreeSet<_> = self.guests.iter().collect();
+        let is_kept =
+            |before: &Self| !before.open && before.guests.iter().all(|id| guests.contains(id));
+        !self.open && !before.is_some_and(is_kept)
+    }
 }
 
 /// An object and its place.

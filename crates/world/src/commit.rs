@@ -1,9 +1,12 @@
 //! The few steps that change a world. None can fail, and every zone that one touches is locked.
 
-use footfall_physics::{Body, CellId, LandblockId, ObjectId, Profile, Rules};
+use footfall_physics::{
+    Body, CellId, Kind, LandblockId, ObjectId, Obstacle, Profile, Rules, State,
+};
 
 use crate::HouseAccess;
 use crate::area::Zones;
+use crate::history::{Former, History};
 use crate::instance::Listing;
 use crate::resident::{Blocker, Resident};
 
@@ -32,6 +35,7 @@ impl Zones<'_> {
     /// Removes an object and its shadows.
     pub(crate) fn evict(&mut self, id: ObjectId, rules: &Rules) {
         self.touch(id);
+        self.remember(id);
         self.instance.directory.remove(&id);
         for zone in &mut self.locked {
             if let Some(resident) = zone.residents.remove(&id) {
@@ -74,9 +78,17 @@ impl Zones<'_> {
         let own = &mut **own;
         let Some(resident) = own.residents.get_mut(&id) else { return };
         let before_edit = resident.as_fixture();
+        let is_kept = before_edit.is_some() && self.history_seconds > 0.0;
+        let mut former =
+            is_kept.then(|| Box::new((resident.obstacle.clone(), resident.cells.clone())));
         edit(resident);
-        if resident.as_fixture().is_some_and(|fixture| Some(fixture) != before_edit) {
-            self.instance.directory.alter(&id, |_, old| Listing { solid_since: self.now, ..old });
+        if resident.as_fixture() == before_edit {
+            former = None;
+        } else if let Some(mut listing) = self.instance.directory.get_mut(&id) {
+            former.take_if(|_| !History::has_lasted(listing.solid_since, self.now));
+            if resident.as_fixture().is_some() {
+                listing.solid_since = self.now;
+            }
         }
         if std::mem::take(&mut resident.attention.heeded) {
             self.instance.simulation.stir(id);
@@ -97,6 +109,36 @@ impl Zones<'_> {
         if let Some(leaving) = (home != own.id).then(|| own.residents.remove(&id)).flatten() {
             self.instance.directory.alter(&id, |_, listing| Listing { home, ..listing });
             self.house(home, leaving);
+        }
+        if let Some(former) = former {
+            self.keep(&former.0, &former.1);
+        }
+    }
+
+    /// Keeps an object's state as it is now, before it goes or is put elsewhere. A player's is not
+    /// kept.
+    pub(crate) fn remember(&mut self, id: ObjectId) {
+        let resident = self.locked.iter().find_map(|zone| zone.residents.get(&id));
+        let is_solid = |one: &&Resident| {
+            one.as_fixture().is_some() || one.obstacle.profile().kind == Kind::Creature
+        };
+        if let Some(resident) =
+            resident.map(|one| &**one).filter(is_solid).filter(|_| self.history_seconds > 0.0)
+        {
+            let (obstacle, cells) = (resident.obstacle.clone(), resident.cells.clone());
+            self.keep(&obstacle, &cells);
+        }
+    }
+
+    /// Adds a state to the history of each landblock that it was shadowed in.
+    #[cold]
+    fn keep(&mut self, obstacle: &Obstacle, cells: &[CellId]) {
+        let is_missile = obstacle.profile().state.contains(State::MISSILE);
+        for zone in &mut self.locked {
+            if !is_missile && cells.iter().any(|cell| cell.landblock() == zone.id) {
+                let former = Former { obstacle: obstacle.clone(), until: self.now };
+                zone.history.push(former, self.history_seconds);
+            }
         }
     }
 

@@ -37,8 +37,8 @@ pub(crate) struct Listing {
     pub(crate) home: LandblockId,
     /// Kept here because the cells that a house guards may be anywhere.
     pub(crate) access: Option<Box<HouseAccess>>,
-    /// When it last appeared, moved, changed shape or turned solid, or changed whom it admits. It
-    /// is not kept up for creatures, which never count against a player.
+    /// When it last appeared, moved, changed shape or turned solid, or shut someone out. For a
+    /// creature, only when it appeared or changed its shape or its rights.
     pub(crate) solid_since: f64,
 }
 
@@ -106,9 +106,10 @@ impl Instance {
     }
 
     /// Lets go of idle geometry, and of idle zones that are empty. Returns whether nothing is left.
-    pub(crate) fn evict_idle(&self) -> bool {
+    pub(crate) fn evict_idle(&self, history_since: f64) -> bool {
         for zone in self.zones() {
             let mut zone = zone.lock();
+            zone.history.forget_before(history_since);
             if zone.rest() {
                 self.zones.remove(&zone.id);
             }

@@ -5,8 +5,10 @@
 
 mod area;
 mod check;
+mod clock;
 mod command;
 mod commit;
+mod history;
 mod instance;
 mod limits;
 mod look;
@@ -27,12 +29,13 @@ mod visit;
 mod world;
 mod zone;
 
+pub use crate::clock::Clock;
 pub use crate::command::{
     Command, HouseAccess, InstanceId, Object, Query, Registered, Reply, Request, Sight, Spawn,
     Update,
 };
 pub use crate::limits::Limits;
-pub use crate::recording::{Recorder, Recording, Restore, Saved, Scope, Shadows};
+pub use crate::recording::{Recorder, Recording, Restore, Saved, SavedFormer, Scope, Shadows};
 pub use crate::refusal::Refusal;
 pub use crate::resident::Blocker;
 pub use crate::session::Session;

@@ -8,7 +8,10 @@ use rustc_hash::FxHashSet;
 use crate::area::{Area, Stop};
 use crate::commit::Shadow;
 use crate::resident::{Cells, Resident};
-use crate::{Object, Refusal, Registered, Spawn, Update, check};
+use crate::{HouseAccess, Object, Refusal, Registered, Spawn, Update, check};
+
+/// Metres: further than a creature runs between two updates.
+const CREATURE_LEAP: f32 = 12.0;
 
 impl Area<'_, '_> {
     pub(crate) fn describe(&self, id: ObjectId) -> Result<Registered, Stop> {
@@ -95,7 +98,7 @@ impl Area<'_, '_> {
 
     pub(crate) fn update(&mut self, update: &Update) -> Result<(), Stop> {
         let old = self.zones.resident("id", update.id)?;
-        let was = *old.obstacle.profile();
+        let (was, from) = (*old.obstacle.profile(), old.body.position);
         let profile = Profile {
             state: update.state.unwrap_or(was.state),
             scale: update.scale.unwrap_or(was.scale),
@@ -127,6 +130,13 @@ impl Area<'_, '_> {
             Shadow::Stays
         };
 
+        // A creature is never quite where a client has it, so only a long way counts as a change.
+        let is_altered = was.kind.is_creature() && (reshaped || profile != was);
+        let has_leapt =
+            was.kind.is_creature() && from.displacement_to(&body.position).length() > CREATURE_LEAP;
+        if is_altered || has_leapt {
+            self.zones.remember(update.id);
+        }
         self.zones.change(update.id, shadow, &self.world.rules, |resident| {
             (resident.obstacle, resident.motion_table) = (obstacle, motion_table);
             (resident.body, resident.sliding_on) = (body, sliding_on);
@@ -134,13 +144,17 @@ impl Area<'_, '_> {
         if reshaped || profile != was || update.at.is_some() || update.state.is_some() {
             self.zones.instance.simulation.intrude(update.id, update.state.is_some());
         }
-        if let Some(access) = &update.access
+        if (is_altered || update.access.is_some())
             && let Some(mut listing) = self.zones.instance.directory.get_mut(&update.id)
         {
-            if listing.access.as_deref() != Some(access) {
+            let shuts_out =
+                |access: &HouseAccess| access.shuts_out_any_of(listing.access.as_deref());
+            if is_altered || update.access.as_ref().is_some_and(shuts_out) {
                 listing.solid_since = self.zones.now;
             }
-            listing.access = Some(Box::new(access.clone()));
+            if let Some(access) = &update.access {
+                listing.access = Some(Box::new(access.clone()));
+            }
         }
         Ok(())
     }

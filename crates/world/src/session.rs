@@ -99,6 +99,9 @@ impl Session {
     ) -> Result<Reply, Refusal> {
         check::time(request.time)?;
         self.set_time(request.time);
+        if !matches!(request.command, Command::Tick { .. }) {
+            self.world.clock().note(request.time);
+        }
         if let Command::Report(_) = request.command {
             return self.judge(request);
         }

@@ -76,8 +76,13 @@ impl Foothold {
     /// Locks the zones, or names one that must first be looked up.
     #[inline]
     fn lock(&self, wanted: &[LandblockId]) -> Result<Zones<'_>, LandblockId> {
-        let mut zones =
-            Zones { instance: &self.instance, locked: SmallVec::new(), now: 0.0, tap: None };
+        let mut zones = Zones {
+            instance: &self.instance,
+            locked: SmallVec::new(),
+            now: 0.0,
+            history_seconds: 0.0,
+            tap: None,
+        };
         for &id in wanted {
             let mut zone = self.zones.get(&id).ok_or(id)?.lock();
             if zone.retired {
@@ -145,6 +150,7 @@ impl Visit<'_, '_> {
             Err(id) => return Attempt::StaleZone(id),
         };
         (zones.now, zones.tap) = (self.tools.now, self.world.recorders.tap());
+        zones.history_seconds = self.world.history_seconds.get();
         let observer = self.observer.as_deref_mut();
         let mut area = Area { world: self.world, zones, tools: self.tools, observer };
         let done = command(&mut area);

@@ -7,6 +7,7 @@ use footfall_physics::{Atlas, Rules};
 use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
 
+use crate::clock::{Clock, Seconds};
 use crate::instance::Instance;
 use crate::recording::Recorders;
 use crate::universe::Shared;
@@ -21,6 +22,9 @@ pub struct World {
     instances: RwLock<FxHashMap<InstanceId, Arc<Instance>>>,
     pub(crate) court: crate::players::Court,
     pub(crate) watchers: crate::sim::Watchers,
+    clock: Clock,
+    /// Seconds for which its landblocks keep the former states of objects.
+    pub(crate) history_seconds: Seconds,
     objects: AtomicUsize,
     closed: AtomicBool,
 }
@@ -32,6 +36,8 @@ impl World {
             name: name.to_owned(),
             court: Default::default(),
             watchers: Default::default(),
+            clock: Clock::default(),
+            history_seconds: Seconds::default(),
             rules,
             shared,
             recorders,
@@ -49,6 +55,12 @@ impl World {
     /// The rules that all its movers follow.
     pub fn rules(&self) -> &Rules {
         &self.rules
+    }
+
+    /// Its clock.
+    #[inline]
+    pub fn clock(&self) -> &Clock {
+        &self.clock
     }
 
     /// The geometry that it stands on.
@@ -112,7 +124,7 @@ impl World {
 
     pub(crate) fn evict_idle(&self) {
         for instance in self.instances() {
-            if instance.evict_idle() {
+            if instance.evict_idle(self.clock.latest() - self.history_seconds.get()) {
                 let alone = instance.exclusive();
                 if instance.is_empty() {
                     instance.retire(&alone);

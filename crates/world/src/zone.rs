@@ -5,6 +5,7 @@ use std::sync::Arc;
 use footfall_physics::{Landblock, LandblockId, ObjectId, Registry};
 use rustc_hash::FxHashMap;
 
+use crate::history::History;
 use crate::recording::Backlog;
 use crate::resident::Resident;
 
@@ -16,6 +17,8 @@ pub(crate) struct Zone {
     pub(crate) registry: Registry,
     /// The objects that stand here.
     pub(crate) residents: FxHashMap<ObjectId, Box<Resident>>,
+    /// The objects that have moved, changed or gone of late, as they were.
+    pub(crate) history: History,
     /// What each recording that has seen it has yet to learn of it.
     pub(crate) backlogs: Vec<Backlog>,
     /// Whether a command has locked it since the last eviction.
@@ -32,6 +35,7 @@ impl Zone {
             geometry: None,
             registry,
             residents,
+            history: History::default(),
             backlogs: Vec::new(),
             used: true,
             retired: false,
@@ -59,7 +63,7 @@ impl Zone {
             return false;
         }
         self.geometry = None;
-        if self.residents.is_empty() && self.registry.is_empty() {
+        if self.residents.is_empty() && self.registry.is_empty() && self.history.is_empty() {
             self.retire();
         }
         self.retired

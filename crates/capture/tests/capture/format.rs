@@ -69,7 +69,15 @@ fn every_op_is_written_as_it_was_read() {
 #[test]
 fn stored_captures_of_format_1_still_replay() {
     assert_eq!(replay(include_bytes!("format-1.jsonl"), Score::new(false)), 14);
-    assert_eq!(replay(include_bytes!("format-1-violation.jsonl"), Score::new(false)), 1);
+    let violations: [&[u8]; 4] = [
+        include_bytes!("format-1-violation.jsonl"),
+        include_bytes!("format-1-violation-in-flight.jsonl"),
+        include_bytes!("format-1-violation-on-arrival.jsonl"),
+        include_bytes!("format-1-violation-by-stamps.jsonl"),
+    ];
+    for violation in violations {
+        assert_eq!(replay(violation, Score::new(false)), 1);
+    }
 }
 
 #[test]

@@ -1,98 +1,84 @@
-//! Height: contact needs support, a jump starts from the ground within the limit, and nobody hovers.
+//! Height: contact needs support, and a jump starts from the ground within the limit. That a flight
+//! keeps to its arc is proved along with its [way](super::way).
 
-use footfall_physics::Unresolved;
-
-use crate::flight::{Flight, fall_speed};
-use crate::judgement::Finding;
-use crate::probe::Probe;
-use crate::slopes;
+use crate::findings::Finding;
+use crate::geometry::support::Support;
+use crate::limits::height_of_speed;
+use crate::report::ReportKind;
 use crate::stride::Stride;
-use crate::support::Support;
-use crate::{Check, ReportKind, Unit, Verdict};
+use crate::verdict::{Check, Unit};
 
 /// A velocity may be this many times its limit, through rounding on its way here.
 const ROUNDING: f32 = 1.02;
 
-/// Seconds without a report in which a body may have lain in a cleft, or crept down a gully.
-const SILENT_REST: f64 = 2.0;
+/// Holds a jump's velocity to the player's limits.
+pub(crate) fn check_take_off(stride: &Stride) -> Option<Finding> {
+    let velocity =
+        stride.report.jump_velocity.filter(|_| stride.report.kind == ReportKind::Jump)?;
+    let (limits, forwards) = (stride.ability.limits, velocity.with_z(0.0).length());
+    if velocity.z > limits.take_off_speed() * ROUNDING {
+        let (height, limit) = (height_of_speed(velocity.z), limits.highest_jump());
+        let reason = format!("jumps {height:.1} m high; its limit is {limit:.1} m");
+        Some(Finding::reject(Check::Height, reason).measuring(height, limit, Unit::Metres))
+    } else if forwards > stride.ability.air_speed() * ROUNDING {
+        let limit = limits.run_speed;
+        let reason = format!("jumps forwards at {forwards:.1} m/s; its limit is {limit:.1} m/s");
+        Some(Finding::reject(Check::Speed, reason).measuring(
+            forwards,
+            limit,
+            Unit::MetresPerSecond,
+        ))
+    } else {
+        None
+    }
+}
 
-/// What the check has against a report, and the flight that the player is in afterwards.
-pub(crate) type Outcome = (Option<Finding>, Option<Flight>);
-
-pub(crate) fn check(
+/// Holds a claim of contact, or a jump, against what is there. A body keeps its ground for a frame
+/// after it has run off it, so one that `has_just_stood` need only be near something.
+pub(crate) fn check_contact(
     stride: &Stride,
     support: Support,
-    probe: &Probe,
-) -> Result<Outcome, Unresolved> {
-    let Stride { to, time, jump_height, speed, .. } = *stride;
-    if stride.report.kind == ReportKind::Jump {
-        let finding = take_off(stride).or_else(|| contact(stride, support, "jumps from"));
-        Ok((finding, Some(Flight::new(to, time, jump_height, speed))))
-    } else if stride.report.contact {
-        Ok((contact(stride, support, "claims to stand in"), None))
-    } else if stride.in_flight() {
-        in_the_air(stride, support, probe)
-    } else {
-        // It has walked off something, or been thrown. Whether it could get there is for the way.
-        let apex = stride.flight.apex_off(&stride.slopes(probe)?);
-        Ok((None, Some(stride.flight.resumed(to.origin.z, time, apex))))
-    }
-}
-
-fn take_off(stride: &Stride) -> Option<Finding> {
-    let velocity = stride.report.jump_velocity?;
-    let parts = [
-        ("upwards", velocity.z, fall_speed(stride.jump_height)),
-        ("forwards", velocity.with_z(0.0).length(), stride.speed),
-    ];
-    let (way, speed, limit) =
-        parts.into_iter().find(|(_, speed, limit)| *speed > limit * ROUNDING)?;
-    let check = if way == "upwards" { Check::Height } else { Check::Speed };
-    let reason = format!("jumps {way} at {speed:.1} m/s; its limit allows {limit:.1} m/s");
-    Some(Finding::reject(check, reason).measuring(speed, limit, Unit::MetresPerSecond))
-}
-
-fn contact(stride: &Stride, support: Support, claim: &str) -> Option<Finding> {
-    let suspect = |reason| Some(Finding::new(Verdict::Suspect, Check::Height, reason));
-    let (moved, slack) = (stride.displacement(), stride.tolerances.rise);
-    let climbs = stride.track.ground.is_none() && moved.z > slack;
+    has_just_stood: bool,
+) -> Option<Finding> {
+    let is_jump = stride.report.kind == ReportKind::Jump;
+    let claim = if is_jump { "jumps from" } else { "claims to stand in" };
+    let suspect = |reason| Some(Finding::suspect(Check::Height, reason).counted_as_doubt());
     match support {
+        _ if !stride.report.claims_ground() => None,
+        Support::Firm(_) => None,
         Support::Air => Some(Finding::reject(Check::Height, format!("{claim} mid-air"))),
-        Support::Perch if climbs => suspect("climbs with nothing walkable to stand on"),
-        // Staying in one odd place is one doubt, however many keys are pressed there.
-        Support::Beside if moved.length() > slack => {
-            suspect("claims contact beside a surface, with nothing under it")
+        Support::Steep if has_just_stood => None,
+        _ if is_jump && !has_just_stood => {
+            Some(Finding::reject(Check::Height, "jumps with nothing walkable to jump from"))
         }
-        _ => None,
+        Support::Steep => suspect("claims to stand on a face that is too steep"),
+        Support::Beside => suspect("claims to stand beside a surface, with nothing under it"),
     }
 }
 
-fn in_the_air(stride: &Stride, support: Support, probe: &Probe) -> Result<Outcome, Unresolved> {
-    let Stride { to, time, flight, tolerances, .. } = *stride;
-    let z = to.origin.z - tolerances.rise;
-    let touches = support.is_firm() || support == Support::Perch && z <= flight.energy;
-    // Whatever it touched last since the report before, it has left along that surface.
-    let margin = tolerances.support + probe.shapes.radius;
-    let mut slopes = slopes::between(probe, stride.from(), &to)?;
-    slopes.retain(|slope| slope.aims_at(to.origin, margin) && z <= slope.lift(flight.energy));
-    let glanced = flight.resumed(to.origin.z, time, flight.apex_off(&slopes));
-    if touches || !slopes.is_empty() && time - stride.track.time > SILENT_REST {
-        return Ok((None, Some(glanced.held_up())));
-    }
-    let flight = if slopes.is_empty() { flight } else { glanced };
-    let ceiling = flight.ceiling_at(time - f64::from(tolerances.lag));
-    if z <= ceiling {
-        return Ok((None, Some(flight)));
-    }
-    let start = flight.from.origin.z;
-    let (height, allowed) = (to.origin.z - start, ceiling + tolerances.rise - start);
-    let reason = if z > flight.apex {
-        format!("is {height:.1} m above its take-off; its limit allows {allowed:.1} m")
+/// The finding against a claim that nothing is in the way of, but that no arc leads to.
+pub(crate) fn out_of_reach(stride: &Stride, is_on_ground: bool, rise: f32) -> Finding {
+    let (z, limit) = (stride.to.origin.z, stride.ability.limits.highest_jump());
+    let (above, apex) = (z - stride.floor, stride.widest_arc().apex);
+    let how = if stride.arc.is_some() { "than its jump or fall allows" } else { "without a jump" };
+    if z > apex + rise {
+        let allowed = (apex + rise - stride.floor).max(0.0);
+        let reason = match stride.arc {
+            Some(_) => format!("is {above:.1} m above its take-off; its limit is {limit:.1} m"),
+            None => format!("rose {above:.1} m without a jump, where nothing leads up"),
+        };
+        Finding::reject(Check::Height, reason).measuring(above.max(0.0), allowed, Unit::Metres)
+    } else if is_on_ground {
+        let (distance, allowed) = (stride.distance(), stride.widest_arc().range(z - rise));
+        let further = if stride.arc.is_some() { ", further" } else { "" };
+        let reason = format!("crossed {distance:.1} m with nothing to walk on{further} {how}");
+        Finding::reject(Check::Height, reason).measuring(distance, allowed, Unit::Metres)
     } else {
-        format!("hovers: it has been in the air for {:.1} s", flight.adrift_for(time))
-    };
-    let finding = Finding::reject(Check::Height, reason).measuring(height, allowed, Unit::Metres);
-    // Walls and clefts can hold a body up, and terrain can lift it.
-    let finding = if support == Support::Air { finding } else { finding.only_suspect() };
-    Ok((Some(finding), Some(flight.reaching(to.origin.z))))
+        let side = if above < 0.0 { "below" } else { "above" };
+        let reason = format!(
+            "stays in the air, {:.1} m {side} its take-off, when it should have fallen",
+            above.abs()
+        );
+        Finding::reject(Check::Height, reason)
+    }
 }

@@ -1,9 +1,6 @@
-//! The checks, one to a module.
+//! The checks that look at a stride. Each returns what it has found, and changes nothing.
 
-pub(crate) mod doors;
-pub(crate) mod doubt;
 pub(crate) mod height;
 pub(crate) mod solid;
 pub(crate) mod speed;
-pub(crate) mod stamps;
 pub(crate) mod way;

@@ -1,84 +1,60 @@
 //! Solid: the point lies in its cell, and not inside a wall, a tree or the ground.
 
-use footfall_physics::{CELL_SIDE, Position, Rotation, Surface, Unresolved, Vec3};
+use footfall_physics::{Position, Surface, Unresolved};
 
-use crate::checks::doors;
-use crate::judgement::{Finding, describe};
-use crate::probe::{Build, Probe};
-use crate::{Check, Tolerances, Unit};
+use crate::findings::{Finding, describe};
+use crate::geometry::probe::Probe;
+use crate::geometry::shapes::Build;
+use crate::tolerances::Tolerances;
+use crate::verdict::{Check, Unit};
 
-/// The claim without its rotation, which says nothing of where an upright body fits.
-pub(crate) fn upright(claim: &Position) -> Position {
-    Position { rotation: Rotation::IDENTITY, ..*claim }
+/// How well a body fits at a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fit {
+    /// A ghost does, with room for the body's height.
+    Clear,
+    /// Only the core does, so it is pressed into something.
+    Pressed,
 }
 
-/// The claim in the cell that holds it, or what is wrong with it.
+pub(crate) fn outside_its_cell(claim: &Position) -> Finding {
+    let reason = format!("claims a point that is not in cell {}, nor in any beside it", claim.cell);
+    Finding::reject(Check::Solid, reason)
+}
+
+/// How a body fits at a point that is in its cell, or what is wrong with it.
 pub(crate) fn check(
     probe: &mut Probe,
-    claim: &Position,
+    at: &Position,
     tolerances: &Tolerances,
-) -> Result<Result<Position, Finding>, Unresolved> {
-    let Some(at) = locate(probe, claim)? else {
-        let reason = format!("the point is not in cell {}, nor in any beside it", claim.cell);
-        return Ok(Err(Finding::reject(Check::Solid, reason)));
-    };
-    if let Some(finding) = underground(probe, &at, tolerances)? {
+) -> Result<Result<Fit, Finding>, Unresolved> {
+    if let Some(finding) = underground(probe, at, tolerances)? {
         return Ok(Err(finding));
     }
-    let Some(surface) = probe.overlap(Build::Core, &at)? else { return Ok(Ok(at)) };
-    let finding = match doors::name(probe, surface, &at) {
+    if probe.obstruction(Build::Tall, at)?.is_none()
+        || probe.obstruction(Build::Ghost, at)?.is_none() && probe.has_headroom(at)?
+    {
+        return Ok(Ok(Fit::Clear));
+    }
+    let Some(surface) = probe.obstruction(Build::Core, at)? else { return Ok(Ok(Fit::Pressed)) };
+    let finding = match probe.door_name(surface, at) {
         Some(door) => Finding::reject(Check::Door, format!("stands in {door}")),
         None => Finding::reject(Check::Solid, format!("stands inside {}", describe(surface))),
     };
     Ok(Err(finding.blocked_by(Some(surface))))
 }
 
-/// A client chooses its cell before a step lifts it, so the cell may be a sub-step out of date.
-fn locate(probe: &Probe, claim: &Position) -> Result<Option<Position>, Unresolved> {
-    /// Metres. A point on a cell's very border is taken to be this far inside the cell that it names,
-    /// since the ground need not meet across a landblock's edge.
-    const BORDER: f32 = 0.001;
-    let (centre, slack) = (probe.shapes.centre(claim), probe.shapes.radius);
-    let layout = probe.pipeline.block(claim.cell.landblock())?.landblock.layout();
-    if claim.cell.is_room() {
-        let nudges = [Vec3::ZERO, Vec3::NEG_Z, Vec3::Z, Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y];
-        let mut found = probe.pipeline.find_cell(*claim, centre)?;
-        if found.is_none_or(|at| !at.cell.is_room()) {
-            let holds = |nudge: Vec3| {
-                layout.room(claim.cell).is_some_and(|room| room.contains(centre + nudge * slack))
-            };
-            // Otherwise the outdoors will do only for a room that opens onto it.
-            let near = nudges.into_iter().any(holds);
-            found = if near { found.or(Some(*claim)) } else { None };
-        }
-        return Ok(found);
-    }
-    let (column, row) = claim.cell.column_row();
-    let corner = Vec3::new(column as f32, row as f32, 0.0) * CELL_SIDE;
-    let within = claim.origin.clamp(corner + BORDER, corner + CELL_SIDE - BORDER);
-    let within = within.with_z(claim.origin.z);
-    let outside = (claim.origin - within).abs().max_element();
-    if outside > slack {
-        return Ok(None);
-    }
-    let on_border = (outside <= 2.0 * BORDER).then_some(Position { origin: within, ..*claim });
-    let porch = layout.rooms().find(|room| room.has_exit() && room.contains(centre));
-    Ok(porch
-        .map(|room| Position { cell: room.id(), ..*claim })
-        .or(on_border)
-        .or_else(|| claim.outdoors()))
-}
-
 /// Terrain meets a body only at its lowest point, which wades as deep as the water lets it.
 fn underground(
-    probe: &Probe,
+    probe: &mut Probe,
     at: &Position,
     tolerances: &Tolerances,
 ) -> Result<Option<Finding>, Unresolved> {
     if at.cell.is_room() {
         return Ok(None);
     }
-    let Some(ground) = probe.pipeline.ground(at.cell.landblock(), at.origin.x, at.origin.y)? else {
+    let Some(ground) = probe.pipeline().ground(at.cell.landblock(), at.origin.x, at.origin.y)?
+    else {
         return Ok(None);
     };
     let foot = probe.shapes.centre(at).z - probe.shapes.radius;

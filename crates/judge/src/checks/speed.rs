@@ -1,204 +1,158 @@
-//! Speed: each stride takes time, and a report cannot arrive before it was sent.
+//! Speed: how far one report can go, and what its stride costs in time.
 //!
-//! Reports carry no time of their own. So the judge keeps the earliest time at which the last one
-//! can have been sent, moves it on by the least time that each stride needs, and rejects when that
-//! passes the time of arrival. It never falls further behind than lag explains, so standing still
-//! banks no more than that. Lag delays reports but does not merge them, so one stride is capped too.
+//! Lag delays reports but does not merge them, so one stride is capped whatever the time. The
+//! [account](crate::accounts::time) holds a run of strides to the clock.
 
-use footfall_physics::{GRAVITY, MAX_SPEED, Unresolved};
-use serde::{Deserialize, Serialize};
+use footfall_physics::{GRAVITY, MAX_SPEED};
 
-use crate::flight::{Flight, fall_speed};
-use crate::judgement::Finding;
-use crate::player::Basis;
-use crate::probe::Probe;
-use crate::slopes::Slope;
-use crate::stride::{Footing, REPORT_INTERVAL, Stride};
-use crate::{Check, Tolerances, Unit};
+use crate::accounts::time::{Cost, Gain};
+use crate::arc::{REBOUND, fall_seconds, least_fall_seconds};
+use crate::findings::Finding;
+use crate::geometry::faces::Face;
+use crate::limits::{fall_speed, height_of_speed};
+use crate::report::REPORT_INTERVAL;
+use crate::stride::{MeleeSpeed, STAIRS, Stride};
+use crate::verdict::{Check, Unit};
 
 /// Seconds of its landing speed that a body coasts: friction leaves 0.05 of it after each second.
 const COAST: f32 = 0.334;
-/// Seconds after which friction has left next to nothing.
-const COAST_ENDS: f32 = 2.0;
-/// The share of its speed into the ground with which a body rebounds, free of friction.
-const REBOUND: f32 = 0.05;
-/// Landings a second that count in full. Hopping faster leaves less time to coast: the most that
-/// the shortest jump can gain, at the best rhythm, is 0.3 s in each second.
-const LANDING_RATE: f32 = 0.9;
-/// Metres that a slide carries a body for each metre that it falls, on the gentlest steep slope.
-const SLIDE_RUN: f32 = 1.0;
-/// The slowest that a silent slide is taken to descend, in m/s, as it may down a gully.
-pub(crate) const SLOWEST_SLIDE: f32 = 1.0;
-/// Metres that a client may slide from a teleport's destination.
-pub(crate) const PLACEMENT_REACH: f32 = 4.0;
+/// Metres that a slope can add to a flight, for each metre of height that its speed would buy, and
+/// for each metre that it descends.
+const THROW: f32 = 0.5;
+const SLIDE: f32 = 1.5;
+/// The same down the crease between two steep faces, and the deepest such crease.
+const GULLY: f32 = 4.0;
+const DEEPEST_GULLY: f32 = 20.0;
+/// Metres from its target within which a player sticks to it, with room for lag.
+pub(crate) const STICKING_REACH: f32 = 8.0;
 
-/// How much of its time a player has spent.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Pace {
-    /// The earliest time at which the last report can have been sent, if that is later than lag alone
-    /// says.
-    sent: Option<f64>,
-    coast: Option<Coast>,
-    /// The time by which all past landings would have been earned, at the rate that counts.
-    landings_earned: Option<f64>,
+/// What is known of a stride besides its ends.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Course {
+    /// Whether the straight line can be walked.
+    pub(crate) is_walked: bool,
+    /// The highest and the lowest z of the steep faces that it may have met.
+    pub(crate) steep: Option<(f32, f32)>,
+    /// The length of the horizontal part of the ground's normal, if the stride ends on the ground.
+    pub(crate) landing_tilt: Option<f32>,
 }
 
-/// The velocity left over from a landing, which adds to running while it dies away.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Coast {
-    speed: f32,
-    /// The seconds of running that it is worth.
-    worth: f32,
-    until: f64,
+impl Course {
+    /// With every kind of slope along it: all that can be said without geometry.
+    pub(crate) const ANY: Self =
+        Self { is_walked: false, steep: Some((f32::MAX, f32::MIN)), landing_tilt: Some(1.0) };
+
+    /// The same, past these faces too.
+    pub(crate) fn past(mut self, faces: &[Face], stride: &Stride) -> Self {
+        let energy = stride.widest_arc().energy;
+        for face in faces.iter().filter(|face| face.is_steep() && face.bottom <= energy) {
+            let (top, bottom) = self.steep.unwrap_or((f32::MIN, f32::MAX));
+            self.steep = Some((top.max(face.top), bottom.min(face.bottom)));
+        }
+        self
+    }
 }
 
-/// How far a stride may go.
+/// How far a stride may go, and what it costs.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Allowance {
-    speed: f32,
-    /// Metres that take no time: those of a slide or a placement.
-    free: f32,
-    /// Seconds that the client can have moved without reporting.
-    silence: f32,
-    /// Seconds between the earliest sending of the last report and the arrival of this one.
-    elapsed: f32,
-    /// Whether it may have slid down something steep.
-    slid: bool,
+    /// The most metres across that one report can cover, whatever the time.
+    pub(crate) reach: f32,
+    pub(crate) cost: Cost,
 }
 
 impl Allowance {
-    /// The metres that one stride can cover, whatever the time.
-    pub(crate) fn longest_stride(&self) -> f32 {
-        self.speed * self.silence + self.free
-    }
+    pub(crate) fn of(stride: &Stride, course: &Course) -> Self {
+        let Stride { ability, tolerances, .. } = stride;
+        let (from, to) = (stride.from.origin.z, stride.to.origin.z);
+        let (arc, distance) = (stride.widest_arc(), stride.distance());
+        let speed = match ability.melee {
+            MeleeSpeed::Sticking => ability.top_speed(),
+            _ => ability.ground_speed(),
+        };
+        let air = match stride.arc {
+            Some(arc) => arc.seconds_to(to - tolerances.rise),
+            None if course.is_walked => 0.0,
+            None => fall_seconds(from - to),
+        };
+        // The timer that a report waits for runs on in the air.
+        let timer = REPORT_INTERVAL - stride.arc.map_or(0.0, |_| air.min(REPORT_INTERVAL));
+        let mut reach = speed * (timer + tolerances.freeze + stride.unreported) + arc.speed * air;
 
-    /// The same, for a way that began so many metres earlier.
-    pub(crate) fn longer_by(self, metres: f32) -> Self {
-        Self { free: self.free + metres, ..self }
-    }
-
-    pub(crate) fn metres(&self) -> f32 {
-        self.speed * self.silence.min(self.elapsed) + self.free
-    }
-
-    pub(crate) fn check(&self, stride: &Stride) -> Option<Finding> {
-        let (distance, allowed) = (stride.distance(), self.metres());
-        (distance > allowed).then(|| {
-            let (limit, lag) = (stride.speed, stride.tolerances.lag);
-            let reason = if distance > self.longest_stride() {
-                format!("moved {distance:.1} m in one report; {limit:.1} m/s allows {allowed:.1} m")
-            } else {
-                format!(
-                    "has outrun {limit:.1} m/s by more than {lag} s of lag explains: \
-                     moved {distance:.1} m with {allowed:.1} m left"
-                )
+        // Speed beyond the player's own is paid for by what it has descended since it last stood.
+        let own = ability.air_speed();
+        let paid = fall_speed(height_of_speed(own) + (stride.floor - to).max(0.0));
+        let gain = |faster: f32, seconds: f32| {
+            let metres =
+                |faster: f32| distance.min(faster * seconds) * (1.0 - speed / faster).max(0.0);
+            Gain { most: metres(faster), paid: metres(faster.min(paid)) }
+        };
+        let mut in_flight = gain(arc.speed, air);
+        if let Some((top, bottom)) = course.steep {
+            let (lowest, descent) = (from.min(to), (from - to).max(0.0));
+            let gully = (top.min(from) - bottom.max(to)).clamp(0.0, DEEPEST_GULLY);
+            reach += THROW * (arc.energy - to).max(0.0) + SLIDE * descent + GULLY * gully;
+            let sliding = std::f32::consts::SQRT_2 * fall_seconds(top.min(arc.energy) - lowest);
+            let thrown = gain(arc.speed_off(lowest, 1.0), sliding);
+            in_flight = Gain {
+                most: thrown.most.max(in_flight.most),
+                paid: thrown.paid.max(in_flight.paid),
             };
-            Finding::reject(Check::Speed, reason).measuring(distance, allowed, Unit::Metres)
+        }
+
+        let has_flown = stride.arc.is_some() || !course.is_walked && from - to > tolerances.rise;
+        let landing = course.landing_tilt.filter(|_| has_flown).map(|tilt| {
+            let left = arc.speed_off(to, if course.steep.is_some() { 1.0 } else { tilt });
+            let left =
+                if ability.melee == MeleeSpeed::None { left } else { left.min(paid.max(own)) };
+            // Friction does not act while it rebounds.
+            let rebound = 2.0 * REBOUND * fall_speed(arc.apex - to).min(MAX_SPEED) / GRAVITY;
+            let beyond_own = |faster: f32| (faster - own).max(0.0) * (COAST + rebound);
+            let gain =
+                Gain { most: own * COAST + beyond_own(left), paid: beyond_own(left.min(paid)) };
+            (gain, left)
+        });
+        reach += landing.map_or(0.0, |(gain, _)| gain.most);
+        reach += if stride.arc.is_none() { stride.coasting.1 } else { 0.0 };
+
+        let mut metres = distance;
+        if let MeleeSpeed::Following(target_moved) = ability.melee {
+            metres = target_moved.max(distance * speed / ability.top_speed());
+            reach += 2.0 * STICKING_REACH;
+        }
+        let walked_down = STAIRS * distance + 2.0 * tolerances.support;
+        let since_top = |z: f32| least_fall_seconds(arc.energy - z);
+        let cost = Cost {
+            distance,
+            metres,
+            speed,
+            run_speed: ability.limits.run_speed,
+            least_seconds: (since_top(to + walked_down) - since_top(from)).max(0.0),
+            in_flight,
+            landing,
+            hopping_credit: ability.limits.run_speed.max(ability.limits.take_off_speed()),
+        };
+        Self { reach, cost }
+    }
+
+    /// Rejects a stride that no one report can cover.
+    pub(crate) fn check_reach(&self) -> Option<Finding> {
+        let (Cost { distance, run_speed, .. }, reach) = (self.cost, self.reach);
+        (distance > reach).then(|| {
+            let reason = format!(
+                "moved {distance:.1} m in one report; at its limit of {run_speed:.1} m/s the most \
+                 is {reach:.1} m"
+            );
+            Finding::reject(Check::Speed, reason).measuring(distance, reach, Unit::Metres)
         })
     }
-}
 
-impl Pace {
-    /// The horizontal speed that the player may still have from a landing.
-    pub(crate) fn coasting(&self, time: f64) -> f32 {
-        self.coast.filter(|coast| time <= coast.until).map_or(0.0, |coast| coast.speed)
-    }
-
-    fn earliest_sending(&self, arrival: f64, tolerances: &Tolerances) -> f64 {
-        let coasting = self.coast.filter(|coast| arrival <= coast.until);
-        let by_lag = arrival - f64::from(tolerances.lag + coasting.map_or(0.0, |c| c.worth));
-        self.sent.map_or(by_lag, |sent| sent.max(by_lag))
-    }
-
-    /// The allowance if every slope lay between: all that can be said without geometry.
-    pub(crate) fn widest_allowance(&self, stride: &Stride) -> Allowance {
-        let top = if stride.in_flight() { stride.flight.energy } else { stride.from().origin.z };
-        self.allowance_given(stride, top, (top - stride.to.origin.z).max(f32::MIN_POSITIVE))
-    }
-
-    /// The allowance for a stride too long for its slopes to be looked at. Only a great fall goes so
-    /// far, and a slope can throw it no further than twice its depth.
-    pub(crate) fn far_allowance(&self, stride: &Stride) -> Allowance {
-        let top = if stride.in_flight() { stride.flight.energy } else { stride.from().origin.z };
-        let (plain, depth) = (self.allowance_given(stride, top, 0.0), top - stride.to.origin.z);
-        Allowance { free: plain.free + 2.0 * depth.max(0.0), slid: true, ..plain }
-    }
-
-    pub(crate) fn allowance(
-        &self,
-        stride: &Stride,
-        footing: &Footing,
-        probe: &Probe,
-    ) -> Result<Allowance, Unresolved> {
-        let from = stride.from().origin.z;
-        let top = if stride.in_flight() { stride.flight.apex } else { from };
-        let plain = self.allowance_given(stride, top, 0.0);
-        let descends = stride.in_flight() || from - stride.to.origin.z > probe.shapes.radius;
-        if !descends || footing.walked && stride.distance() <= plain.metres() {
-            return Ok(plain);
-        }
-        let slopes = stride.slopes(probe)?;
-        let top = if stride.in_flight() { stride.flight.apex_off(&slopes) } else { from };
-        let met = |slope: &&Slope| slope.is_steep() && slope.bottom <= top + probe.shapes.radius;
-        // A fall is turned aside from its top down to the foot of the last steep face.
-        let foot = slopes.iter().filter(met).map(|slope| slope.bottom).fold(f32::MAX, f32::min);
-        let slide = if foot < f32::MAX { top - stride.to.origin.z } else { 0.0 };
-        Ok(self.allowance_given(stride, top, slide.max(0.0)))
-    }
-
-    /// `top` is the highest that the stride can have been, and `slide` how far it can have slid down.
-    fn allowance_given(&self, stride: &Stride, top: f32, slide: f32) -> Allowance {
-        let (track, tolerances) = (stride.track, stride.tolerances);
-        let (placed, flew) = (track.basis == Basis::Placed, stride.in_flight());
-        let airborne = Flight::duration(top, track.at.origin.z, stride.to.origin.z);
-        let silence =
-            REPORT_INTERVAL + tolerances.freeze + track.unseen + airborne + slide / SLOWEST_SLIDE;
-        let in_air = if flew { stride.flight.speed } else { 0.0 };
-        Allowance {
-            speed: stride.speed.max(in_air).max(self.coasting(track.time)),
-            free: slide * SLIDE_RUN + if placed { PLACEMENT_REACH } else { 0.0 },
-            silence,
-            elapsed: (stride.time - self.earliest_sending(track.time, tolerances)).max(0.0) as f32,
-            slid: slide > 0.0,
-        }
-    }
-
-    /// Charges a stride that has been followed. One that was too long starts the count afresh, so
-    /// that it is one offence.
-    pub(crate) fn spend(&mut self, stride: &Stride, allowance: &Allowance) {
-        let needed = (stride.distance() - allowance.free).max(0.0) / allowance.speed;
-        let sent = self.earliest_sending(stride.track.time, stride.tolerances) + f64::from(needed);
-        self.sent = (stride.distance() <= allowance.metres()).then_some(sent);
-    }
-
-    /// Gives credit for the speed that a stride on the ground may have landed with.
-    pub(crate) fn land(&mut self, stride: &Stride, allowance: &Allowance, footing: &Footing) {
-        let (track, z) = (stride.track, stride.to.origin.z);
-        if !(stride.in_flight() || allowance.slid || track.basis == Basis::Placed) {
-            return;
-        }
-        let falling = fall_speed(stride.flight.apex - z).min(MAX_SPEED);
-        let ground = footing.support.ground().filter(|_| !allowance.slid);
-        let tilt = ground.map_or(1.0, |ground| ground.plane.normal.with_z(0.0).length());
-        let most =
-            fall_speed(stride.flight.energy - z).clamp(stride.speed.min(MAX_SPEED), MAX_SPEED);
-        let speed = (stride.flight.speed + falling * tilt).min(most);
-        let rebounding = 2.0 * REBOUND * most / GRAVITY;
-        let share = self.earn_landing(stride.time, stride.tolerances);
-        let worth = share * speed * (COAST + rebounding) / stride.speed;
-
-        let sent = self.earliest_sending(stride.time, stride.tolerances);
-        let until = stride.time + f64::from(COAST_ENDS + stride.tolerances.lag);
-        (self.sent, self.coast) =
-            (Some(sent - f64::from(worth)), Some(Coast { speed, worth, until }));
-    }
-
-    /// The share of a landing that has been earned by `time`.
-    fn earn_landing(&mut self, time: f64, tolerances: &Tolerances) -> f32 {
-        let longest = time - f64::from(tolerances.lag + COAST_ENDS);
-        let earned = self.landings_earned.map_or(longest, |earned| earned.max(longest));
-        let share = ((time - earned) as f32 * LANDING_RATE).clamp(0.0, 1.0);
-        self.landings_earned = Some(earned + f64::from(share / LANDING_RATE));
-        share
+    /// The longest way that the stride may have taken in so many seconds. Whether the straight line
+    /// is too fast is for the account to say.
+    pub(crate) fn longest_way(&self, stride: &Stride, seconds: f32) -> f32 {
+        let Cost { distance, in_flight, landing, .. } = self.cost;
+        let gained = in_flight.most + landing.map_or(stride.coasting.1, |(gain, _)| gain.most);
+        let speed = stride.ability.top_speed();
+        (speed * seconds + gained).max(distance + speed).min(self.reach)
     }
 }

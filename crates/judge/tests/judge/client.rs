@@ -10,7 +10,7 @@ use footfall_physics::{
 use footfall_world::Spawn;
 use footfall_world::players::{PlayerLimits, Report, ReportKind};
 
-use crate::court::PLAYER;
+use crate::test_world::PLAYER;
 
 /// However fast its frames, a client lets this many seconds gather before it moves anything.
 const LEAST_QUANTUM: f32 = 1.0 / 30.0;

@@ -10,8 +10,8 @@ use rand::rngs::Xoshiro256PlusPlus as Dice;
 use rand::{RngExt, SeedableRng};
 
 use crate::client::Keys;
-use crate::court::*;
 use crate::game::Game;
+use crate::test_world::*;
 
 /// Wanderers in a usual run. `WANDERERS=5000` makes a thorough one.
 const WANDERERS: u64 = 120;

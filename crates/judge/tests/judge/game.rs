@@ -9,10 +9,10 @@ use footfall_world::players::{Judgement, Notice, PlayerLimits, Report, Teleport}
 use footfall_world::{Object, Spawn};
 
 use crate::client::{Client, Keys};
-use crate::court::{Court, PLAYER};
+use crate::test_world::{PLAYER, TestWorld};
 
 pub(crate) struct Game {
-    court: Court,
+    world: TestWorld,
     pub(crate) client: Client,
     /// Seconds in one of the client's frames.
     pub(crate) frame: f32,
@@ -36,17 +36,17 @@ impl Game {
         (start, scale): (Position, f32),
         limits: PlayerLimits,
     ) -> Self {
-        let mut court = Court::empty(land).enforcing();
-        objects.iter().for_each(|object| drop(court.run(object.clone())));
-        court.run(Notice::MIRRORED);
-        court.time = 60.0;
-        let client = Client::new(court.session.world().atlas().clone(), start, scale, limits);
+        let mut world = TestWorld::empty(land).enforcing();
+        objects.iter().for_each(|object| drop(world.run(object.clone())));
+        world.run(Notice::MIRRORED);
+        world.time = 60.0;
+        let client = Client::new(world.session.world().atlas().clone(), start, scale, limits);
         let object = Some(Object::new(client.profile, models::HUMAN));
-        court.run(Notice::Teleport { id: PLAYER, teleport: Teleport::to(start), object });
-        court.run(Notice::Limits { id: PLAYER, limits });
+        world.run(Notice::Teleport { id: PLAYER, teleport: Teleport::to(start), object });
+        world.run(Notice::Limits { id: PLAYER, limits });
         let (reports, orders, followed, corrections) = Default::default();
         let (frame, delay, stalled_until) = (1.0 / 30.0, 0.3, 0.0);
-        Self { court, client, frame, delay, stalled_until, reports, orders, followed, corrections }
+        Self { world, client, frame, delay, stalled_until, reports, orders, followed, corrections }
     }
 
     pub(crate) fn play(&mut self, seconds: f32, keys: Keys) {
@@ -58,35 +58,35 @@ impl Game {
     /// One frame of this length.
     pub(crate) fn pass(&mut self, seconds: f32, keys: Keys) {
         self.client.frame(seconds, keys);
-        self.court.time += f64::from(seconds);
-        let now = self.court.time;
+        self.world.time += f64::from(seconds);
+        let now = self.world.time;
         while let Some((_, to, stamp)) = self.orders.pop_front_if(|order| order.0 <= now) {
             self.client.obey(to, stamp);
         }
         let arrival = now.max(self.stalled_until) + self.delay;
         self.reports.extend(self.client.outbox.drain(..).map(|report| (arrival, report)));
         while let Some((arrival, report)) = self.reports.pop_front_if(|report| report.0 <= now) {
-            self.court.time = arrival;
+            self.world.time = arrival;
             self.serve(report);
         }
-        self.court.time = now;
+        self.world.time = now;
     }
 
     /// Holds up every message, either way, unless they are held up already.
     pub(crate) fn stall(&mut self, seconds: f64) {
-        if self.stalled_until < self.court.time {
-            self.stalled_until = self.court.time + seconds;
+        if self.stalled_until < self.world.time {
+            self.stalled_until = self.world.time + seconds;
         }
     }
 
     fn serve(&mut self, report: Report) {
-        let judgement = self.court.hear(0.0, report);
+        let judgement = self.world.report(0.0, report);
         if !judgement.discard {
             self.followed.push(report.at);
         }
         if let Some(to) = judgement.correction {
             self.corrections.push(judgement);
-            let arrival = self.court.time.max(self.stalled_until) + self.delay;
+            let arrival = self.world.time.max(self.stalled_until) + self.delay;
             self.orders.push_back((arrival, to, self.corrections.len() as u16));
         }
     }

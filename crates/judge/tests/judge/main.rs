@@ -1,10 +1,20 @@
-//! The judge in live worlds under the retail rules: single reports, and clients in a closed loop.
+//! The judge in live worlds under the retail rules, a few reports at a time.
 
-mod checks;
+mod arrivals;
+mod changes;
 mod client;
 mod closed_loop;
-mod court;
+mod corrections;
+mod doors;
 mod game;
-mod loopholes;
+mod height;
+mod missing_data;
+mod movement_budget;
+mod outages;
 mod policy;
+mod reasons;
 mod repeatable;
+mod solid;
+mod speed;
+mod test_world;
+mod way;

@@ -6,40 +6,40 @@ use footfall_physics::ObjectId;
 use footfall_world::players::{Check, Claim, Heard, Judgement, Witness};
 use footfall_world::{Request, World};
 
-use crate::court::*;
+use crate::test_world::*;
 
-fn blink(court: &Court, explain: bool) -> Request {
-    court.request(Claim { id: PLAYER, report: court.standing(INSIDE), explain })
+fn blink(world: &TestWorld, explain: bool) -> Request {
+    world.request(Claim { id: PLAYER, report: world.standing(INSIDE), explain })
 }
 
 #[test]
 fn a_deferred_search_sees_the_world_as_it_was() {
-    let mut court = Court::at_the_door();
-    let at_once = court.session.execute(&blink(&court, false)).unwrap();
+    let mut world = TestWorld::at_the_door();
+    let at_once = world.session.execute(&blink(&world, false)).unwrap();
 
-    let mut court = Court::at_the_door();
-    let Heard::Search(search) = court.session.execute_quickly(&blink(&court, false)).unwrap()
+    let mut world = TestWorld::at_the_door();
+    let Heard::Search(search) = world.session.execute_quickly(&blink(&world, false)).unwrap()
     else {
         panic!("a blink takes a long search");
     };
-    court.set_door(OPEN);
-    assert_eq!(search.finish(&mut court.session).unwrap(), at_once);
+    world.set_door(OPEN);
+    assert_eq!(search.finish(&mut world.session).unwrap(), at_once);
 }
 
 #[test]
 fn a_report_that_needs_no_search_is_judged_the_same_when_deferred() {
     let round_the_corner = [67.0, 57.0, 0.0];
-    let at_once = Court::at_the_door().stand(0.0, round_the_corner);
-    let mut court = Court::at_the_door();
-    let claim = Claim { id: PLAYER, report: court.standing(round_the_corner), explain: false };
-    let search = court.session.defer(&court.request(claim)).unwrap();
-    assert_eq!(judgement(search.finish(&mut court.session).unwrap()), at_once);
+    let at_once = TestWorld::at_the_door().stand(0.0, round_the_corner);
+    let mut world = TestWorld::at_the_door();
+    let claim = Claim { id: PLAYER, report: world.standing(round_the_corner), explain: false };
+    let search = world.session.defer(&world.request(claim)).unwrap();
+    assert_eq!(judgement(search.finish(&mut world.session).unwrap()), at_once);
 }
 
 #[test]
 fn on_request_a_judgement_tells_the_ground_that_it_covered() {
-    let mut court = Court::at_the_door();
-    let judgement = judgement(court.session.execute(&blink(&court, true)).unwrap());
+    let mut world = TestWorld::at_the_door();
+    let judgement = judgement(world.session.execute(&blink(&world, true)).unwrap());
     let evidence = judgement.evidence.unwrap();
     assert!(evidence.covered.iter().filter(|at| at.cell.is_room()).count() > 100);
     assert_eq!(evidence.before.recent().count(), 1);
@@ -61,17 +61,18 @@ impl Witness for Notebook {
 
 #[test]
 fn a_rejects_scene_is_enough_to_judge_it_again() {
-    let (mut court, notebook) = (Court::at_the_door().enforcing(), Arc::new(Notebook::default()));
-    court.session.world().set_witness(notebook.clone());
-    assert_rejected(&court.stand(1.0, INSIDE), Check::Door);
-    assert_rejected(&court.stand(9.0, INSIDE), Check::Stamps);
-    court.stamps.1 = 2;
-    assert_rejected(&court.stand(1.0, [400.0, 53.0, 0.0]), Check::Speed);
+    let (mut world, notebook) =
+        (TestWorld::at_the_door().enforcing(), Arc::new(Notebook::default()));
+    world.session.world().set_witness(notebook.clone());
+    assert_rejected(&world.stand(1.0, INSIDE), Check::Door);
+    assert_rejected(&world.stand(30.0, INSIDE), Check::Stamps);
+    world.stamps.1 = 2;
+    assert_rejected(&world.stand(1.0, [400.0, 53.0, 0.0]), Check::Speed);
 
     let notes = notebook.0.lock().unwrap();
     assert_eq!(notes.len(), 3);
     for (scene, report, verdict) in notes.iter() {
-        let mut again = Court::empty(cottage());
+        let mut again = TestWorld::empty(cottage());
         scene.iter().for_each(|request| drop(again.session.execute(request).unwrap()));
         assert_eq!(&judgement(again.session.execute(report).unwrap()), verdict);
     }

@@ -6,7 +6,7 @@ use footfall_wire::{ToProto, pb};
 use footfall_world::players::Notice;
 use footfall_world::{Command, InstanceId, Refusal, Request, Session};
 
-use super::leash::Hold;
+use super::budgets::Hold;
 use super::{Grant, Mover, Need, Role};
 use crate::worlds::Tenant;
 
@@ -34,6 +34,11 @@ impl<'a> Guard<'a> {
         Some(pb::Reply { id: command.id, answer: Some(Answer::Refusal(Box::new(why.clone()))) })
     }
 
+    /// Whether the times that its sender gives are the world's.
+    pub(crate) fn keeps_the_clock(&self) -> bool {
+        self.grant.role == Role::Server
+    }
+
     /// Refuses a command, or makes it what its sender may ask. Keep the result until it has run.
     /// `now` is footfall's own clock, and `is_held_up` whether it would wait behind a search.
     pub(crate) fn check(
@@ -43,10 +48,12 @@ impl<'a> Guard<'a> {
         now: f64,
         is_held_up: bool,
     ) -> Result<Option<Hold>, Refusal> {
+        if !self.keeps_the_clock() {
+            request.time = self.tenant.world.clock().at(now);
+        }
         match self.grant.role {
             Role::Client(mover) if is_its_own(mover, request) => {
-                request.time = now;
-                self.tenant.leashes.hold(mover, session, request, is_held_up).map(Some)
+                self.tenant.budgets.charge(mover, session, request, now, is_held_up).map(Some)
             }
             Role::Client(_) | Role::Viewer => {
                 self.grant.require(need(&request.command))?;

@@ -1,8 +1,8 @@
 //! Who is calling, and what they may do.
 
+mod budgets;
 mod guard;
 mod issued;
-mod leash;
 mod pages;
 
 use std::collections::HashMap;
@@ -14,8 +14,8 @@ use footfall_physics::ObjectId;
 use footfall_world::{InstanceId, Refusal};
 use ring::{digest, hmac};
 
+pub(crate) use self::budgets::Budgets;
 pub(crate) use self::guard::Guard;
-pub(crate) use self::leash::Leashes;
 pub(crate) use self::pages::admit_to_page;
 use crate::config::{self, Access};
 

@@ -3,10 +3,10 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use footfall_physics::{
-    Body, Kind, ModelId, ObjectId, Obstacle, Outcome, Placement, Profile, State, Unresolved,
-};
+use footfall_judge::Context;
+use footfall_physics::{Kind, ModelId, ObjectId, Obstacle, Profile, State};
 
+use super::reports::Live;
 use super::{Player, PlayerLimits, Teleport};
 use crate::area::{Area, Stop};
 use crate::commit::Shadow;
@@ -40,9 +40,16 @@ impl Area<'_, '_> {
         };
         let model = Arc::clone(self.tools.models.of(self.world.atlas(), &object)?);
         let mut obstacle = Obstacle::new(object.profile, model, to);
-        let placed = self.land(&obstacle)?;
-        let mut player = player.unwrap_or_else(|| Box::new(Player::standing(&Body::at(to), time)));
-        player.teleport(&teleport, placed.as_ref(), time);
+        let (court, terms) = (&self.world.court, self.world.court.terms());
+        let context = Context {
+            surroundings: &Live { zones: &self.zones, court },
+            rules: &self.world.rules,
+            tolerances: &terms.tolerances,
+            actor: (&obstacle).into(),
+            time,
+        };
+        let player =
+            Box::new(context.teleport(player.as_deref(), &teleport, &mut self.tools.scratch)?);
         let body = player.body();
         obstacle.set(object.profile, body.position);
         let cells = self.shadow_of_player(&obstacle)?;
@@ -55,20 +62,6 @@ impl Area<'_, '_> {
             Resident { obstacle, motion_table, body, cells, sliding_on, attention, player };
         self.zones.admit(resident, None, &self.world.rules);
         Ok(())
-    }
-
-    /// Where a client places itself, among what it is sure to see. `None` if that cannot be told.
-    fn land(&mut self, player: &Obstacle) -> Result<Option<Body>, Stop> {
-        let (at, (mut pipeline, _)) = (*player.position(), self.pipeline());
-        let placed = pipeline.without(
-            |object| object.kind.is_creature(),
-            |pipeline| pipeline.place(player.into(), &Body::at(at), &Placement::near(at)),
-        );
-        match placed {
-            Ok(placed) => Ok((placed.outcome == Outcome::Ok).then_some(placed.body)),
-            Err(Unresolved::Hole(_)) => Ok(None),
-            Err(needs) => Err(needs.into()),
-        }
     }
 
     pub(super) fn set_limits(&mut self, id: ObjectId, limits: PlayerLimits) -> Result<(), Stop> {

@@ -28,6 +28,8 @@ pub struct Judging {
     pub terms: Arc<Terms>,
     /// Whether the landblock is mirrored.
     pub mirrored: bool,
+    /// Whether the mirror as a whole is finished.
+    pub finished: bool,
 }
 
 /// Its lock is held only to read or write it, with nothing taken inside.
@@ -50,6 +52,14 @@ impl World {
     /// Replaces the terms on which it judges.
     pub fn set_terms(&self, terms: Terms) {
         self.court.edit(|state| state.terms = Arc::new(terms));
+        self.keep_history_for_judging();
+    }
+
+    /// Has the store keep as much of its past as verdicts need, from when they can first be given.
+    pub(crate) fn keep_history_for_judging(&self) {
+        if self.court.is_finished() {
+            self.history_seconds.set(self.court.terms().tolerances.history_seconds());
+        }
     }
 
     /// Has `witness` told of its rejects.
@@ -109,12 +119,13 @@ impl Court {
     }
 
     pub(crate) fn save(&self, instance: InstanceId, landblock: LandblockId) -> Judging {
-        Judging { terms: self.terms(), mirrored: self.is_mirrored(instance, landblock) }
+        let (mirrored, finished) = (self.is_mirrored(instance, landblock), self.is_finished());
+        Judging { terms: self.terms(), mirrored, finished }
     }
 
     pub(crate) fn restore(&self, instance: InstanceId, landblock: LandblockId, saved: &Judging) {
         self.edit(|state| {
-            (state.terms, state.finished) = (Arc::clone(&saved.terms), true);
+            (state.terms, state.finished) = (Arc::clone(&saved.terms), saved.finished);
             state.marks.insert((instance, landblock), saved.mirrored);
         });
     }

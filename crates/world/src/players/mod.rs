@@ -4,19 +4,19 @@
 //! their zones locked. One that needs a long search becomes a [`Search`], which holds no lock.
 
 mod arrivals;
-mod athlete;
 mod court;
+mod limited;
 mod reports;
 mod search;
 mod witness;
 
 pub use footfall_judge::{
-    Check, Evidence, Judgement, Keys, Limits as PlayerLimits, Measure, Player, Policy, Report,
-    ReportKind, Teleport, Tolerances, Unit, Verdict,
+    Check, Evidence, Judgement, Keys, LimitedMover, Limits as PlayerLimits, Measure,
+    MovementBudget, OverBudget, Player, Policy, Report, ReportKind, Teleport, Tolerances, Unit,
+    Verdict,
 };
 use footfall_physics::ObjectId;
 
-pub use self::athlete::Athlete;
 pub(crate) use self::court::Court;
 pub use self::court::{Judging, Terms};
 pub use self::reports::Heard;
@@ -107,7 +107,10 @@ impl Area<'_, '_> {
                 self.teleport(*id, teleport, object.as_ref())?;
             }
             Notice::Limits { id, limits } => self.set_limits(*id, *limits)?,
-            &Notice::Mirror { finished, loaded_only } => court.set_mirror(finished, loaded_only),
+            &Notice::Mirror { finished, loaded_only } => {
+                court.set_mirror(finished, loaded_only);
+                self.world.keep_history_for_judging();
+            }
             Notice::SetPolicy(policy) => court.set_policy(policy)?,
             Notice::GetPolicy => return Ok(Reply::Policy(Box::new(court.terms().policy.clone()))),
         }

@@ -1,7 +1,7 @@
 //! Judging a report with its zones locked.
 
-use footfall_judge::{Case, Ruling, Surroundings, Unfinished};
-use footfall_physics::{Admission, Block, LandblockId, ObjectId, Scene};
+use footfall_judge::{Case, Context, Ruling, Surroundings, Unfinished};
+use footfall_physics::{Admission, Block, LandblockId, ObjectId, Obstacle, Scene};
 
 use super::{Claim, Court, Judgement, Player, Report, Search};
 use crate::area::{Area, Stop, Zones};
@@ -27,6 +27,7 @@ impl Session {
         check::time(request.time)?;
         let report = checked(&claim.report)?;
         self.set_time(request.time);
+        self.world().clock().note(request.time);
         let mut visit = self.visit(request.instance, None)?;
         let reply = visit.within(Gate::Shared, Start::HomeOf(claim.id), |area| {
             area.hear(request, claim, &report)
@@ -60,7 +61,7 @@ impl Resident {
             return Player::standing(&self.body, time);
         };
         if !player.is_at(&self.body) {
-            player.catch_up(&self.body, time);
+            player.catch_up(&self.body);
         }
         player
     }
@@ -79,22 +80,20 @@ impl Area<'_, '_> {
             return Ok(Some(Reply::Judged(Box::new(Judgement::of_stranger(report)))));
         }
         let (resident, terms) = (self.zones.resident("id", claim.id)?, court.terms());
-        let case = Case {
+        let context = Context {
             surroundings: &Live { zones: &self.zones, court },
             rules: &self.world.rules,
             tolerances: &terms.tolerances,
-            policy: &terms.policy,
             actor: (&resident.obstacle).into(),
-            report,
             time,
-            explain: claim.explain,
         };
+        let case = Case { context, policy: &terms.policy, report, explain: claim.explain };
         let ruling = match resident.player.as_ref().filter(|player| player.is_at(&resident.body)) {
             Some(player) => case.judge_quickly(player, &mut self.tools.scratch),
             None => case.judge_quickly(&resident.as_player(time), &mut self.tools.scratch),
         };
         match ruling {
-            Ok(ruling) => self.enter(request, claim.id, &ruling, None).map(Some),
+            Ok(ruling) => self.enter(request, claim, &ruling, None).map(Some),
             Err(Unfinished::Needs(landblock)) => Err(Stop::Needs(landblock)),
             Err(Unfinished::NeedsSearch) => Ok(None),
         }
@@ -104,14 +103,14 @@ impl Area<'_, '_> {
     pub(super) fn enter(
         &mut self,
         request: &Request,
-        id: ObjectId,
+        claim: &Claim,
         Ruling { judgement, player }: &Ruling,
         search: Option<&Search>,
     ) -> Result<Reply, Stop> {
-        let cells = self.prepare_to_follow(id, player)?;
+        let cells = self.prepare_to_follow(claim.id, player)?;
         let commit = |area: &mut Self| {
-            area.testify(request, id, judgement, search);
-            area.follow(id, player.clone(), cells);
+            area.testify(request, claim, judgement, search);
+            area.follow(claim.id, player.clone(), cells);
             Ok(Reply::Judged(Box::new(judgement.clone())))
         };
         // If a door has moved since, a replay from here would judge otherwise. The recording then
@@ -122,9 +121,9 @@ impl Area<'_, '_> {
 }
 
 /// The locked zones, as the judge sees them.
-struct Live<'a, 'z> {
-    zones: &'a Zones<'z>,
-    court: &'a Court,
+pub(super) struct Live<'a, 'z> {
+    pub(super) zones: &'a Zones<'z>,
+    pub(super) court: &'a Court,
 }
 
 impl Scene for Live<'_, '_> {
@@ -139,8 +138,16 @@ impl Scene for Live<'_, '_> {
 }
 
 impl Surroundings for Live<'_, '_> {
-    fn solid_since(&self, id: ObjectId) -> f64 {
-        self.zones.instance.directory.get(&id).map_or(f64::MAX, |listing| listing.solid_since)
+    fn changed_at(&self, id: ObjectId) -> f64 {
+        self.zones.instance.directory.get(&id).map_or(f64::MIN, |listing| listing.solid_since)
+    }
+
+    fn former_objects(&self, landblock: LandblockId, since: f64) -> Vec<&Obstacle> {
+        self.zones.zone(landblock).map(|zone| zone.history.since(since)).unwrap_or_default()
+    }
+
+    fn is_mirror_finished(&self) -> bool {
+        self.court.is_finished()
     }
 
     fn is_mirrored(&self, landblock: LandblockId) -> bool {

@@ -2,16 +2,17 @@
 
 use std::sync::{Arc, OnceLock};
 
-use footfall_judge::{Case, Ruling, Surroundings};
+use footfall_judge::{Case, Context, Ruling, Surroundings};
 use footfall_physics::{
     Admission, Block, Landblock, LandblockId, ObjectId, Obstacle, Registry, Scene, Scratch,
 };
 use rustc_hash::FxHashMap;
 
 use super::reports::checked;
-use super::witness::bears_on_verdicts;
-use super::{Claim, Player, Report, Terms};
+use super::witness::bears_on_verdict;
+use super::{Claim, Player, Terms};
 use crate::area::{Area, Stop};
+use crate::history::History;
 use crate::recording::Restore;
 use crate::visit::{Gate, Start};
 use crate::{Command, Refusal, Reply, Request, Session, World, check};
@@ -25,6 +26,7 @@ pub struct Search {
     request: Request,
     claim: Claim,
     terms: Arc<Terms>,
+    is_mirror_finished: bool,
     zones: Vec<Copied>,
     /// When each object turned solid, and whether it admits the player.
     objects: FxHashMap<ObjectId, (f64, Admission)>,
@@ -35,6 +37,7 @@ struct Copied {
     /// Loaded only if the search gets there.
     geometry: OnceLock<Arc<Landblock>>,
     registry: Registry,
+    history: History,
     saved: Restore,
 }
 
@@ -51,48 +54,40 @@ impl Session {
         landblocks.sort_unstable();
         self.visit(request.instance, None)?.within(Gate::Shared, Start::Landblock(home), |area| {
             landblocks.iter().try_for_each(|&id| area.zones.zone(id).map(drop))?;
-            let copy = |&id: &LandblockId| area.copy(id);
-            let zones = landblocks.iter().map(copy).collect::<Result<Vec<_>, _>>()?;
-            let saved = zones.iter().flat_map(|zone| &zone.saved.objects);
-            let objects = saved.map(|saved| {
-                let id = saved.object.profile.id;
-                (id, (saved.solid_since, area.zones.admission(id, claim.id)))
-            });
-            Ok(Box::new(Search {
+            let mut search = Box::new(Search {
                 world: Arc::clone(&world),
                 request: request.clone(),
                 claim: claim.clone(),
                 terms: world.court.terms(),
-                objects: objects.collect(),
-                zones,
-            }))
+                is_mirror_finished: world.court.is_finished(),
+                objects: FxHashMap::default(),
+                zones: Vec::new(),
+            });
+            landblocks.iter().try_for_each(|&id| search.copy_in(area, id))?;
+            search.note_object(area, claim.id);
+            Ok(search)
         })
     }
 }
 
-impl Area<'_, '_> {
-    fn copy(&self, id: LandblockId) -> Result<Copied, Stop> {
-        let (zone, mut registry) = (self.zones.zone(id)?, Registry::new(id));
-        for cell in zone.registry.cells() {
-            let kept = zone.registry.shadows(cell).filter(|object| bears_on_verdicts(object));
-            registry.set_shadows(cell, &kept.cloned().collect::<Vec<_>>());
-        }
-        Ok(Copied { id, geometry: OnceLock::new(), registry, saved: self.save_setting(zone) })
-    }
-}
-
 impl Search {
-    /// Cuts its budget to `moves`, for a player who has too many searches waiting.
-    pub fn hurry(&mut self, moves: u32) {
-        let budget = &mut Arc::make_mut(&mut self.terms).tolerances.search_moves;
-        *budget = moves.min(*budget);
-        for judging in self.zones.iter_mut().filter_map(|zone| zone.saved.judging.as_mut()) {
-            judging.terms = Arc::clone(&self.terms);
-        }
+    fn copy_in(&mut self, area: &Area, id: LandblockId) -> Result<(), Stop> {
+        let zone = area.zones.zone(id)?;
+        let registry = zone.registry.only(|object| bears_on_verdict(object, &self.claim));
+        let (history, saved) = (zone.history.clone(), area.save_setting(zone, &self.claim));
+        saved.objects.iter().for_each(|saved| self.note_object(area, saved.object.profile.id));
+        self.zones.push(Copied { id, geometry: OnceLock::new(), registry, history, saved });
+        Ok(())
+    }
+
+    fn note_object(&mut self, area: &Area, id: ObjectId) {
+        let changed = area.zones.instance.directory.get(&id).map(|listing| listing.solid_since);
+        let admission = area.zones.admission(id, self.claim.id);
+        self.objects.extend(changed.map(|changed| (id, (changed, admission))));
     }
 
     /// Judges the report, for as long as that takes, and commits the ruling through `session`.
-    pub fn finish(self, session: &mut Session) -> Result<Reply, Refusal> {
+    pub fn finish(mut self, session: &mut Session) -> Result<Reply, Refusal> {
         let (id, instance, time) = (self.claim.id, self.request.instance, self.request.time);
         let (gate, start) = (Gate::Shared, Start::HomeOf(id));
         session.set_time(time);
@@ -101,13 +96,21 @@ impl Search {
                 let resident = area.zones.resident("id", id)?;
                 Ok((resident.obstacle.clone(), resident.as_player(time)))
             })?;
-            let ruling = self.rule(&body, &before, &self.claim.report);
+            let ruling = match self.rule(&body, &before) {
+                Ok(ruling) => ruling,
+                // A long stride reaches further, where the world is taken as it is now.
+                Err(far) => {
+                    let mut visit = session.visit(instance, None)?;
+                    visit.within(gate, Start::Landblock(far), |area| self.copy_in(area, far))?;
+                    continue;
+                }
+            };
             let reply = session.visit(instance, None)?.within(gate, start, |area| {
                 if area.zones.resident("id", id)?.as_player(time) != before {
                     return Ok(None);
                 }
                 self.used().try_for_each(|zone| area.zones.layout(zone.id).map(drop))?;
-                area.enter(&self.request, id, &ruling, Some(&self)).map(Some)
+                area.enter(&self.request, &self.claim, &ruling, Some(&self)).map(Some)
             })?;
             // Otherwise another caller has teleported the player meanwhile.
             if let Some(reply) = reply {
@@ -116,17 +119,16 @@ impl Search {
         }
     }
 
-    fn rule(&self, body: &Obstacle, before: &Player, report: &Report) -> Ruling {
-        let case = Case {
+    fn rule(&self, body: &Obstacle, before: &Player) -> Result<Ruling, LandblockId> {
+        let context = Context {
             surroundings: self,
             rules: &self.world.rules,
             tolerances: &self.terms.tolerances,
-            policy: &self.terms.policy,
             actor: body.into(),
-            report,
             time: self.request.time,
-            explain: self.claim.explain,
         };
+        let (Claim { report, explain, .. }, policy) = (&self.claim, &self.terms.policy);
+        let case = Case { context, policy, report, explain: *explain };
         case.judge_to_the_end(before, &mut Scratch::default())
     }
 
@@ -142,7 +144,10 @@ impl Search {
     /// Whether anything that it has looked at has changed since.
     pub(super) fn is_outdated(&self, area: &Area) -> bool {
         self.used().any(|copied| {
-            !area.zones.zone(copied.id).is_ok_and(|zone| area.save_setting(zone) == copied.saved)
+            !area
+                .zones
+                .zone(copied.id)
+                .is_ok_and(|zone| area.save_setting(zone, &self.claim) == copied.saved)
         })
     }
 
@@ -165,8 +170,16 @@ impl Scene for Search {
 }
 
 impl Surroundings for Search {
-    fn solid_since(&self, id: ObjectId) -> f64 {
-        self.objects.get(&id).map_or(f64::MAX, |&(since, _)| since)
+    fn changed_at(&self, id: ObjectId) -> f64 {
+        self.objects.get(&id).map_or(f64::MIN, |&(since, _)| since)
+    }
+
+    fn former_objects(&self, landblock: LandblockId, since: f64) -> Vec<&Obstacle> {
+        self.zone(landblock).map(|zone| zone.history.since(since)).unwrap_or_default()
+    }
+
+    fn is_mirror_finished(&self) -> bool {
+        self.is_mirror_finished
     }
 
     fn is_mirrored(&self, landblock: LandblockId) -> bool {

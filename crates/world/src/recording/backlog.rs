@@ -19,12 +19,14 @@ pub(crate) struct Backlog {
     pub(super) absent: Vec<ObjectId>,
     /// The revision of the world's terms and mirror that the reel has been told of.
     pub(super) judging: Option<u64>,
+    /// Likewise of the zone's history.
+    pub(super) history: Option<u64>,
 }
 
 impl Backlog {
     pub(super) fn new(recorder: u64, reel: u64) -> Self {
-        let (objects, cells, guards, absent, judging) = Default::default();
-        Self { recorder, reel, objects, cells, guards, absent, judging }
+        let (objects, cells, guards, absent, judging, history) = Default::default();
+        Self { recorder, reel, objects, cells, guards, absent, judging, history }
     }
 
     pub(super) fn is_worth_keeping(&self, residents: usize) -> bool {

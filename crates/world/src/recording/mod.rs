@@ -18,7 +18,7 @@ use footfall_physics::{LandblockId, ObjectId};
 use parking_lot::RwLock;
 
 pub(crate) use self::backlog::Backlog;
-pub use self::restore::{Restore, Saved, Shadows};
+pub use self::restore::{Restore, Saved, SavedFormer, Shadows};
 pub(crate) use self::tap::Tap;
 use crate::{InstanceId, Reply, Request, World};
 

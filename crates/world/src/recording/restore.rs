@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use footfall_physics::{Body, CellId, LandblockId, ObjectId, Obstacle, Registry};
+use footfall_physics::{Body, CellId, LandblockId, ObjectId, Obstacle, Position, Registry};
 
 use crate::area::{Area, Stop};
+use crate::history::Former;
 use crate::instance::Listing;
 use crate::players::{Judging, Player};
 use crate::resident::{Blocker, Resident};
@@ -33,6 +34,19 @@ pub struct Restore {
     pub cells: Vec<Shadows>,
     /// What reports there are judged by.
     pub judging: Option<Judging>,
+    /// The former states of its objects, oldest first, in place of those that it has.
+    pub history: Option<Vec<SavedFormer>>,
+}
+
+/// An object as it was before it moved, changed or went.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SavedFormer {
+    /// The object.
+    pub object: Object,
+    /// Where it stood.
+    pub at: Position,
+    /// When it ceased to be so.
+    pub until: f64,
 }
 
 /// An object with all that the world remembers of it.
@@ -64,8 +78,8 @@ pub struct Shadows {
 impl Restore {
     /// One that changes nothing.
     pub(super) fn nothing(landblock: LandblockId) -> Self {
-        let (replace, objects, gone, absent, cells, judging) = Default::default();
-        Self { landblock, replace, objects, gone, absent, cells, judging }
+        let (replace, objects, gone, absent, cells, judging, history) = Default::default();
+        Self { landblock, replace, objects, gone, absent, cells, judging, history }
     }
 }
 
@@ -79,6 +93,8 @@ impl Area<'_, '_> {
             revived.insert(resident.id(), (resident, saved));
         }
         let lists = self.lists(restore, &revived)?;
+        let mut history =
+            restore.history.as_deref().map(|saved| self.history(saved)).transpose()?;
         let leaving = self.leaving(restore, &revived)?;
         let instance = self.zones.instance;
         let homes: Vec<_> = revived.keys().filter_map(|&id| instance.home_of(id)).collect();
@@ -90,6 +106,7 @@ impl Area<'_, '_> {
             zone.residents.retain(|id, _| !leaving.contains(id));
             if zone.id == restore.landblock {
                 relist(&mut zone.registry, restore, &lists);
+                history.take().into_iter().for_each(|states| zone.history.replace(states));
             }
         }
         for id in &leaving {
@@ -100,6 +117,7 @@ impl Area<'_, '_> {
         }
         if let Some(judging) = &restore.judging {
             self.world.court.restore(instance.id, restore.landblock, judging);
+            self.world.keep_history_for_judging();
         }
         Ok(())
     }
@@ -134,6 +152,17 @@ impl Area<'_, '_> {
             cells: saved.cells.iter().copied().collect(),
             sliding_on: saved.sliding_on,
         })
+    }
+
+    fn history(&mut self, saved: &[SavedFormer]) -> Result<Vec<Former>, Refusal> {
+        let mut revive = |SavedFormer { object, at, until }: &SavedFormer| {
+            check::position(at).map_err(|why| why.within("at"))?;
+            check::time(*until).map_err(|why| why.within("until"))?;
+            let model = Arc::clone(self.tools.models.of(self.world.atlas(), object)?);
+            Ok(Former { obstacle: Obstacle::new(object.profile, model, *at), until: *until })
+        };
+        let within = |index| move |why: Refusal| why.within(format!("history[{index}]"));
+        saved.iter().enumerate().map(|(index, one)| revive(one).map_err(within(index))).collect()
     }
 
     /// What each cell is to hold. Nothing is ever tested in a cell that the data lacks.

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use footfall_physics::{Body, CellId, ObjectId, Obstacle};
 
-use super::{Restore, Saved, Shadows};
+use super::{Restore, Saved, SavedFormer, Shadows};
 use crate::Object;
+use crate::history::Former;
 use crate::instance::Instance;
 use crate::zone::Zone;
 
@@ -37,6 +38,16 @@ impl Zone {
             ids: self.registry.shadows(cell).map(|obstacle| obstacle.profile().id).collect(),
         }));
         restore
+    }
+
+    /// The former states of its objects.
+    pub(crate) fn save_history(&self) -> Vec<SavedFormer> {
+        let save = |Former { obstacle, until }: &Former| SavedFormer {
+            object: Saved::seen(obstacle).object,
+            at: *obstacle.position(),
+            until: *until,
+        };
+        self.history.states().map(save).collect()
     }
 
     fn save_object(&self, instance: &Instance, id: ObjectId) -> Option<Saved> {

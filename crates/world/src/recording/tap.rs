@@ -181,6 +181,11 @@ impl Zones<'_> {
                 backlog.judging = Some(court.revision());
                 restore.judging = Some(court.save(instance.id, zone.id));
             }
+            if court.is_some()
+                && backlog.history.replace(zone.history.revision) != Some(zone.history.revision)
+            {
+                restore.history = Some(zone.save_history());
+            }
             zone.backlogs.push(backlog);
             if restore != Restore::nothing(zone.id) {
                 to.restore(reel, instance.id, time, restore);

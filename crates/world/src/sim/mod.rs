@@ -46,9 +46,9 @@ impl Session {
                 visit.within(Gate::Shared, Start::HomeOf(*id), |area| area.order(*id, order))?;
                 Ok(Reply::Done)
             }),
-            Command::Tick { dt, count } => {
-                self.tick(instance, *dt, *count).map(|ticked| Reply::Ticked(Box::new(ticked)))
-            }
+            Command::Tick { dt, count } => self
+                .tick(instance, request.time, *dt, *count)
+                .map(|ticked| Reply::Ticked(Box::new(ticked))),
             Command::Query(query) => {
                 let Query::Walk { object, from, to, speed } = &**query else { return None };
                 let visit = self.visit(instance, None);

@@ -13,6 +13,8 @@ use super::walks::Walk;
 pub(super) struct Roster {
     /// Ticks so far.
     pub(super) ticks: u64,
+    /// The world's time when a tick last looked, and the seconds that ticks have taken since.
+    clock: (f64, f64),
     pub(super) awake: BTreeMap<ObjectId, Agent>,
     pub(super) closing: BTreeSet<ObjectId>,
     /// The spawned objects that each sleeper touches. One that touches none is on no list at all.
@@ -45,6 +47,13 @@ pub(super) struct Agent {
 impl Roster {
     pub(super) fn has_work(&self) -> bool {
         !self.awake.is_empty() || !self.closing.is_empty()
+    }
+
+    /// The time of the next tick. While the world's clock stands at `now`, ticks move it on.
+    pub(super) fn next_time(&mut self, now: f64, dt: f32) -> f64 {
+        let since = if self.clock.0 == now { self.clock.1 } else { 0.0 };
+        self.clock = (now, since + f64::from(dt));
+        now + since
     }
 
     /// Wakes a body, if it is not awake. If it turns out not to be simulated, its tick drops it.

@@ -53,13 +53,20 @@ impl World {
 }
 
 impl Session {
-    pub(crate) fn tick(&mut self, id: InstanceId, dt: f32, count: u32) -> Result<Ticked, Refusal> {
+    pub(crate) fn tick(
+        &mut self,
+        id: InstanceId,
+        time: f64,
+        dt: f32,
+        count: u32,
+    ) -> Result<Ticked, Refusal> {
         check::within("dt", dt, LENGTHS)?;
         check::within("count", count, COUNTS)?;
         let (world, mut report) = (Arc::clone(self.world()), Ticked::default());
         let instance = world.instance(id)?;
         for _ in 0..count {
             let mut roster = instance.simulation.roster.lock();
+            self.set_time(roster.next_time(time.max(world.clock().latest()), dt));
             let known = report.events.len();
             let mut tick =
                 Tick { visit: self.visit(id, None)?, dt, walking: Vec::new(), report: &mut report };

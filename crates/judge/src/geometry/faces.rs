@@ -1,0 +1,228 @@
+//! The faces near a stride that a body could stand on or glance off.
+//!
+//! This is a quick bound, for a stride's speed and for claims that are far too high. It says which
+//! faces lie within a circle on the map, not whether the body could get to them.
+
+use footfall_physics::{
+    LANDBLOCK_SIDE, LandblockId, Obstacle, Plane, Pose, Position, Shape, Tree, Unresolved, Vec3,
+    WALKABLE_Z, cross,
+};
+
+use super::probe::{Probe, is_fixture, landblocks_around};
+use crate::arc::{LEVEL_Z, WALL_Z};
+
+/// Metres added to a flight's circle, beyond the body's own size, for the curve of a slide.
+pub(crate) const CURVE: f32 = 1.5;
+/// A wider circle than this, in metres, is taken to hold every kind of face.
+const WIDEST: f32 = LANDBLOCK_SIDE / 2.0;
+
+/// The part of a face that lies within the circle. It faces partly upwards.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Face {
+    /// The least and the greatest z of its normal, which differ for something round.
+    normal_z: (f32, f32),
+    /// In the coordinates of the circle's landblock, unless it is round.
+    plane: Option<Plane>,
+    pub(crate) top: f32,
+    pub(crate) bottom: f32,
+    /// Metres from the middle of the circle, at least.
+    pub(crate) distance: f32,
+    pub(crate) is_terrain: bool,
+}
+
+impl Face {
+    pub(crate) fn is_steep(&self) -> bool {
+        self.normal_z.0 < WALKABLE_Z
+    }
+
+    pub(crate) fn is_walkable(&self) -> bool {
+        self.normal_z.1 >= WALKABLE_Z
+    }
+
+    /// The length of its normal's horizontal part, where it is steepest.
+    pub(crate) fn tilt(&self) -> f32 {
+        let z = self.normal_z.0;
+        if z < LEVEL_Z { (1.0 - z * z).sqrt() } else { 0.0 }
+    }
+
+    /// The height that a body can reach by glancing off it, given that which all its speed would buy.
+    pub(crate) fn lift(&self, energy: f32) -> f32 {
+        let share = if self.is_steep() { 1.0 } else { self.tilt() * self.tilt() };
+        (self.top + share * (energy - self.top)).min(energy)
+    }
+
+    /// The greatest z of its normal where it is too steep to stand on.
+    pub(crate) fn gentlest_steep(&self) -> f32 {
+        self.normal_z.1.min(WALKABLE_Z)
+    }
+
+    /// Whether a body that has left it can be at `point`. It leaves along the plane, and then falls.
+    pub(crate) fn aims_at(&self, point: Vec3, margin: f32) -> bool {
+        self.plane.is_none_or(|plane| plane.distance(point) <= margin)
+    }
+
+    fn round(top: f32, bottom: f32, distance: f32) -> Self {
+        Self { normal_z: (0.0, 1.0), plane: None, top, bottom, distance, is_terrain: false }
+    }
+}
+
+/// The circle, in the coordinates of one landblock, and the faces found in it.
+struct Survey {
+    landblock: LandblockId,
+    centre: Vec3,
+    radius: f32,
+    found: Vec<Face>,
+}
+
+/// The faces that a flight from `from` to `to` may have met. A bounce turns a body by less than a
+/// right angle, so they lie within the circle that has the flight's two ends as diameter.
+pub(crate) fn between(
+    probe: &Probe,
+    from: &Position,
+    to: &Position,
+) -> Result<Vec<Face>, Unresolved> {
+    let half = to.displacement_to(from).with_z(0.0) / 2.0;
+    let is_outdoors = !(from.cell.is_room() && to.cell.is_room());
+    let radius = half.length() + probe.shapes.radius + CURVE;
+    let heights = (from.origin.z.max(to.origin.z), from.origin.z.min(to.origin.z));
+    let found = within(probe, &to.offset(half), radius, is_outdoors)?;
+    Ok(found.unwrap_or_else(|| vec![Face::round(heights.0, heights.1, 0.0)]))
+}
+
+/// The faces within `radius` of a point, or `None` if that is too wide to look.
+pub(crate) fn within(
+    probe: &Probe,
+    centre: &Position,
+    radius: f32,
+    is_outdoors: bool,
+) -> Result<Option<Vec<Face>>, Unresolved> {
+    if radius > WIDEST {
+        return Ok(None);
+    }
+    let landblock = centre.cell.landblock();
+    let cell = if is_outdoors { landblock.land_cell(0, 0) } else { centre.cell };
+    let centre = Position { cell, ..*centre };
+    let mut survey = Survey { landblock, centre: centre.origin, radius, found: Vec::new() };
+    for id in landblocks_around(&centre, radius) {
+        survey.add_landblock(probe, id, is_outdoors)?;
+        let former = probe.view.surroundings.former_objects(id, probe.view.since);
+        survey.add_objects(former);
+    }
+    survey.add_objects(probe.objects_around(&centre, radius)?);
+    Ok(Some(survey.found))
+}
+
+impl Survey {
+    fn distance_to_box(&self, low: Vec3, high: Vec3) -> f32 {
+        (self.centre.max(low).min(high) - self.centre).with_z(0.0).length()
+    }
+
+    /// For a convex face that is anticlockwise from above, as all that face upwards are.
+    fn reaches_outline(&self, corners: &[Vec3]) -> bool {
+        corners.iter().zip(corners.iter().cycle().skip(1)).all(|(&from, &to)| {
+            let outwards = cross(to - from, Vec3::Z).normalize_or_zero();
+            (self.centre - from).dot(outwards) <= self.radius
+        })
+    }
+
+    /// The distance to a circle, if the two meet.
+    fn distance_to_round(&self, centre: Vec3, radius: f32) -> Option<f32> {
+        let distance = ((centre - self.centre).with_z(0.0).length() - radius).max(0.0);
+        (distance <= self.radius).then_some(distance)
+    }
+
+    fn add_landblock(
+        &mut self,
+        probe: &Probe,
+        id: LandblockId,
+        outdoors: bool,
+    ) -> Result<(), Unresolved> {
+        let (layout, corner) = (probe.layout(id)?, self.landblock.offset_to(id));
+        if outdoors {
+            for square in id.land_cells().filter_map(|cell| layout.square(cell)) {
+                for triangle in square.triangles() {
+                    self.add_face(&triangle.map(|point| point + corner), true);
+                }
+            }
+            for building in layout.buildings() {
+                building.tree().into_iter().for_each(|tree| self.add_tree(tree, building.pose()));
+            }
+        }
+        layout.rooms().for_each(|room| self.add_tree(room.tree(), room.pose()));
+        layout.obstacles().for_each(|obstacle| self.add_obstacle(obstacle));
+        Ok(())
+    }
+
+    fn add_objects(&mut self, objects: Vec<&Obstacle>) {
+        objects.into_iter().filter(|one| is_fixture(one)).for_each(|one| self.add_obstacle(one));
+    }
+
+    fn add_obstacle(&mut self, obstacle: &Obstacle) {
+        match obstacle.shape() {
+            Shape::Parts => obstacle.trees().for_each(|(_, tree, pose)| self.add_tree(tree, pose)),
+            Shape::Cylinders => {
+                for post in obstacle.cylinders(self.landblock) {
+                    if let Some(distance) = self.distance_to_round(post.base, post.radius) {
+                        let top = post.base.z + post.height;
+                        self.found
+                            .push(Face { normal_z: (1.0, 1.0), ..Face::round(top, top, distance) });
+                    }
+                }
+            }
+            Shape::Spheres => {
+                for ball in obstacle.spheres(self.landblock) {
+                    if let Some(distance) = self.distance_to_round(ball.centre, ball.radius) {
+                        self.found.push(Face::round(
+                            ball.centre.z + ball.radius,
+                            ball.centre.z,
+                            distance,
+                        ));
+                    }
+                }
+            }
+        }
+    }
+
+    fn add_tree(&mut self, tree: &Tree, pose: &Pose) {
+        let (bounds, landblock) = (tree.bounds(), self.landblock);
+        let centre = pose.to_world(landblock, bounds.centre);
+        let radius =
+            centre.distance(pose.to_world(landblock, bounds.centre + Vec3::X * bounds.radius));
+        if self.distance_to_round(centre, radius).is_some() {
+            let mut corners = Vec::new();
+            for polygon in tree.polygons() {
+                corners.clear();
+                corners.extend(polygon.corners().map(|corner| pose.to_world(landblock, corner)));
+                self.add_face(&corners, false);
+            }
+        }
+    }
+
+    fn add_face(&mut self, corners: &[Vec3], is_terrain: bool) {
+        /// Metres by which a level face's plane may miss its corners.
+        const ROUNDING: f32 = 0.01;
+        let low = corners.iter().copied().fold(Vec3::MAX, Vec3::min);
+        let high = corners.iter().copied().fold(Vec3::MIN, Vec3::max);
+        let distance = self.distance_to_box(low, high);
+        if distance > self.radius || !self.reaches_outline(corners) {
+            return;
+        }
+        let plane = Plane::of_polygon(corners);
+        if plane.normal.z >= WALL_Z {
+            // Of a large face, only the part within the circle counts.
+            let middle = plane.height_at(self.centre.x, self.centre.y);
+            let swing = self.radius * plane.normal.with_z(0.0).length() / plane.normal.z;
+            let (top, bottom) = (high.z.min(middle + swing), low.z.max(middle - swing));
+            if top >= bottom - ROUNDING {
+                self.found.push(Face {
+                    normal_z: (plane.normal.z, plane.normal.z),
+                    plane: Some(plane),
+                    top,
+                    bottom,
+                    distance,
+                    is_terrain,
+                });
+            }
+        }
+    }
+}

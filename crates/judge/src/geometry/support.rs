@@ -1,0 +1,227 @@
+//! What a body has to stand on.
+
+use footfall_physics::{
+    Body, Contact, Kind, Obstacle, Pk, Position, Shape, State, Unresolved, Vec3,
+};
+use serde::{Deserialize, Serialize};
+
+use super::probe::{Probe, landblocks_around};
+use super::shapes::Build;
+
+/// Metres between where the server has a creature and where a client may: a second of its running.
+const CREATURE_DRIFT: f32 = 12.0;
+/// No creature that is further from a claim than this, in metres, has a bearing on its verdict.
+pub const CREATURE_RANGE: f32 = 30.0;
+
+/// What is under a position, within the gap that is forgiven.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Support {
+    /// Enough to jump from, and to walk on from.
+    Firm(Footing),
+    /// Only a face that is too steep to stand on.
+    Steep,
+    /// Nothing below, but something near.
+    Beside,
+    /// Nothing at all.
+    Air,
+}
+
+/// Where a body can stand.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Footing {
+    pub(crate) at: Position,
+    /// `None` in a cleft, and on something that the view leaves out.
+    pub(crate) ground: Option<Contact>,
+}
+
+impl Footing {
+    /// The footing of a body that is on walkable ground.
+    pub(crate) fn of(body: &Body) -> Option<Self> {
+        body.on_walkable().then_some(Self { at: body.position, ground: body.contact })
+    }
+
+    /// The same for a ghost.
+    pub(crate) fn of_ghost(probe: &Probe, ghost: &Body) -> Option<Self> {
+        Self::of(&Body { position: ghost.position.offset(probe.shapes.ghost_sink()), ..*ghost })
+    }
+
+    pub(crate) fn body(&self) -> Body {
+        Body { contact: self.ground, ..Body::at(self.at) }
+    }
+}
+
+impl Support {
+    /// Creatures are left to [`creature_under`].
+    pub(crate) fn at(probe: &mut Probe, at: &Position) -> Result<Self, Unresolved> {
+        // The body catches a ledge by its rim, and the ghost slips past walls that the body grazes.
+        let depth = probe.shapes.support;
+        let own = probe.lower(Build::Own, at, depth)?;
+        if let Some(footing) = Footing::of(&own) {
+            return Ok(Self::Firm(footing));
+        }
+        let ghost = probe.lower(Build::Ghost, at, depth)?;
+        let is_held = |lowered: &Body| {
+            lowered.contact.is_some() || at.origin.z - lowered.position.origin.z < depth / 2.0
+        };
+        let is_steep = is_held(&own) || is_held(&ghost) || is_near_terrain(probe, at)?;
+        let is_near = is_steep || probe.obstruction(Build::Stout, at)?.is_some();
+        let mut footing = Footing::of_ghost(probe, &ghost);
+        if footing.is_none() && is_held(&own) {
+            footing = in_a_cleft(probe, at)?;
+        }
+        if footing.is_none() {
+            let objects = probe.uncertain_objects(at, depth + probe.shapes.radius)?;
+            footing = on_any_of(probe, at, &objects)?;
+        }
+        if footing.is_none() && is_near {
+            footing = over_a_rim(probe, at)?;
+        }
+        Ok(match footing {
+            Some(footing) => Self::Firm(footing),
+            None if is_steep => Self::Steep,
+            None if is_near => Self::Beside,
+            None => Self::Air,
+        })
+    }
+
+    pub(crate) fn footing(self) -> Option<Footing> {
+        match self {
+            Self::Firm(footing) => Some(footing),
+            _ => None,
+        }
+    }
+}
+
+/// The game gives a floor to a body whose fall gets nowhere, so this lets one fall.
+fn in_a_cleft(probe: &mut Probe, at: &Position) -> Result<Option<Footing>, Unresolved> {
+    const QUANTA: u32 = 12;
+    const QUANTUM: f32 = 0.05;
+    /// Metres. On the gentlest face that cannot be stood on, a body slides down 0.8 in that time.
+    const HELD: f32 = 0.3;
+    let actor = probe.shapes.actor(Build::Own);
+    let mut body = Body::at(probe.lower(Build::Own, at, probe.shapes.support)?.position);
+    let start = body.position;
+    for _ in 0..QUANTA {
+        probe.work += 1;
+        body = probe.pipeline().step(actor, &body, QUANTUM)?.body;
+        if start.origin.z - body.position.origin.z > HELD {
+            return Ok(None);
+        }
+    }
+    Ok(Some(Footing { at: start, ground: None }))
+}
+
+/// A footing on top of one of these objects, which is met by going down and not by staying.
+pub(crate) fn on_any_of(
+    probe: &mut Probe,
+    at: &Position,
+    objects: &[&Obstacle],
+) -> Result<Option<Footing>, Unresolved> {
+    let raised = at.offset(Vec3::Z * probe.shapes.layer());
+    let lowered = at.offset(Vec3::NEG_Z * (probe.shapes.radius + probe.shapes.layer()));
+    for object in objects {
+        if probe.overlaps(Build::Own, &lowered, object)?
+            && !probe.overlaps(Build::Own, &raised, object)?
+        {
+            return Ok(Some(Footing { at: *at, ground: None }));
+        }
+    }
+    Ok(None)
+}
+
+/// Walkable ground a little to one side, such as a body has just run off.
+fn over_a_rim(probe: &mut Probe, at: &Position) -> Result<Option<Footing>, Unresolved> {
+    let (reach, lift) = (probe.shapes.support, Vec3::Z * probe.shapes.radius);
+    let raised = probe.fly(Build::Ghost, at, lift)?.unwrap_or(*at);
+    for side in [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y] {
+        if let Ok(aside) = probe.fly(Build::Ghost, &raised, side * reach)? {
+            let lowered = probe.lower(Build::Ghost, &aside, reach + lift.z)?;
+            if let Some(footing) = Footing::of_ghost(probe, &lowered) {
+                return Ok(Some(footing));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// Measured square to the slope: beyond a ridge the ground straight below may be far down.
+fn is_near_terrain(probe: &mut Probe, at: &Position) -> Result<bool, Unresolved> {
+    if at.cell.is_room() {
+        return Ok(false);
+    }
+    let ground = probe.pipeline().ground(at.cell.landblock(), at.origin.x, at.origin.y)?;
+    let gap = ground.map(|ground| (at.origin.z - ground.height) * ground.normal.z);
+    Ok(gap.is_some_and(|gap| gap <= probe.shapes.support))
+}
+
+/// The creatures within `radius` of `at`, seen from above, as they are and as the client may still
+/// have them.
+pub(crate) fn creatures_around<'a>(
+    probe: &Probe<'a>,
+    at: &Position,
+    radius: f32,
+) -> Result<Vec<&'a Obstacle>, Unresolved> {
+    let own = probe.shapes.actor(Build::Own).profile.id;
+    let mut creatures = probe.objects_around(at, radius)?;
+    for id in landblocks_around(at, radius) {
+        creatures.extend(probe.view.surroundings.former_objects(id, probe.view.since));
+    }
+    creatures.retain(|other| {
+        let is_near = at.displacement_to(other.position()).with_z(0.0).length() <= radius;
+        other.profile().kind.is_creature() && other.profile().id != own && is_near
+    });
+    Ok(creatures)
+}
+
+/// Whether the player would run into a creature, as it does not into most other players.
+pub(crate) fn collides(probe: &Probe, creature: &Obstacle) -> bool {
+    let (own, other) = (probe.shapes.actor(Build::Own).profile, creature.profile());
+    let are_foes =
+        own.pk == other.pk && own.pk != Pk::Npk || [own.pk, other.pk].contains(&Pk::Free);
+    !other.state.contains(State::ETHEREAL) && (other.kind != Kind::Player || are_foes)
+}
+
+/// How surely a creature bears a player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Bearing {
+    /// Its top is level with the player's feet, and the client may have had it there.
+    Elsewhere,
+    /// The player is on it, or wedged against it.
+    Here,
+}
+
+/// Whether a creature can be under a player who last stood on real ground at the height `floor`.
+pub(crate) fn creature_under(
+    probe: &Probe,
+    at: &Position,
+    floor: f32,
+) -> Result<Option<Bearing>, Unresolved> {
+    let (landblock, shapes) = (at.cell.landblock(), probe.shapes);
+    let bearing = |creature: &&Obstacle| {
+        let (top, radius) = match creature.shape() {
+            Shape::Cylinders => (creature.cylinders(landblock))
+                .map(|post| (post.base.z + post.height, post.radius))
+                .reduce(larger)?,
+            _ => (creature.spheres(landblock))
+                .map(|ball| (ball.centre.z + ball.radius, ball.radius))
+                .reduce(larger)?,
+        };
+        let away = at.displacement_to(creature.position());
+        // Two players could otherwise climb the sky on one another.
+        let is_aloft = creature.profile().kind == Kind::Player
+            && creature.position().origin.z > floor + shapes.step_up();
+        let is_close = away.with_z(0.0).length() <= radius + shapes.radius + shapes.support;
+        if is_aloft || !collides(probe, creature) || at.origin.z > top + shapes.radius {
+            None
+        } else if is_close && away.z <= 0.0 {
+            Some(Bearing::Here)
+        } else {
+            (at.origin.z >= top - shapes.radius).then_some(Bearing::Elsewhere)
+        }
+    };
+    Ok(creatures_around(probe, at, CREATURE_DRIFT)?.iter().filter_map(bearing).max())
+}
+
+fn larger(a: (f32, f32), b: (f32, f32)) -> (f32, f32) {
+    (a.0.max(b.0), a.1.max(b.1))
+}

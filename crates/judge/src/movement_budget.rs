@@ -1,0 +1,136 @@
+//! Holding a game client's own `Move` and `Step` to its mover's limits.
+//!
+//! A mover earns a second each second, and each command spends the time that it would take in the
+//! game. The budget belongs to the mover, so more connections earn no more.
+
+use footfall_physics::{Body, Position, Vec3};
+
+use crate::limits::Limits;
+
+/// Seconds that can be saved up, and so the longest stall of a network that refuses nothing.
+const SAVINGS: f64 = 2.0;
+/// A client's clock may run this much fast, and its speeds be this much high.
+const LEEWAY: f32 = 1.05;
+/// Seconds that any command spends, which allows 500 a second.
+const LEAST_COST: f32 = 0.002;
+/// The longest move, in seconds of running. A move does not fall, so a longer one could cross a gap.
+const LONGEST_MOVE: f32 = 0.25;
+/// Seconds of running beyond which a report is a fall, or stale, or rejected, and so is not charged.
+const LONGEST_REPORT: f32 = 10.0;
+
+/// A mover that has limits.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LimitedMover {
+    /// Its place and motion.
+    pub body: Body,
+    /// Its limits.
+    pub limits: Limits,
+    /// Its scale.
+    pub scale: f32,
+}
+
+/// Why a game client's command is past its mover's limits.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[expect(missing_docs, reason = "each has its message")]
+pub enum OverBudget {
+    #[error("it is going faster than its limits allow")]
+    TooFast,
+    #[error("one move is at most {0:.2} m")]
+    MoveTooLong(f32),
+    #[error("it is not on the ground, so it can only Step")]
+    MoveInTheAir,
+    #[error("it is not on the ground, so it cannot take a velocity")]
+    VelocityInTheAir,
+    #[error("the velocity is beyond its limits")]
+    VelocityTooHigh,
+}
+
+/// The time that one mover has spent.
+#[derive(Clone, Copy, Debug)]
+pub struct MovementBudget {
+    /// The moment up to which it has spent its time.
+    spent_until: f64,
+    /// The same for moves and reports together, so that a second is not run once by each.
+    run_until: f64,
+}
+
+impl Default for MovementBudget {
+    fn default() -> Self {
+        Self { spent_until: f64::NEG_INFINITY, run_until: f64::NEG_INFINITY }
+    }
+}
+
+impl MovementBudget {
+    /// Whether it is as good as new.
+    pub fn is_full(&self, now: f64) -> bool {
+        self.spent_until.max(self.run_until) <= now - SAVINGS
+    }
+
+    /// Charges a move.
+    pub fn spend_move(
+        &mut self,
+        mover: &LimitedMover,
+        to: &Position,
+        now: f64,
+    ) -> Result<(), OverBudget> {
+        let speed = mover.limits.top_speed(mover.scale);
+        let seconds = mover.body.position.displacement_to(to).length() / speed;
+        if !mover.body.on_walkable() {
+            Err(OverBudget::MoveInTheAir)
+        } else if seconds <= LONGEST_MOVE {
+            self.spend(seconds, now)
+        } else {
+            Err(OverBudget::MoveTooLong(LONGEST_MOVE * speed))
+        }
+    }
+
+    /// Charges a step of `dt` seconds, which may first take a velocity.
+    pub fn spend_step(
+        &mut self,
+        mover: &LimitedMover,
+        dt: f32,
+        velocity: Option<Vec3>,
+        now: f64,
+    ) -> Result<(), OverBudget> {
+        let is_within_limits = |velocity: Vec3| {
+            velocity.truncate().length() <= LEEWAY * mover.limits.top_speed(mover.scale)
+                && velocity.z.abs() <= LEEWAY * mover.limits.take_off_speed()
+        };
+        match velocity {
+            Some(_) if !mover.body.on_walkable() => Err(OverBudget::VelocityInTheAir),
+            Some(velocity) if !is_within_limits(velocity) => Err(OverBudget::VelocityTooHigh),
+            _ => self.spend(dt, now),
+        }
+    }
+
+    /// Charges a command that takes no time in the game.
+    pub fn spend_command(&mut self, now: f64) -> Result<(), OverBudget> {
+        self.spend(0.0, now)
+    }
+
+    /// Notes the running that a report claims. Its speed is for the judge, so this only holds up
+    /// later moves.
+    pub fn note_report(&mut self, mover: &LimitedMover, at: &Position, now: f64) {
+        let metres = mover.body.position.displacement_to(at).truncate().length();
+        let seconds = metres / mover.limits.top_speed(mover.scale);
+        if seconds <= LONGEST_REPORT {
+            self.run_until = self.run_until.max(now - SAVINGS) + f64::from(seconds / LEEWAY);
+        }
+    }
+
+    fn spend(&mut self, seconds: f32, now: f64) -> Result<(), OverBudget> {
+        if seconds > 0.0 {
+            advance(&mut self.run_until, seconds / LEEWAY, now)?;
+        }
+        advance(&mut self.spent_until, seconds.max(LEAST_COST) / LEEWAY, now)
+    }
+}
+
+fn advance(clock: &mut f64, seconds: f32, now: f64) -> Result<(), OverBudget> {
+    let until = clock.max(now - SAVINGS) + f64::from(seconds);
+    if until > now {
+        return Err(OverBudget::TooFast);
+    }
+    *clock = until;
+    Ok(())
+}

@@ -1,0 +1,171 @@
+//! The last position of a player that is proven, and what it has claimed since.
+
+use footfall_physics::{Body, Contact, Position, Rotation, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::arc::fall_seconds;
+use crate::flight::{Flight, Origin};
+use crate::geometry::support::Footing;
+
+/// Where the next report must be reachable from. Only a report that was judged to the end moves it,
+/// or the server's own word.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Anchor {
+    /// Upright, with the player's heading.
+    pub(crate) at: Position,
+    pub(crate) basis: Basis,
+    /// Whether the client has it at rest. It then stays put until it next moves, whatever becomes of
+    /// its support.
+    pub(crate) is_resting: bool,
+    /// An object that it is inside may be left, if that turned solid after this time.
+    pub(crate) objects_since: f64,
+    /// The z of the last ground that it stood on. Only a descent below that pays for speed.
+    pub(crate) floor: f32,
+    /// Where it has stood since on a creature that the server has elsewhere.
+    pub(crate) creature_spot: Option<Position>,
+    /// Whether its height has been rejected, and followed all the same, since it last stood.
+    pub(crate) is_offending: bool,
+    pub(crate) unproven: Option<Unproven>,
+}
+
+/// What is known of an anchor's surroundings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "nearly every anchor is proven")]
+pub(crate) enum Basis {
+    Proven(Place),
+    /// It was not judged, so what it stands on is looked for along with the next report.
+    Given {
+        ground: Option<Contact>,
+        launch: Launch,
+    },
+}
+
+/// How a player may be moving at a position that was not judged.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Launch {
+    /// It stands or begins to fall.
+    Rest,
+    /// It may have jumped.
+    Jump,
+    Velocity(Vec3),
+}
+
+/// What a player stands on, and the flight that it is in. It may be known only to have one of the two.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Place {
+    /// The end of the way that was found. A claim may be pressed into a wall, a little beyond it.
+    pub(crate) start: Position,
+    pub(crate) footing: Option<Footing>,
+    pub(crate) flight: Option<Flight>,
+}
+
+/// The claims since the anchor, which could be neither proven nor refuted.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Unproven {
+    /// The last of them, from which the next one's speed is measured.
+    pub(crate) at: Position,
+    /// The longest way that they allow from the anchor to there.
+    pub(crate) metres: f32,
+    /// Seconds of play since then whose reports may have been lost.
+    pub(crate) unreported: f32,
+    /// Whether one of them was a jump, or a jump may have been lost.
+    pub(crate) may_have_jumped: bool,
+    /// Whether one of them was in the air where objects that footfall does not know may have been.
+    pub(crate) may_have_climbed: bool,
+    /// Whether one of them was in a hole in the data.
+    pub(crate) is_beyond_data: bool,
+}
+
+impl Anchor {
+    /// One at a position that was not judged. Doors count as they were at `objects_since`.
+    pub(crate) fn given(at: &Position, launch: Launch, objects_since: f64) -> Self {
+        Self {
+            at: upright(at),
+            basis: Basis::Given { ground: None, launch },
+            is_resting: false,
+            objects_since,
+            floor: at.origin.z,
+            creature_spot: None,
+            is_offending: false,
+            unproven: None,
+        }
+    }
+
+    /// One where the server has a body.
+    pub(crate) fn of_body(body: &Body, objects_since: f64) -> Self {
+        let ground = body.contact.filter(|ground| ground.walkable);
+        let is_launched = ground.is_none() && body.velocity != Vec3::ZERO;
+        let launch = if is_launched { Launch::Velocity(body.velocity) } else { Launch::Rest };
+        let basis = Basis::Given { ground, launch };
+        Self { basis, ..Self::given(&body.position, launch, objects_since) }
+    }
+
+    /// The same, after so many seconds of play whose reports may have been lost.
+    pub(crate) fn with_lost_reports(self, seconds: f32) -> Self {
+        let unproven = self.unproven.unwrap_or(Unproven::at(self.at));
+        Self {
+            unproven: Some(Unproven { unreported: seconds, may_have_jumped: true, ..unproven }),
+            ..self
+        }
+    }
+
+    /// The last position that the player has claimed, proven or not.
+    pub(crate) fn last_claim(&self) -> &Position {
+        self.unproven.as_ref().map_or(&self.at, |unproven| &unproven.at)
+    }
+
+    pub(crate) fn ground(&self) -> Option<Contact> {
+        match &self.basis {
+            Basis::Proven(place) => place.footing.filter(|_| self.is_resting)?.ground,
+            Basis::Given { ground, .. } => *ground,
+        }
+    }
+
+    /// The most seconds that it can have spent in the air, on its way to the height `z`.
+    pub(crate) fn seconds_in_the_air(&self, z: f32) -> f32 {
+        match &self.basis {
+            _ if self.unproven.is_some() => f32::MAX,
+            Basis::Proven(Place { flight: Some(flight), .. }) => flight.arc.seconds_to(z),
+            Basis::Given { launch: Launch::Jump | Launch::Velocity(_), .. } => f32::MAX,
+            _ => fall_seconds(self.at.origin.z - z),
+        }
+    }
+
+    /// Whether it may be in the air.
+    pub(crate) fn may_be_flying(&self) -> bool {
+        match &self.basis {
+            Basis::Proven(place) => place.flight.is_some(),
+            Basis::Given { ground, .. } => ground.is_none(),
+        }
+    }
+}
+
+impl Place {
+    pub(crate) fn origin(&self) -> Origin {
+        Origin { at: self.start, footing: self.footing, arc: self.flight.map(|flight| flight.arc) }
+    }
+}
+
+impl Unproven {
+    pub(crate) fn at(at: Position) -> Self {
+        Self {
+            at,
+            metres: 0.0,
+            unreported: 0.0,
+            may_have_jumped: false,
+            may_have_climbed: false,
+            is_beyond_data: false,
+        }
+    }
+}
+
+/// A position with only its heading left of its rotation, as a player's body is upright.
+pub(crate) fn upright(at: &Position) -> Position {
+    let Rotation { x, y, .. } = at.rotation;
+    let is_tilted = x != 0.0 || y != 0.0;
+    let rotation =
+        if is_tilted { Rotation::from_heading(at.rotation.heading()) } else { at.rotation };
+    Position { rotation, ..*at }
+}

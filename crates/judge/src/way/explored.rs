@@ -1,0 +1,128 @@
+//! The places that a search has reached, and how well.
+//!
+//! A place in the air is worth reaching again on an arc that goes further from there, or that a slope
+//! could throw higher.
+
+use footfall_physics::{CellId, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::quest::Lineage;
+use crate::arc::Arc;
+
+/// How much further an arc must go from a place to be worth following: a share, and metres.
+const FURTHER: (f32, f32) = (1.15, 0.5);
+/// Metres below a place at which arcs are compared a second time, as a flat arc overtakes a steep one.
+const DEEP: f32 = 10.0;
+/// Metres by which a way must be shorter to count as that.
+const SHORTER: f32 = 0.05;
+
+/// A lattice point, in the cell through which it was reached, since rooms can overlap without meeting.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Spot {
+    pub(super) cell: CellId,
+    pub(super) point: [i16; 3],
+    pub(super) is_on_foot: bool,
+}
+
+/// An arc, and where on the lattice it began. Its ceiling at a place goes by the straight line from
+/// there, and so does not depend on the way taken.
+#[derive(Clone, Copy)]
+pub(super) struct Launch {
+    pub(super) from: Vec3,
+    pub(super) arc: Arc,
+    pub(super) lineage: Lineage,
+    /// Whether it only stands for a step up, and so goes no further than a stride.
+    pub(super) is_step: bool,
+}
+
+impl Launch {
+    pub(super) fn arc_at(&self, offset: Vec3) -> Arc {
+        self.arc.after(offset - self.from)
+    }
+}
+
+/// The best that any way to a spot has been, in each respect.
+#[derive(Clone, Copy)]
+pub(super) struct Merit {
+    length: f32,
+    range: [f32; 2],
+    /// Above the spot.
+    energy: f32,
+    is_enough: bool,
+    /// Whether it is held to the plane of a face.
+    is_held: bool,
+}
+
+impl Merit {
+    /// `length` counts only in a search for the shortest way.
+    pub(super) fn on_foot(length: f32) -> Self {
+        Self { length, range: [0.0; 2], energy: 0.0, is_enough: true, is_held: false }
+    }
+
+    /// Any flight through the same place does better.
+    pub(super) fn of_step(length: f32) -> Self {
+        Self { is_enough: false, is_held: true, ..Self::on_foot(length) }
+    }
+
+    /// `is_enough` says whether the arc's lineage lets it end the way.
+    pub(super) fn in_the_air(length: f32, arc: &Arc, z: f32, is_enough: bool) -> Self {
+        Self {
+            length,
+            range: [arc.range(z), arc.range(z - DEEP)],
+            energy: arc.energy - z,
+            is_enough,
+            is_held: arc.face.is_some(),
+        }
+    }
+
+    fn beats(&self, best: &Self) -> bool {
+        let exceeds = |own: f32, best: f32| own > best * FURTHER.0 + FURTHER.1;
+        self.length < best.length - SHORTER
+            || exceeds(self.range[0], best.range[0])
+            || exceeds(self.range[1], best.range[1])
+            || exceeds(self.energy, best.energy)
+            || self.is_enough && !best.is_enough
+            || !self.is_held && best.is_held
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.length = self.length.min(other.length);
+        self.range = [0, 1].map(|depth| self.range[depth].max(other.range[depth]));
+        self.energy = self.energy.max(other.energy);
+        self.is_enough |= other.is_enough;
+        self.is_held &= other.is_held;
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Explored {
+    best: FxHashMap<Spot, Merit>,
+    pub(super) launches: Vec<Launch>,
+    nodes: u32,
+    /// Whether a move has run into a hole in the data, beyond which anything may lie.
+    pub(super) met_hole: bool,
+}
+
+impl Explored {
+    pub(super) fn has(&self, spot: &Spot) -> bool {
+        self.best.contains_key(spot)
+    }
+
+    /// Whether reaching a spot so well would be news. If not, the move can be spared.
+    pub(super) fn is_news(&self, spot: &Spot, merit: &Merit) -> bool {
+        self.best.get(spot).is_none_or(|best| merit.beats(best))
+    }
+
+    /// Notes a way to a spot. Returns a new node's number, if it is news.
+    pub(super) fn reach(&mut self, spot: Spot, merit: Merit) -> Option<u32> {
+        self.is_news(&spot, &merit).then(|| {
+            self.best.entry(spot).and_modify(|best| best.merge(&merit)).or_insert(merit);
+            self.next_number()
+        })
+    }
+
+    pub(super) fn next_number(&mut self) -> u32 {
+        self.nodes += 1;
+        self.nodes
+    }
+}
