@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# On the simulated play, the judge rejects no honest report and catches 95% of each kind of cheat.
+# On the simulated play, the judge rejects no honest report and catches 97% of each kind of cheat.
 # A server, which leaves long searches to other threads, gives the very same answers.
 set -euo pipefail
 
@@ -11,18 +11,20 @@ world=$SHARED/worlds/proving-ground
 # Replays every trace with these flags, and prints the answers.
 judge() {
     for trace in "$SHARED"/players/trace-*.jsonl.gz; do
-        "$FOOTFALL" replay "$trace" "$@" --rules ace --answers "$work/answers" >/dev/null
+        "$FOOTFALL" replay "$trace" "$@" --answers "$work/answers" >/dev/null
         cat "$work/answers"
     done
 }
 
-judge --dat "$world" >"$work/local"
-python3 "$SHARED/players/score.py" "$SHARED/players/labels.json" "$work/local" \
-    --max-false 0 --min-caught 95 --max-unsure 3 --show 3
+for rules in retail ace; do
+    judge --dat "$world" --rules "$rules" >"$work/local"
+    python3 "$SHARED/players/score.py" "$SHARED/players/labels.json" "$work/local" \
+        --max-false 0 --min-caught 97 --max-unsure 3 --show 3
+done
 
 export FOOTFALL_CAPTURE__DIR=$work/captures
 start --dat "$world"
-judge --server "$grpc" >"$work/served"
+judge --server "$grpc" --rules ace >"$work/served"
 stop
 cmp "$work/local" "$work/served"
 
