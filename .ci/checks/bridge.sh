@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# The ACE mod and the .NET client: analyzers, formatting, the codec, and play in a stand-in server.
+# The ACE mod and the .NET client: analyzers, formatting, the codec, play in a stand-in server,
+# and the messages of the retail recordings.
 set -euo pipefail
 
-bridge/ace/test.sh
+SHARED=${SHARED:?} bridge/ace/test.sh

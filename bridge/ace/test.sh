@@ -1,12 +1,14 @@
 #!/usr/bin/env bash
 # Checks the bridge, and plays it in a stand-in server against real footfall processes.
 # Needs dotnet, cargo, buf, haproxy and python3. $FOOTFALL names a footfall binary; without it one is built.
+# If $SHARED names the reference data, the retail recordings in it are played too.
 #
 #   test.sh           everything but the benchmark
 #   test.sh WORD...   only the tests whose names hold one of the words
 #   test.sh --bench   the mod's cost to the world thread
 set -euo pipefail
 [[ -z ${FOOTFALL:-} ]] || FOOTFALL=$(realpath "$(command -v "$FOOTFALL")")
+[[ -z ${SHARED:-} ]] || SHARED=$(realpath -e "$SHARED")
 cd "$(dirname "$0")"
 export DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 MSBUILDDISABLENODEREUSE=1
 

@@ -18,7 +18,7 @@ internal sealed class AdminCommands(GameBridge bridge, IGame game, string admin)
     public IEnumerable<string> Run(string[] words) => words.Select(word => word.ToLowerInvariant()).ToArray() switch
     {
         [] or ["status"] => Status(),
-        ["mode"] => [$"Mode: {Word(bridge.Enforcement.Mode)}"],
+        ["mode"] => [$"Mode: {Word(bridge.Enforcement.Mode)}", .. Hindrance()],
         ["mode", "observe"] => SetMode(Mode.Observe),
         ["mode", "enforce"] => SetMode(Mode.Enforce),
         ["exempt"] => [$"Exempt: {string.Join(", ", bridge.Exemptions.Entries.Prepend("staff"))}"],
@@ -40,7 +40,7 @@ internal sealed class AdminCommands(GameBridge bridge, IGame game, string admin)
             _ => "judging",
         };
         yield return $"footfall at {bridge.Settings.Address}, world {bridge.Settings.World}: {state}";
-        yield return $"Mode: {Word(bridge.Enforcement.Mode)}";
+        yield return string.Join(". ", Hindrance().Prepend($"Mode: {Word(bridge.Enforcement.Mode)}"));
         if (conversation is not null)
         {
             yield return $"Mirrored: {conversation.Mirror.LandblockCount} landblocks, {conversation.Mirror.ObjectCount} objects, "
@@ -56,9 +56,13 @@ internal sealed class AdminCommands(GameBridge bridge, IGame game, string admin)
     private string[] SetMode(Mode mode)
     {
         bridge.Enforcement.Mode = mode;
-        bridge.Conversation?.SendMode();
-        return Changed($"set the mode to {Word(mode)}");
+        return [.. Changed($"set the mode to {Word(mode)}"), .. Hindrance()];
     }
+
+    /// <summary>Why enforce mode enforces nothing, if footfall is there and it does not.</summary>
+    private string[] Hindrance() => bridge is { Conversation: not null, Enforcement: { Mode: Mode.Enforce, IsEnforcing: false } }
+        ? ["Nothing is enforced until the DAT files are found to be the same as footfall's."]
+        : [];
 
     private string[] Exempt(string entry)
     {

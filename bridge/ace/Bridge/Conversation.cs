@@ -8,15 +8,15 @@ internal sealed class Conversation : IReplyHandler
     private readonly Outbox _outbox;
     private readonly Enforcement _enforcement;
     private readonly Notices _notices;
+    private bool? _sentEnforcing;
     private bool _hasPolicy;
 
     public Conversation(IGame game, Connection connection, Enforcement enforcement, Exemptions exemptions, Ledger ledger, Notices notices)
     {
         (_outbox, _enforcement, _notices) = (new Outbox(connection), enforcement, notices);
         Mirror = new Mirror(game, _outbox, notices);
-        Roster = new Roster(game, _outbox, exemptions);
+        Roster = new Roster(game, _outbox, exemptions, notices);
         Referee = new Referee(game, _outbox, Mirror, enforcement, ledger);
-        SendMode();
     }
 
     public Connection Connection => _outbox.Connection;
@@ -27,7 +27,7 @@ internal sealed class Conversation : IReplyHandler
 
     public Referee Referee { get; }
 
-    /// <summary>Whether footfall has been given the whole world.</summary>
+    /// <summary>Whether footfall has been given the whole world. Players follow only then, each from where the game has it.</summary>
     public bool IsJudging { get; private set; }
 
     public void Tick()
@@ -36,12 +36,18 @@ internal sealed class Conversation : IReplyHandler
         try
         {
             _outbox.Deliver();
+            FollowMode();
             Referee.Tick();
-            Roster.Tick();
+            if (IsJudging)
+            {
+                Roster.Tick();
+            }
+
             Mirror.Tick();
             if (!IsJudging && _hasPolicy && Mirror.HasCaughtUp)
             {
                 SetMirror(finished: true);
+                Roster.Tick();
             }
         }
         finally
@@ -50,7 +56,7 @@ internal sealed class Conversation : IReplyHandler
         }
     }
 
-    public PendingReport? Submit(IGamePlayer source, Claim claim)
+    public Handling Submit(IGamePlayer source, Claim claim)
     {
         _outbox.Now = Clock.Now;
         var player = Roster.Track(source);
@@ -64,9 +70,6 @@ internal sealed class Conversation : IReplyHandler
             throw;
         }
     }
-
-    /// <summary>Tells footfall which checks to enforce. Its policy is read first, so that its own exemptions are kept.</summary>
-    public void SendMode() => _outbox.Send(0, new Command { GetPolicy = new() }, this);
 
     public void Handle(Reply reply)
     {
@@ -90,6 +93,16 @@ internal sealed class Conversation : IReplyHandler
         Roster.Withdraw();
         Mirror.Withdraw();
         _outbox.Flush();
+    }
+
+    /// <summary>Tells footfall which checks to enforce. Its policy is read first, so that its own exemptions are kept.</summary>
+    private void FollowMode()
+    {
+        if (_sentEnforcing != _enforcement.IsEnforcing)
+        {
+            _sentEnforcing = _enforcement.IsEnforcing;
+            _outbox.Send(0, new Command { GetPolicy = new() }, this);
+        }
     }
 
     private void SetMirror(bool finished)

@@ -3,73 +3,81 @@ using Footfall.V1;
 
 namespace Footfall.Bridge;
 
-/// <summary>Warns when the game's DAT files are not footfall's. They are hashed once, in the background.</summary>
+/// <summary>Finds whether the game's DAT files are footfall's. They are hashed once, in the background.</summary>
 internal sealed class DataCheck(IGame game) : IDisposable
 {
     private readonly CancellationTokenSource _stop = new();
-    private readonly Dictionary<string, string> _hashes = [];
-    private Task _running = Task.CompletedTask;
-    private volatile string _finding = "not compared yet";
+    private Task<List<DataFile>>? _ours;
+    private List<DataFile>? _theirs;
+    private string? _warned;
 
-    public string Finding => _finding;
+    /// <summary>False until they have been compared.</summary>
+    public bool IsSame { get; private set; }
 
-    public void Start(DescribeResponse service) => _running = RunAsync(_running, game.DataFiles(), service.Files);
+    public string Finding { get; private set; } = "not compared yet";
+
+    /// <summary>Call for each new connection, which may be to another footfall.</summary>
+    public void Start(DescribeResponse service)
+    {
+        (IsSame, Finding, _theirs) = (false, "not compared yet", service.Files);
+        if (_ours is null or { IsFaulted: true })
+        {
+            var paths = game.DataFiles();
+            _ours = Task.Run(() => DescribeAsync(paths));
+        }
+    }
+
+    /// <summary>Compares them once the hashes are ready.</summary>
+    public void Tick()
+    {
+        if (_theirs is not { } theirs || _ours is not { IsCompleted: true } ours)
+        {
+            return;
+        }
+
+        var difference = ours.Exception?.InnerException is { } error
+            ? $"this server's DAT files could not be compared with footfall's ({error.Message}), so nothing is enforced"
+            : Difference(ours.Result, theirs);
+        if (difference is not null && difference != _warned)
+        {
+            game.Log(Severity.Warning, difference);
+        }
+
+        (IsSame, Finding, _warned, _theirs) = (difference is null, difference ?? "the same as footfall's", difference, null);
+    }
 
     public void Dispose()
     {
         _stop.Cancel();
-        _running.Wait();
+        Task.WaitAny(_ours ?? Task.CompletedTask);
     }
 
-    private async Task RunAsync(Task previous, IReadOnlyList<string> paths, List<DataFile> theirs)
+    private static string? Difference(List<DataFile> ours, List<DataFile> theirs)
     {
-        await previous.ConfigureAwait(ConfigureAwaitOptions.ForceYielding);
-        string? warning;
-        try
+        if (ours.Find(file => !theirs.Exists(other => IsCopy(file, other))) is not { } different)
         {
-            warning = await CompareAsync(paths, theirs).ConfigureAwait(false);
-        }
-        catch (Exception error)
-        {
-            warning = $"this server's DAT files could not be compared with footfall's: {error.Message}";
+            return null;
         }
 
-        if (warning is not null && warning != _finding && !_stop.IsCancellationRequested)
-        {
-            game.Log(Severity.Warning, warning);
-        }
-
-        _finding = warning ?? "the same as footfall's";
+        return theirs.Count == 0
+            ? "footfall has its built-in world, not this server's DAT files, so nothing is enforced: start it with --dat"
+            : $"{different.Name} is not the file that footfall has, so nothing is enforced: give footfall this server's DAT files";
     }
 
-    private async Task<string?> CompareAsync(IReadOnlyList<string> paths, List<DataFile> theirs)
-    {
-        if (theirs.Count == 0)
-        {
-            return "footfall has its built-in world, not this server's DAT files: start it with --dat";
-        }
+    private static bool IsCopy(DataFile ours, DataFile theirs) =>
+        theirs.Name.Equals(Path.GetFileName(ours.Name), StringComparison.OrdinalIgnoreCase)
+        && theirs.Sha256.Equals(ours.Sha256, StringComparison.OrdinalIgnoreCase);
 
+    /// <summary>Each is named by its path.</summary>
+    private async Task<List<DataFile>> DescribeAsync(IReadOnlyList<string> paths)
+    {
+        List<DataFile> files = [];
         foreach (var path in paths)
         {
-            var file = theirs.Find(file => file.Name.Equals(Path.GetFileName(path), StringComparison.OrdinalIgnoreCase));
-            if (file is null || file.Size != (ulong)new FileInfo(path).Length
-                || !file.Sha256.Equals(await HashAsync(path).ConfigureAwait(false), StringComparison.OrdinalIgnoreCase))
-            {
-                return $"{path} is not the file that footfall has, so honest players may be rejected: give footfall this server's DAT files";
-            }
-        }
-
-        return null;
-    }
-
-    private async Task<string> HashAsync(string path)
-    {
-        if (!_hashes.TryGetValue(path, out var hash))
-        {
             using var file = new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite, bufferSize: 1 << 20);
-            _hashes[path] = hash = Convert.ToHexString(await SHA256.HashDataAsync(file, _stop.Token).ConfigureAwait(false));
+            files.Add(new DataFile { Name = path, Sha256 = Convert.ToHexString(await SHA256.HashDataAsync(file, _stop.Token).ConfigureAwait(false)) });
         }
 
-        return hash;
+        return files;
     }
 }

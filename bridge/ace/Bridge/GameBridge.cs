@@ -20,7 +20,8 @@ internal sealed class GameBridge : IDisposable
     public GameBridge(IGame game, Settings settings)
     {
         (_game, Settings, _notices) = (game, settings, new Notices(game));
-        (Enforcement, Ledger, DataCheck) = (new Enforcement(settings), new Ledger(game, _notices), new DataCheck(game));
+        (Ledger, DataCheck) = (new Ledger(game, _notices), new DataCheck(game));
+        Enforcement = new Enforcement(settings, DataCheck);
         Exemptions = new Exemptions(settings.StaffLevel);
         foreach (var entry in settings.Exempt)
         {
@@ -55,11 +56,12 @@ internal sealed class GameBridge : IDisposable
             {
                 if (_disposed)
                 {
-                    _dismissed?.ReleaseAll();
+                    _dismissed?.ReleaseRecent();
                     return;
                 }
 
                 FollowLink();
+                DataCheck.Tick();
                 Conversation?.Tick();
             }
             catch (Exception error)
@@ -69,19 +71,27 @@ internal sealed class GameBridge : IDisposable
         }
     }
 
-    /// <summary>
-    /// Call on the world thread, before the game handles a movement message. If a report is returned,
-    /// take the move back from the game afterwards, and give it to <see cref="Hold"/>.
-    /// </summary>
-    public PendingReport? OnMessage(IGamePlayer player, ReportKind kind, ReadOnlySpan<byte> payload)
+    /// <summary>Call on the world thread, before the game handles a movement message.</summary>
+    public Handling OnMessage(IGamePlayer player, ReportKind kind, ReadOnlySpan<byte> payload)
     {
         lock (_gate)
         {
             try
             {
-                if (Conversation is not null && MovementMessage.Parse(kind, payload, player) is { } claim)
+                if (MovementMessage.Parse(kind, payload, player) is { } claim)
                 {
-                    return Conversation.Submit(player, claim);
+                    // This needs neither footfall nor its data, so it holds while they are away or differ.
+                    if (Flaw(player, claim) is { } flaw)
+                    {
+                        var drop = Enforcement.Mode == Mode.Enforce;
+                        Ledger.Invalid(player, flaw, player.Location, claim.At, drop ? Penalty.Discarded : Penalty.None);
+                        return drop ? Handling.Drop : Handling.Pass;
+                    }
+
+                    if (Conversation is { IsJudging: true } conversation)
+                    {
+                        return conversation.Submit(player, claim);
+                    }
                 }
             }
             catch (Exception error)
@@ -90,7 +100,7 @@ internal sealed class GameBridge : IDisposable
             }
 
             Ledger.Unjudged++;
-            return null;
+            return Handling.Pass;
         }
     }
 
@@ -142,6 +152,12 @@ internal sealed class GameBridge : IDisposable
         }
     }
 
+    /// <summary>What is wrong with a claim on its face. A client echoes the cell that the game has put it in, whatever that is.</summary>
+    private string? Flaw(IGamePlayer player, Claim claim) =>
+        !claim.IsFinite ? "it holds a number that is not finite"
+        : claim.At.Cell == player.Location.Cell || _game.HasCell(claim.At.Cell) ? null
+        : $"the DAT files have no cell 0x{claim.At.Cell:X8}";
+
     /// <summary>Logs once for each place that throws.</summary>
     private void Fault(Exception error)
     {
@@ -157,7 +173,7 @@ internal sealed class GameBridge : IDisposable
         if (Conversation is { } ended && ended.Connection != connection)
         {
             Conversation = null;
-            ended.Referee.ReleaseAll();
+            ended.Referee.ReleaseRecent();
         }
 
         if (Conversation is null && connection is not null)

@@ -10,8 +10,11 @@ internal interface IGame
 
     IEnumerable<IGamePlayer> OnlinePlayers();
 
-    /// <summary>The paths of the portal and cell DAT files.</summary>
+    /// <summary>The paths of the portal and cell DAT files. A game on footfall's built-in world has none.</summary>
     IReadOnlyList<string> DataFiles();
+
+    /// <summary>Whether the game's own data has this land cell or room.</summary>
+    bool HasCell(uint cell);
 
     void Log(Severity severity, string message);
 }
@@ -81,14 +84,26 @@ internal interface IGamePlayer
 
     Limits Limits { get; }
 
-    /// <summary>Whether the server has set the player charging at, or sticking to, a melee target.</summary>
-    bool IsCharging { get; }
+    /// <summary>The id of what the server has the player charging or swinging at just now.</summary>
+    ulong? MeleeTarget { get; }
+
+    /// <summary>The melee swing that the player was last given, unless another motion has followed it.</summary>
+    Swing? Swing { get; }
+
+    /// <summary>A number that changes whenever any packet comes from the client. Null if the server cannot tell.</summary>
+    long? LastPacket { get; }
+
+    /// <summary>Whether packets that have come are kept back until an earlier one does.</summary>
+    bool AwaitsLostPacket { get; }
 
     /// <summary>Whether the player is in portal space.</summary>
     bool IsTeleporting { get; }
 
     /// <summary>Puts the player and its physics object back, takes a new force stamp, and tells the client.</summary>
     void Correct(Location to);
+
+    /// <summary>Puts the physics object back where the player is, to come down there. The client is not told.</summary>
+    void CancelJump();
 }
 
 /// <summary>A landblock of one instance. <c>Id</c> is the high half of its cells' ids.</summary>
@@ -109,5 +124,8 @@ internal readonly record struct Limits(float RunSpeed, float JumpHeight);
 
 internal readonly record struct Stamps(ushort Teleport, ushort Force);
 
-/// <summary>A movement message, as the client sent it.</summary>
-internal readonly record struct Claim(ReportKind Kind, Location At, Stamps Stamps, bool Contact, Vector3 JumpVelocity);
+/// <summary>A melee swing, which makes the client stick to its target. Each has a <c>Motion</c> of its own.</summary>
+internal readonly record struct Swing(object Motion, ulong Target);
+
+/// <summary>A movement message, as the client sent it. <c>IsFinite</c> covers all its numbers, also those that are not kept.</summary>
+internal readonly record struct Claim(ReportKind Kind, Location At, Stamps Stamps, bool Contact, Vector3 JumpVelocity, Keys? Keys, bool IsFinite);

@@ -50,31 +50,34 @@ internal sealed class Ledger(IGame game, Notices notices)
         }
 
         var from = judgement.PutBack is { } putBack ? Location.From(putBack) : report.From;
-        Reject(report, judgement.Check.ToString().ToLowerInvariant(), judgement.Reason, from, penalty);
+        Reject(report.Player.Source, judgement.Check.ToString().ToLowerInvariant(), judgement.Reason, from, report.Claim.At, penalty);
     }
 
-    public void Reject(PendingReport report, string check, string reason, Location from, Penalty penalty)
+    /// <summary>Records a claim that makes no sense, and so has no verdict.</summary>
+    public void Invalid(IGamePlayer player, string reason, Location from, Location to, Penalty penalty) => Reject(player, "invalid", reason, from, to, penalty);
+
+    public void Refused(Refusal? refusal)
+    {
+        Unjudged++;
+        notices.Once($"report {refusal?.Reason}", Severity.Warning, $"a report was refused, so it was not judged: {refusal?.Message}");
+    }
+
+    private static string OneLine(string text) => string.Concat(text.Select(letter => char.IsControl(letter) ? ' ' : letter));
+
+    private void Reject(IGamePlayer player, string check, string reason, Location from, Location to, Penalty penalty)
     {
         _verdicts[Verdict.Reject] = Count(Verdict.Reject) + 1;
-        var name = report.Player.Name;
+        var name = player.Name;
         var outcome = penalty switch { Penalty.Corrected => "pulled back", Penalty.Discarded => "not applied", _ => "observed" };
-        var line = OneLine($"{name} (0x{report.Player.Source.Id:X8}) failed the {check} check, {outcome}: {reason} | from @teleloc {from} | to @teleloc {report.Claim.At}");
+        var line = OneLine($"{name} (0x{player.Id:X8}) failed the {check} check, {outcome}: {reason} | from @teleloc {from} | to @teleloc {to}");
         _recent.Enqueue((name, string.Create(CultureInfo.InvariantCulture, $"{DateTime.Now:HH:mm:ss} {line}")));
         if (_recent.Count > MaxRecent)
         {
             _recent.Dequeue();
         }
 
-        Log(name, line, report.Arrival);
+        Log(name, line, Clock.Now);
     }
-
-    public void Refused(Refusal? refusal)
-    {
-        Unjudged++;
-        notices.Once($"report {refusal?.Reason}", Severity.Warning, $"a report was refused, and its move allowed: {refusal?.Message}");
-    }
-
-    private static string OneLine(string text) => string.Concat(text.Select(letter => char.IsControl(letter) ? ' ' : letter));
 
     private void Log(string name, string line, double now)
     {

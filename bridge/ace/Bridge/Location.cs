@@ -12,6 +12,9 @@ internal readonly record struct Location(uint Cell, Vector3 Origin, Quaternion R
 
     public ushort Landblock => (ushort)(Cell >> 16);
 
+    /// <summary>False also for numbers so great that their squares are not finite.</summary>
+    public bool IsFinite => float.IsFinite(Origin.LengthSquared()) && float.IsFinite(Rotation.LengthSquared());
+
     /// <summary>Metres east and north of the map's corner.</summary>
     public Vector2 OnMap => new(((Landblock >> 8) * LandblockSide) + Origin.X, ((Landblock & 0xFF) * LandblockSide) + Origin.Y);
 

@@ -41,9 +41,14 @@ internal sealed class Mirror(IGame game, Outbox outbox, Notices notices)
         }
     }
 
-    /// <summary>Brings up to date what a report could be judged against: doors, other fixtures and house access.</summary>
-    public void Prepare(IGamePlayer player, IGameLandblock home, Location from, Location to)
+    /// <summary>Brings up to date what a report could be judged against: fixtures, house access, creatures close by and the melee target.</summary>
+    public void Prepare(IGamePlayer player, IGameLandblock home, Location from, Location to, ulong? target)
     {
+        if (target is { } id && _objects.TryGetValue((home.Key.Instance, id), out var mirrored))
+        {
+            mirrored.Home?.Refresh(mirrored);
+        }
+
         Track(home).Prepare(player, from, to);
         if (to.Landblock != home.Key.Id && _landblocks.TryGetValue(home.Key with { Id = to.Landblock }, out var destination))
         {

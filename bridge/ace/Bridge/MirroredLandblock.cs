@@ -19,12 +19,19 @@ internal sealed class MirroredLandblock(
     /// <summary>Metres from a fixture's origin at which a body can touch it, as at the end of a town gate.</summary>
     private const float Girth = 7;
 
+    /// <summary>Metres from a creature's origin at which a body can stand on it.</summary>
+    private const float CreatureGirth = 3;
+
+    /// <summary>Metres a second of a running creature.</summary>
+    private const float CreatureSpeed = 10;
+
     /// <summary>Seconds for which a landblock is left out after footfall has refused a part of it.</summary>
     private const double RetryAfter = 10;
 
     private readonly LandblockKey _key = source.Key;
     private readonly List<MirroredObject> _objects = [];
-    private readonly FixtureIndex _fixtures = new();
+    private readonly ObjectIndex _fixtures = new();
+    private readonly ObjectIndex _creatures = new();
     private readonly List<MirroredObject> _houses = [];
     private bool _knownUnloaded;
     private double _retryAt;
@@ -75,7 +82,8 @@ internal sealed class MirroredLandblock(
         }
 
         var place = report.OnMap;
-        var run = Math.Max(TopSpeed * (float)(outbox.Now - _scannedAt), Vector2.Distance(from.OnMap, place));
+        var sinceScan = (float)(outbox.Now - _scannedAt);
+        var run = Math.Max(TopSpeed * sinceScan, Vector2.Distance(from.OnMap, place));
         foreach (var fixture in _fixtures.Near(place, Girth + Math.Min(run, LongestLeg)))
         {
             if (fixture.Home == this)
@@ -84,9 +92,31 @@ internal sealed class MirroredLandblock(
             }
         }
 
+        foreach (var creature in _creatures.Near(place, CreatureGirth + Math.Min(CreatureSpeed * sinceScan, LongestLeg)))
+        {
+            if (creature.Home == this && creature.Source.Look() is { } sighting
+                && Vector2.DistanceSquared(sighting.Location.OnMap, place) < CreatureGirth * CreatureGirth)
+            {
+                creature.Follow(creature.Source, sighting);
+            }
+        }
+
         foreach (var house in _houses)
         {
             house.CheckGuest(player);
+        }
+    }
+
+    /// <summary>Sends what has changed about one of its objects.</summary>
+    public void Refresh(MirroredObject mirrored)
+    {
+        if (mirrored.Source.Look() is { } sighting)
+        {
+            mirrored.Follow(mirrored.Source, sighting);
+        }
+        else
+        {
+            Remove(mirrored);
         }
     }
 
@@ -105,6 +135,7 @@ internal sealed class MirroredLandblock(
 
         _objects.Clear();
         _fixtures.Clear();
+        _creatures.Clear();
         _houses.Clear();
         (IsLoaded, _knownUnloaded) = (false, true);
     }
@@ -170,8 +201,12 @@ internal sealed class MirroredLandblock(
             _objects.Add(mirrored);
         }
 
-        (mirrored.Home, mirrored.Scan) = (this, _scans);
-        mirrored.Follow(gameObject, sighting);
+        (mirrored.Home, mirrored.Scan, mirrored.Place) = (this, _scans, sighting.Location.OnMap);
+        if (mirrored.IsDue || !mirrored.Source.Equals(gameObject))
+        {
+            mirrored.Follow(gameObject, sighting);
+        }
+
         mirrored.CheckAccess();
     }
 
@@ -179,6 +214,7 @@ internal sealed class MirroredLandblock(
     private void Sweep()
     {
         _fixtures.Clear();
+        _creatures.Clear();
         _houses.Clear();
         foreach (var mirrored in _objects)
         {
@@ -195,26 +231,15 @@ internal sealed class MirroredLandblock(
             {
                 _houses.Add(mirrored);
             }
-            else if (mirrored.IsFixture)
+            else
             {
-                _fixtures.Add(mirrored);
+                (mirrored.IsFixture ? _fixtures : _creatures).Add(mirrored);
             }
         }
 
         _fixtures.Sort();
+        _creatures.Sort();
         _objects.RemoveAll(mirrored => mirrored.Home != this);
-    }
-
-    private void Refresh(MirroredObject mirrored)
-    {
-        if (mirrored.Source.Look() is { } sighting)
-        {
-            mirrored.Follow(mirrored.Source, sighting);
-        }
-        else
-        {
-            Remove(mirrored);
-        }
     }
 
     private void Remove(MirroredObject mirrored)

@@ -6,7 +6,7 @@ namespace Footfall.Bridge;
 /// <summary>One object as footfall was last told it.</summary>
 internal sealed class MirroredObject(ulong instance, IGameObject source, Outbox outbox)
 {
-    /// <summary>Seconds between two updates of a creature. Most of what moves is creatures, and no verdict depends on one.</summary>
+    /// <summary>Seconds between two updates of a creature, unless a report needs it sooner. Most of what moves is creatures.</summary>
     private const double CreaturePeriod = 2;
 
     private Sighting? _sent;
@@ -26,15 +26,19 @@ internal sealed class MirroredObject(ulong instance, IGameObject source, Outbox 
 
     public bool IsHouse => _house is not null;
 
-    /// <summary>Whether a verdict can depend on it. None does on a creature.</summary>
+    /// <summary>Whether it can stop a player. A creature can only bear one, or be its target.</summary>
     public bool IsFixture => _kind != Kind.Creature;
 
-    public Vector2 Place => _sent.GetValueOrDefault().Location.OnMap;
+    /// <summary>Whether a scan is to send its changes.</summary>
+    public bool IsDue => IsFixture || outbox.Now - _sentAt >= CreaturePeriod;
 
-    /// <summary>Whether footfall needs it: loot, portals, missiles and what clients never see stop nobody.</summary>
+    /// <summary>Where that scan saw it, on the map.</summary>
+    public Vector2 Place { get; set; }
+
+    /// <summary>Whether footfall needs it: loot, portals, missiles and what clients never see stop nobody. An ethereal creature can be a target.</summary>
     public static bool Matters(IGameObject gameObject, Sighting sighting) =>
         gameObject.IsHouse
-        || (((sighting.State & (uint)(StateBit.Ethereal | StateBit.Missile)) == 0 || gameObject.Kind == Kind.Door) && !gameObject.IsServerOnly);
+        || (((sighting.State & (uint)(StateBit.Ethereal | StateBit.Missile)) == 0 || gameObject.Kind is Kind.Door or Kind.Creature) && !gameObject.IsServerOnly);
 
     /// <summary>Sends the difference, if there is one.</summary>
     public void Follow(IGameObject current, Sighting now)
@@ -43,7 +47,7 @@ internal sealed class MirroredObject(ulong instance, IGameObject source, Outbox 
         {
             Spawn(current, now);
         }
-        else if ((IsFixture || outbox.Now - _sentAt >= CreaturePeriod) && now != sent)
+        else if (now != sent)
         {
             Send(new Command
             {

@@ -13,16 +13,12 @@ internal static class MovementMessage
     /// <summary>A jump's extent and velocity, which come before its position.</summary>
     private const int JumpBytes = 16;
 
-    /// <summary>A motion state opens with a flag for each of its optional 4-byte fields, and then a count of commands.</summary>
-    private const int MotionFlagBits = 11;
-
-    private const int MotionCommandBytes = 8;
-
     /// <summary>The claim in what follows a game action's opcode, or null if that is cut off.</summary>
     public static Claim? Parse(ReportKind kind, ReadOnlySpan<byte> payload, IGamePlayer sender)
     {
-        var isJump = kind == ReportKind.Jump;
-        var start = isJump ? JumpBytes : kind == ReportKind.MoveState ? MotionStateBytes(payload) : 0;
+        var (isJump, isMoveState) = (kind == ReportKind.Jump, kind == ReportKind.MoveState);
+        var motion = new MotionState(isMoveState ? payload : default);
+        var start = isJump ? JumpBytes : isMoveState ? motion.Length : 0;
         if (payload.Length < start + PlaceBytes + (isJump ? 0 : 1))
         {
             // The game reads no position from a jump, and so carries out one that has none.
@@ -37,19 +33,15 @@ internal static class MovementMessage
         return kind switch
         {
             ReportKind.Jump => Jump(payload, at, stamps),
-            ReportKind.MoveState => new Claim(kind, at, stamps, Contact: (place[PlaceBytes] & 1) != 0, default),
-            _ => new Claim(kind, at, stamps, Contact: place[PlaceBytes] != 0, default),
+            ReportKind.MoveState => new Claim(kind, at, stamps, Contact: (place[PlaceBytes] & 1) != 0, default, motion.ToKeys(), at.IsFinite && motion.IsFinite),
+            _ => new Claim(kind, at, stamps, Contact: place[PlaceBytes] != 0, default, Keys: null, at.IsFinite),
         };
     }
 
-    private static Claim Jump(ReadOnlySpan<byte> payload, Location at, Stamps stamps) =>
-        new(ReportKind.Jump, at, stamps, Contact: false, MemoryMarshal.Read<Vector3>(payload[4..]));
-
-    private static int MotionStateBytes(ReadOnlySpan<byte> payload)
+    private static Claim Jump(ReadOnlySpan<byte> payload, Location at, Stamps stamps)
     {
-        var header = payload.Length < sizeof(uint) ? 0 : BitConverter.ToUInt32(payload);
-        var fields = BitOperations.PopCount(header & ((1u << MotionFlagBits) - 1));
-        var commands = (ushort)(header >> MotionFlagBits);
-        return (sizeof(uint) * (1 + fields)) + (MotionCommandBytes * commands);
+        var (extent, velocity) = (BitConverter.ToSingle(payload), MemoryMarshal.Read<Vector3>(payload[4..]));
+        var isFinite = at.IsFinite && float.IsFinite(extent) && float.IsFinite(velocity.LengthSquared());
+        return new Claim(ReportKind.Jump, at, stamps, Contact: false, velocity, Keys: null, isFinite);
     }
 }

@@ -22,15 +22,12 @@ internal sealed class Outbox(Connection connection)
 
     public int Backlog => connection.Backlog + _batch.Count;
 
-    /// <summary>The time given to commands: the start of this tick, or the arrival of this report.</summary>
+    /// <summary>The time given to commands that have none: the start of this tick, or the arrival of this report.</summary>
     public double Now { get; set; } = Clock.Now;
-
-    /// <summary>When footfall last answered anything.</summary>
-    public double LastHeard { get; private set; }
 
     public void Send(ulong instance, Command command, IReplyHandler? handler = null)
     {
-        (command.Id, command.Instance, command.Time) = (++_lastId, instance, Now);
+        (command.Id, command.Instance, command.Time) = (++_lastId, instance, command.Time ?? Now);
         _batch.Add(command);
         if (handler is not null)
         {
@@ -52,7 +49,6 @@ internal sealed class Outbox(Connection connection)
     {
         for (var count = 0; count < MaxRepliesPerTick && connection.TryReceive(out var reply); count++)
         {
-            LastHeard = Now;
             if (_waiting.Remove(reply.Id, out var handler))
             {
                 handler.Handle(reply);

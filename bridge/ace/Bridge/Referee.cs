@@ -2,145 +2,180 @@ using Footfall.V1;
 
 namespace Footfall.Bridge;
 
-/// <summary>Sends reports, holds moves back for their verdicts, and carries the verdicts out.</summary>
+/// <summary>
+/// Sends reports, holds moves back for their verdicts, and carries the verdicts out. A held move
+/// happens only on a verdict that allows it, or once footfall is absent or slow for everyone.
+/// </summary>
 internal sealed class Referee(IGame game, Outbox outbox, Mirror mirror, Enforcement policy, Ledger ledger)
 {
-    /// <summary>Unanswered reports of one player: 14 s of the busiest honest client, longer than a link waits for a silent service.</summary>
-    private const int MaxPending = 512;
+    /// <summary>Unanswered commands of one player: 29 s of the busiest honest client, about twice the longest stall that footfall forgives.</summary>
+    private const int MaxPending = 1_024;
 
-    /// <summary>Seconds of prompt verdicts after which a slow service is trusted with moves again.</summary>
-    private const double Probation = 2;
+    /// <summary>Metres, and seconds, for which the game's copy of a body flies on a jump that has no verdict yet.</summary>
+    private const double UnjudgedFlight = 2, UnjudgedFlightTime = 0.25;
 
-    /// <summary>Seconds for which a move waits for a search. Clients slow down when their reports go unechoed for much longer.</summary>
-    private const double LongestHold = 1;
+    /// <summary>Awaited reports, oldest first, until footfall has answered them or anything sent after them.</summary>
+    private readonly Queue<PendingReport> _recent = new();
 
-    private readonly Queue<PendingReport> _held = new();
-    private readonly Pulse _pulse = new(outbox, policy.HoldSeconds / 2);
-    private double _lastLate;
+    /// <summary>Awaited jumps, by the time at which they are cancelled.</summary>
+    private readonly PriorityQueue<PendingReport, double> _jumps = new();
+
+    private readonly SlownessCheck _slowness = new(outbox, policy.HoldSeconds / 2);
 
     /// <summary>Whether verdicts come too late to be waited for. Rejects are then corrected after the fact.</summary>
-    public bool IsSlow { get; private set; }
+    public bool IsSlow => _slowness.IsSlow;
 
-    /// <summary>Sends a report. Returns it if its move is to be held back.</summary>
-    public PendingReport? Submit(TrackedPlayer player, Claim claim)
+    public Handling Submit(TrackedPlayer player, Claim claim)
     {
+        var now = outbox.Now;
         var holding = policy.IsEnforcing && !IsSlow;
-        if (player.Pending.Count >= MaxPending)
+        player.Silence.Hear(now);
+        if (player.Commands.Count >= MaxPending)
         {
-            return Shed(new PendingReport(this, player, claim, outbox.Now), holding);
+            ledger.Unjudged++;
+            if (holding)
+            {
+                return Handling.Drop;
+            }
+
+            player.LoseTrack();
+            return Pass(player);
         }
 
         if (player.Follow() is not { } landblock)
         {
-            ReleaseAll(player.Pending);
-            return null;
+            return Pass(player);
         }
 
-        var report = new PendingReport(this, player, claim, outbox.Now);
+        var report = new PendingReport(this, player, claim, now, isAwaited: holding);
+        Send(report, landblock);
+        if (!holding)
+        {
+            return Pass(player);
+        }
+
+        _recent.Enqueue(report);
+        if (claim.Kind != ReportKind.Jump)
+        {
+            return Handling.Hold(report);
+        }
+
+        _jumps.Enqueue(report, now + Math.Min(UnjudgedFlight / claim.JumpVelocity.Length(), UnjudgedFlightTime));
+        return Handling.Pass;
+    }
+
+    /// <summary>Deals with verdicts that have not come.</summary>
+    public void Tick()
+    {
+        while (_recent.TryPeek(out var report) && (!report.IsAwaited || report.Arrival <= _slowness.AnsweredUpTo))
+        {
+            _recent.Dequeue();
+        }
+
+        var wasSlow = IsSlow;
+        _slowness.Tick(_recent.TryPeek(out var oldest) ? oldest.Arrival : null);
+        if (IsSlow && !wasSlow)
+        {
+            ReleaseRecent();
+            game.Log(Severity.Warning, "footfall is slow to answer: moves are no longer held for their verdicts");
+        }
+        else if (wasSlow && !IsSlow)
+        {
+            game.Log(Severity.Info, "footfall answers promptly again");
+        }
+
+        while (_jumps.TryPeek(out var jump, out var deadline) && deadline < outbox.Now)
+        {
+            _jumps.Dequeue();
+            if (jump.IsAwaited)
+            {
+                jump.CancelJump();
+            }
+        }
+    }
+
+    /// <summary>Lets held moves happen unjudged, except those that were waiting for a search while footfall still answered.</summary>
+    public void ReleaseRecent()
+    {
+        while (_recent.TryDequeue(out var report))
+        {
+            if (!report.IsAwaited || report.Arrival <= _slowness.AnsweredUpTo)
+            {
+                continue;
+            }
+
+            ledger.Late++;
+            if (report.IsStale)
+            {
+                report.Discard();
+            }
+
+            report.Release();
+        }
+    }
+
+    /// <summary>Carries out the reply to a report.</summary>
+    public void Settle(PendingReport report, Reply reply)
+    {
+        ledger.Late += report.IsAwaited && outbox.Now - report.Arrival > policy.HoldSeconds ? 1 : 0;
+        if (reply.Judgement is { } judgement)
+        {
+            Obey(report, judgement);
+            return;
+        }
+
+        // A client may be able to provoke a refusal, so an awaited move gains nothing by one.
+        var (wasAwaited, reason) = (report.IsAwaited, reply.Refusal?.Reason);
+        var penalty = wasAwaited && report.Discard() ? Penalty.Discarded : Penalty.None;
+        if (reason == Reason.Invalid)
+        {
+            ledger.Invalid(report.Player.Source, $"{reply.Refusal?.Message}", report.From, report.Claim.At, penalty);
+            return;
+        }
+
+        ledger.Refused(reply.Refusal);
+        if (reason == Reason.UnknownObject ? !report.IsVoid : !wasAwaited && (IsSlow || !policy.IsEnforcing))
+        {
+            report.Player.LoseTrack();
+        }
+    }
+
+    private Handling Pass(TrackedPlayer player)
+    {
+        player.NewestMove = outbox.Now;
+        return Handling.Pass;
+    }
+
+    private void Send(PendingReport pending, IGameLandblock landblock)
+    {
+        var (player, claim) = (pending.Player, pending.Claim);
         if (claim.Kind == ReportKind.Jump)
         {
             // A buff can come just before a jump, and a jump is judged at once.
             player.FollowLimits();
         }
 
-        mirror.Prepare(player.Source, landblock, report.From, claim.At);
-        outbox.Send(landblock.Key.Instance, new Command { Report = ToReport(player.Source, claim) }, report);
-        player.Pending.Enqueue(report);
-        if (!holding || claim.Kind == ReportKind.Jump)
+        var target = player.Charge.OnReport(pending.Arrival);
+        mirror.Prepare(player.Source, landblock, pending.From, claim.At, target);
+        var report = new Report
         {
-            return null;
-        }
-
-        _held.Enqueue(report);
-        return report;
-    }
-
-    /// <summary>Gives up on verdicts that have not come in time.</summary>
-    public void Tick()
-    {
-        while (_held.TryPeek(out var report) && (!report.IsHeld || IsOverdue(report)))
-        {
-            _held.Dequeue();
-            if (report.IsHeld)
-            {
-                Expire(report);
-            }
-        }
-
-        if (_held.TryPeek(out var oldest) && outbox.Now - oldest.Arrival > policy.HoldSeconds / 2)
-        {
-            _pulse.Take();
-        }
-    }
-
-    /// <summary>Lets every held move happen.</summary>
-    public void ReleaseAll() => ReleaseAll(_held);
-
-    /// <summary>Carries out the reply to a player's oldest report.</summary>
-    public void Settle(PendingReport report, Reply reply)
-    {
-        report.Player.Pending.TryDequeue(out _);
-        NoteDelay(outbox.Now - report.Arrival);
-        if (reply.Judgement is { } judgement)
-        {
-            Obey(report, judgement);
-        }
-        else if (reply.Refusal is { Reason: Reason.Invalid } nonsense)
-        {
-            // Not a place at all, such as NaN. The game would accept it.
-            var discarded = report.IsHeld;
-            report.Discard();
-            ledger.Reject(report, "invalid", nonsense.Message, report.From, discarded ? Penalty.Discarded : Penalty.None);
-        }
-        else
-        {
-            ledger.Refused(reply.Refusal);
-            report.Player.LoseTrack();
-            report.Release();
-        }
-    }
-
-    private static void ReleaseAll(Queue<PendingReport> reports)
-    {
-        foreach (var report in reports)
-        {
-            report.Release();
-        }
-    }
-
-    private static Report ToReport(IGamePlayer player, Claim claim) => new()
-    {
-        Id = player.Id,
-        Kind = claim.Kind,
-        At = claim.At.ToPosition(),
-        Contact = claim.Contact,
-        JumpVelocity = claim.Kind == ReportKind.Jump ? Location.ToVec3(claim.JumpVelocity) : null,
-        TeleportStamp = claim.Stamps.Teleport,
-        ForceStamp = claim.Stamps.Force,
-        Charging = player.IsCharging,
-    };
-
-    /// <summary>A flood must not buy a free move, so while moves are held the excess is held for good.</summary>
-    private PendingReport? Shed(PendingReport report, bool holding)
-    {
-        ledger.Unjudged++;
-        if (holding)
-        {
-            return report;
-        }
-
-        report.Player.LoseTrack();
-        return null;
+            Id = player.Source.Id,
+            Kind = claim.Kind,
+            At = claim.At.ToPosition(),
+            Contact = claim.Contact,
+            JumpVelocity = claim.Kind == ReportKind.Jump ? Location.ToVec3(claim.JumpVelocity) : null,
+            TeleportStamp = claim.Stamps.Teleport,
+            ForceStamp = claim.Stamps.Force,
+            Charging = target is not null,
+            Keys = claim.Keys,
+            Silence = player.Source.LastPacket is null ? null : player.Silence.Seconds,
+        };
+        player.Commands.Send(landblock.Key.Instance, new Command { Report = report }, pending);
     }
 
     private void Obey(PendingReport report, Judgement judgement)
     {
-        var penalty = judgement.Discard && report.IsHeld ? Penalty.Discarded : Penalty.None;
-        if (judgement.Discard)
-        {
-            report.Discard();
-        }
-
+        var penalty = judgement.Discard && policy.IsEnforcing && report.Discard() ? Penalty.Discarded : Penalty.None;
         report.Release();
         if (judgement.Correction is { } correction && TryCorrect(report, Location.From(correction)))
         {
@@ -153,7 +188,7 @@ internal sealed class Referee(IGame game, Outbox outbox, Mirror mirror, Enforcem
     private bool TryCorrect(PendingReport report, Location to)
     {
         var player = report.Player;
-        if (player.Follow() is null || player.Placements != report.Placements)
+        if (player.Follow() is null || report.IsVoid)
         {
             return false;
         }
@@ -166,44 +201,5 @@ internal sealed class Referee(IGame game, Outbox outbox, Mirror mirror, Enforcem
 
         player.Correct(to);
         return true;
-    }
-
-    /// <summary>While footfall answers later commands promptly, a missing verdict is being searched for, and is worth a longer wait.</summary>
-    private bool IsOverdue(PendingReport report)
-    {
-        var waited = outbox.Now - report.Arrival;
-        return _pulse.IsAwaited ? _pulse.IsMissed && waited > policy.HoldSeconds : waited > LongestHold;
-    }
-
-    private void Expire(PendingReport report)
-    {
-        ledger.Late++;
-        if (report.IsStale)
-        {
-            report.Discard();
-        }
-
-        report.Release();
-
-        // One long search is that player's own affair. The service is slow only if it answers nobody.
-        if (_pulse.IsMissed && outbox.Now - outbox.LastHeard > policy.HoldSeconds && !IsSlow)
-        {
-            (IsSlow, _lastLate) = (true, outbox.Now);
-            ReleaseAll();
-            game.Log(Severity.Warning, "footfall is slow to answer: moves are no longer held for their verdicts");
-        }
-    }
-
-    private void NoteDelay(double seconds)
-    {
-        if (seconds > policy.HoldSeconds)
-        {
-            _lastLate = outbox.Now;
-        }
-        else if (IsSlow && outbox.Now - _lastLate > Probation)
-        {
-            IsSlow = false;
-            game.Log(Severity.Info, "footfall answers promptly again");
-        }
     }
 }

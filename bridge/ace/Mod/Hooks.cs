@@ -61,10 +61,15 @@ internal sealed class Hooks(GameBridge bridge) : IDisposable
 
     private void Handle(ReportKind kind, Handler original, ClientMessage message, Session session)
     {
-        Action? takeBack = null;
+        (bool IsDropped, Action? TakeBack) handling = default;
         if (!_disposed)
         {
-            bridge.Guard(() => takeBack = Submit(kind, message, session.Player));
+            bridge.Guard(() => handling = Submit(kind, message, session.Player));
+        }
+
+        if (handling.IsDropped)
+        {
+            return;
         }
 
         try
@@ -74,29 +79,32 @@ internal sealed class Hooks(GameBridge bridge) : IDisposable
         finally
         {
             // Also when ACE's handler throws, since it may have stored the move first.
-            if (takeBack is not null)
+            if (handling.TakeBack is { } takeBack)
             {
                 bridge.Guard(takeBack);
             }
         }
     }
 
-    /// <summary>Reports a message. If its move is to be held, returns what takes that from ACE again.</summary>
-    private Action? Submit(ReportKind kind, ClientMessage message, Player player)
+    /// <summary>Reports a message. If its move is to be held, <c>TakeBack</c> takes that from ACE again.</summary>
+    private (bool IsDropped, Action? TakeBack) Submit(ReportKind kind, ClientMessage message, Player player)
     {
         var payload = message.Data.ToArray().AsSpan((int)message.Data.Position);
-        if (bridge.OnMessage(new AcePlayer(player), kind, payload) is not { } report)
+        var handling = bridge.OnMessage(new AcePlayer(player), kind, payload);
+        if (handling.Held is not { } report)
         {
-            return null;
+            return (handling.IsDropped, null);
         }
 
         var before = Request.Of(player);
-        return () =>
+        return (false, TakeBack);
+
+        void TakeBack()
         {
             var after = Request.Of(player);
             before.Restore(player);
             bridge.Hold(report, () => after.ApplyChanges(before, player));
-        };
+        }
     }
 
     /// <summary>

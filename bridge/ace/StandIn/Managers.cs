@@ -16,6 +16,13 @@ namespace ACE.Server.Entity
 
         public List<WorldObject> GetAllWorldObjectsForDiagnostics() => [.. Objects];
     }
+
+    public sealed class Motion
+    {
+        public ACE.Entity.Enum.MotionFlags MotionFlags { get; init; }
+
+        public ObjectGuid TargetGuid { get; init; }
+    }
 }
 
 namespace ACE.Server.Entity.Actions

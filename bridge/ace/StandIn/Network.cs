@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using System.Numerics;
 using ACE.Entity;
 using ACE.Entity.Enum;
@@ -8,8 +9,31 @@ namespace ACE.Server.Network
 {
     public sealed record ClientMessage(MemoryStream Data);
 
+    public sealed class NetworkSession
+    {
+        private readonly ConcurrentDictionary<uint, object> outOfOrderPackets = new();
+
+        public long TimeoutTick { get; private set; }
+
+        /// <summary>A packet comes, either ahead of one that was lost, or with nothing missing any more.</summary>
+        public void Receive(bool isEarly = false)
+        {
+            TimeoutTick++;
+            if (isEarly)
+            {
+                outOfOrderPackets[(uint)TimeoutTick] = null;
+            }
+            else if (!outOfOrderPackets.IsEmpty)
+            {
+                outOfOrderPackets.Clear();
+            }
+        }
+    }
+
     public sealed class Session
     {
+        public NetworkSession Network { get; } = new();
+
         public Player Player { get; init; }
 
         public AccessLevel AccessLevel { get; set; }

@@ -25,6 +25,16 @@ namespace ACE.Server.Physics.Common
     }
 }
 
+namespace ACE.Server.Physics.Animation
+{
+    public static class MotionTable
+    {
+        public static Dictionary<uint, float> RunSpeeds { get; } = [];
+
+        public static float GetRunSpeed(uint motionTable) => RunSpeeds.GetValueOrDefault(motionTable);
+    }
+}
+
 namespace ACE.Server.Physics
 {
     [Flags]

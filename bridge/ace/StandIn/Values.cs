@@ -32,6 +32,9 @@ namespace ACE.Entity.Enum
 
     public enum ChatMessageType { Broadcast }
 
+    [Flags]
+    public enum MotionFlags { StickToObject = 1 }
+
     public enum PlayerKillerStatus { NPK, PK, PKLite, Free }
 
     [Flags]
@@ -49,7 +52,11 @@ namespace ACE.Entity.Enum
 
 namespace ACE.DatLoader
 {
-    public sealed record DatDatabase(string FilePath);
+    /// <summary>It has no path when the game is played on footfall's built-in world.</summary>
+    public sealed record DatDatabase(string FilePath)
+    {
+        public Dictionary<uint, object> AllFiles { get; } = [];
+    }
 
     public static class DatManager
     {

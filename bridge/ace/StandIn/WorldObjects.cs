@@ -18,7 +18,7 @@ public class WorldObject(uint guid, uint setup)
 
     public Position Location { get; set; }
 
-    public uint MotionTableId { get; init; }
+    public uint MotionTableId { get; set; }
 
     public uint SetupTableId { get; set; } = setup;
 
@@ -87,6 +87,8 @@ public sealed class Player(uint guid, string name) : Creature(guid, setup: 0x020
     public bool Attacking { get; set; }
 
     public Creature MeleeTarget { get; set; }
+
+    public Motion CurrentMotionState { get; set; } = new();
 
     public bool IgnoreHouseBarriers { get; set; }
 

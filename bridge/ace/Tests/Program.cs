@@ -4,6 +4,7 @@ using ACE.Server.Mods;
 using Footfall.Tests;
 
 // Runs the benchmark, or every public method of the classes named ...Tests whose name holds the argument.
+// The retail recordings are not in the repository, so their tests need $SHARED.
 if (args is ["--bench"])
 {
     return Benchmark.Run();
@@ -13,6 +14,7 @@ var tests = Assembly.GetExecutingAssembly().GetTypes()
     .Where(type => type.Name.EndsWith("Tests", StringComparison.Ordinal))
     .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))
     .Select(method => (Name: $"{method.DeclaringType?.Name}.{method.Name}", Run: method.CreateDelegate<Action>()))
+    .Where(test => RetailTests.Folder is not null || !test.Name.StartsWith(nameof(RetailTests), StringComparison.Ordinal))
     .Where(test => args.Length == 0 || args.Any(part => test.Name.Contains(part, StringComparison.OrdinalIgnoreCase)))
     .ToList();
 var failures = tests.Count(test => !Passes(test.Name, test.Run));

@@ -102,9 +102,16 @@ internal sealed class GameClient
         WritePlace(writer).Write(1);
     });
 
-    public void SendJump(float upwards) => Send(GameActionType.Jump, writer =>
+    /// <summary>With these flags, and a field for each.</summary>
+    public void SendMoveState(uint flags, params uint[] fields) => Send(GameActionType.MoveToState, writer =>
     {
-        Array.ForEach([1, 0, 0, upwards], writer.Write);
+        Array.ForEach([flags, .. fields], writer.Write);
+        WritePlace(writer).Write(1);
+    });
+
+    public void SendJump(float upwards, float extent = 1) => Send(GameActionType.Jump, writer =>
+    {
+        Array.ForEach([extent, 0, 0, upwards], writer.Write);
         WritePlace(writer);
     });
 
@@ -116,6 +123,7 @@ internal sealed class GameClient
         var start = writer.BaseStream.Position;
         write(writer);
         writer.BaseStream.Position = start;
+        Player.Session.Network.Receive();
         Deliver(InboundMessageManager.HandlerOf(action), new ClientMessage((MemoryStream)writer.BaseStream), Player.Session);
     }
 

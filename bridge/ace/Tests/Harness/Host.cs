@@ -21,7 +21,7 @@ internal sealed class Host : IDisposable
     public Host()
     {
         ZipFile.ExtractToDirectory(Assert.Variable("MOD_ZIP"), _root.FullName);
-        UseDataIn(_root.FullName);
+        UseDataIn(null);
         InboundMessageManager.Initialize();
     }
 
@@ -35,8 +35,17 @@ internal sealed class Host : IDisposable
     /// <summary>Whether the test means the mod to log an error. Otherwise one fails it.</summary>
     public bool ExpectsErrors { get; set; }
 
-    public static void UseDataIn(string folder) =>
-        (DatManager.PortalDat, DatManager.CellDat) = (new(Path.Combine(folder, "client_portal.dat")), new(Path.Combine(folder, "client_cell_1.dat")));
+    /// <summary>Names the server's DAT files, or none for footfall's built-in world. Either way it has the island's cells.</summary>
+    public static void UseDataIn(string? folder)
+    {
+        (DatManager.PortalDat, DatManager.CellDat) = (Open("client_portal.dat"), Open("client_cell_1.dat"));
+        foreach (var id in Island.CellRecords)
+        {
+            DatManager.CellDat.AllFiles[id] = id;
+        }
+
+        DatDatabase Open(string name) => new(folder is null ? null : Path.Combine(folder, name));
+    }
 
     public static List<string> Logged(string part) => [.. ModManager.Lines.Where(line => line.Contains(part, StringComparison.Ordinal))];
 
@@ -74,7 +83,7 @@ internal sealed class Host : IDisposable
     public static bool StatusHas(string part) => Command("status").Contains(part, StringComparison.Ordinal);
 
     /// <summary>Runs until footfall has the world, and has answered all that it was sent.</summary>
-    public static void Settle() => RunUntil(() => StatusHas(": judging") && StatusHas("; 0 commands unanswered"));
+    public static void Settle() => RunUntil(() => StatusHas(": judging") && !StatusHas("not compared yet") && StatusHas("; 0 commands unanswered"));
 
     /// <summary>Enables the mod. Moves are held for as long as they may be, so that a busy machine does not change a test's course.</summary>
     public void Enable(Uri address, string settings = "", int holdMilliseconds = 1000) =>

@@ -21,6 +21,14 @@ internal static class Island
     /// <summary>A footfall that knows of no objects, so that a client moved by it passes doors as a cheating one does.</summary>
     private static readonly Lazy<Service> Physics = new(() => new Service());
 
+    /// <summary>The ids of the island's landblocks, and of enough rooms for its village and its dungeon.</summary>
+    public static IEnumerable<uint> CellRecords =>
+    [
+        Dungeon,
+        .. from x in Enumerable.Range(0x7F, 3) from y in Enumerable.Range(0x7F, 3) select (uint)((x << 24) | (y << 16) | 0xFFFF),
+        .. from landblock in new[] { Village, Dungeon } from room in Enumerable.Range(0x100, 0x100) select (landblock & 0xFFFF0000) | (uint)room,
+    ];
+
     /// <summary>The roads are clear for 70 m in all four directions.</summary>
     public static Position Crossroads => Outdoors(Village, 96, 96);
 

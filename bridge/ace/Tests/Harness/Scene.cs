@@ -8,8 +8,9 @@ internal sealed class Scene : IDisposable
 {
     public const string Enforce = """ "Mode": "enforce" """;
 
-    public Scene(string settings = "", int holdMilliseconds = 1000)
+    public Scene(string settings = "", int holdMilliseconds = 1000, string? serverData = null)
     {
+        Host.UseDataIn(serverData);
         Relay = new Relay(Service);
         try
         {
@@ -48,6 +49,17 @@ internal sealed class Scene : IDisposable
         client.Walk(6);
         Host.Settle();
     }
+
+    /// <summary>The reports that footfall has been sent for a player, once it has answered all.</summary>
+    public List<V1.Report> ReportsOf(GameClient client)
+    {
+        Host.Settle();
+        return [.. Relay.Commands.Select(command => command.Report).OfType<V1.Report>().Where(report => report.Id == client.Player.Guid.Full)];
+    }
+
+    /// <summary>The teleports that footfall has been sent for a player so far.</summary>
+    public List<V1.Teleport> TeleportsOf(GameClient client) =>
+        [.. Relay.Commands.Select(command => command.Teleport).OfType<V1.Teleport>().Where(teleport => teleport.Id == client.Player.Guid.Full)];
 
     /// <summary>Waits until footfall's copy of an object is as wanted. Null stands for none.</summary>
     public void AwaitMirrored(WorldObject thing, Func<V1.Registered?, bool> wanted) => Host.RunUntil(() => wanted(Service.Find(thing)));

@@ -27,7 +27,7 @@ internal static class ClientTests
         using var link = new Link(new ClientOptions { Address = relay.Address, World = "thistledown" });
         Host.RunUntil(() => link.Current is not null);
         var first = link.Current!;
-        Assert.Contains("x-footfall-shard\vthistledown", relay.Requests);
+        Assert.Contains("x-footfall-shard\vthistledown", relay.Headers);
 
         service.Kill();
         Host.RunUntil(() => link is { Current: null, Problem: not null });

@@ -1,5 +1,4 @@
 using System.Numerics;
-using ACE.Entity;
 using ACE.Entity.Enum;
 using ACE.Server.Network.GameAction;
 using ACE.Server.Network.Sequence;
@@ -138,19 +137,6 @@ internal static class JudgingTests
         friend.Walk(-5);
         Host.Settle();
         Assert.Equal(1, friend.Corrections);
-    }
-
-    public static void APlaceThatIsNoPlaceIsNotApplied()
-    {
-        using var scene = new Scene(Scene.Enforce);
-        var cheat = Scene.LogIn("Cheat", Island.Crossroads);
-        var start = cheat.At;
-
-        cheat.WarpTo(new Position(start.Cell, new Vector3(float.NaN), start.Rotation));
-        Host.Settle();
-
-        Assert.Equal(start.Pos, cheat.Player.Location.Pos);
-        Assert.Equal(1, Scene.Violations.Count);
     }
 
     public static void AJumpWithoutAPositionIsJudgedAndTheBodyIsLeftToLand()

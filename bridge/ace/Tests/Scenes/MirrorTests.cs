@@ -1,4 +1,3 @@
-using System.Text;
 using ACE.Entity;
 using ACE.Entity.Enum;
 using ACE.Server.Managers;
@@ -39,7 +38,7 @@ internal static class MirrorTests
         gate.PhysicsObj.Scale = 1;
 
         Host.Settle();
-        Assert.Contains(Encoding.Latin1.GetString(BitConverter.GetBytes(1.2345f)), scene.Relay.Requests);
+        Assert.That(scene.Relay.Commands.Any(command => command.Update?.Scale == 1.2345f));
     }
 
     public static void ALandblockIsUnloadedAndReloaded()
@@ -79,6 +78,31 @@ internal static class MirrorTests
         crate.Destroy();
         scene.AwaitMirrored(crate, found => found is null);
         Assert.That(scene.Service.Find(monster) is not null);
+    }
+
+    public static void ACreatureUnderAPlayerAndAMeleeTargetAreMirroredBeforeTheReport()
+    {
+        using var scene = new Scene();
+        var fighter = Scene.LogIn("Fighter", Island.Crossroads);
+        Creature[] creatures = [.. Enumerable.Range(1, 3).Select(index => new Creature(0x80000000 + (uint)index, Island.Human))];
+        var (near, target, far) = (creatures[0], creatures[1], creatures[2]);
+        target.PhysicsObj.State |= PhysicsState.Ethereal;
+        Place(near: 97, others: 110);
+        Array.ForEach(creatures, creature => scene.AwaitMirrored(creature, found => found is not null));
+
+        Place(near: 96.5f, others: 109);
+        (fighter.Player.MeleeTarget, fighter.Player.IsMoving) = (target, true);
+        fighter.SendPosition();
+        Host.Settle();
+
+        var beforeReport = scene.Relay.Commands.TakeWhile(command => command.Report is not { Charging: true });
+        Assert.That(beforeReport.Select(command => command.Update?.Id).OfType<ulong>().Order().SequenceEqual([near.Guid.Full, target.Guid.Full]));
+
+        void Place(float near, float others)
+        {
+            creatures[0].Place(Island.Outdoors(Island.Village, 96, near));
+            Array.ForEach([target, far], creature => creature.Place(Island.Outdoors(Island.Village, 96, others)));
+        }
     }
 
     public static void ObjectsAreMirroredAsClientsSeeThem()

@@ -1,4 +1,3 @@
-using System.Diagnostics;
 using System.Numerics;
 using ACE.Server.Managers;
 using ACE.Server.Mods;
@@ -32,7 +31,7 @@ internal static class OutageTests
 
         honest.Walk(3);
         Scene.WalkIntoVault(blinker);
-        Assert.That(honest.Corrections == 0 && honest.IsInStep);
+        Assert.That(honest.Corrections == 0 && honest.IsInStep && scene.TeleportsOf(honest)[^1].Resume);
         Assert.That(blinker.Corrections == 1 && blinker.FurthestNorth < Island.VaultDoorY);
     }
 
@@ -77,26 +76,6 @@ internal static class OutageTests
         Assert.That(Host.Logged("promptly again").Count == 1 && honest.Corrections == 0);
     }
 
-    /// <summary>On a starved machine footfall really is slow at times, so the scene gets several tries.</summary>
-    public static void ALongSearchIsWaitedForAndIsNotASlowFootfall() => Assert.That(Enumerable.Range(0, 5).Any(_ => OutwaitsASearch()));
-
-    private static bool OutwaitsASearch()
-    {
-        ModManager.Lines.Clear();
-        using var scene = new Scene(Scene.Enforce, holdMilliseconds: 900);
-        var (searched, other) = (Scene.LogIn("Searched", Island.Crossroads), Scene.LogIn("Other", Island.Crossroads));
-        var ahead = Island.Step(searched.At, new Vector3(0, 0.25f, 0));
-
-        scene.Relay.LosesVerdicts = true;
-        var held = Stopwatch.StartNew();
-        searched.WarpTo(ahead);
-        Host.RunUntil(() => searched.IsInStep);
-
-        var waited = held.Elapsed.TotalSeconds;
-        other.WarpTo(ahead);
-        return waited >= 1 && Host.Logged("footfall is slow").Count == 0 && other.Player.RequestedLocation is null;
-    }
-
     public static void QueuesAreBoundedWhileFootfallReadsNothing()
     {
         using var scene = new Scene();
@@ -109,9 +88,9 @@ internal static class OutageTests
             Host.Tick();
         }
 
-        Assert.Contains("19488 unjudged", Host.Command("status"));
+        Assert.Contains("18976 unjudged", Host.Command("status"));
         var status = Host.Command("status").Split(" commands unanswered")[0];
-        Assert.That(int.Parse(status[status.LastIndexOf(' ')..], provider: null) < 1_000);
+        Assert.That(int.Parse(status[status.LastIndexOf(' ')..], provider: null) < 100);
     }
 
     public static void WhatWentDuringABreakIsRemoved()
