@@ -71,8 +71,8 @@ internal sealed class GameBridge : IDisposable
         }
     }
 
-    /// <summary>Call on the world thread, before the game handles a movement message.</summary>
-    public Handling OnMessage(IGamePlayer player, ReportKind kind, ReadOnlySpan<byte> payload)
+    /// <summary>Call on the world thread, before the game handles a movement message. In enforce mode it may change the payload.</summary>
+    public Handling OnMessage(IGamePlayer player, ReportKind kind, Span<byte> payload)
     {
         lock (_gate)
         {
@@ -86,6 +86,11 @@ internal sealed class GameBridge : IDisposable
                         var drop = Enforcement.Mode == Mode.Enforce;
                         Ledger.Invalid(player, flaw, player.Location, claim.At, drop ? Penalty.Discarded : Penalty.None);
                         return drop ? Handling.Drop : Handling.Pass;
+                    }
+
+                    if (kind == ReportKind.MoveState && Enforcement.Mode == Mode.Enforce)
+                    {
+                        new MotionState(payload).LimitSpeeds();
                     }
 
                     if (Conversation is { IsJudging: true } conversation)

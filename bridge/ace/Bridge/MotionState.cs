@@ -4,7 +4,7 @@ using Footfall.V1;
 namespace Footfall.Bridge;
 
 /// <summary>What opens a move state: a flag for each optional 4-byte field and a count of actions, then those fields, then the actions.</summary>
-internal readonly ref struct MotionState(ReadOnlySpan<byte> payload)
+internal readonly ref struct MotionState(Span<byte> payload)
 {
     private const int FlagBits = 11, FieldBytes = 4, ActionBytes = 8;
 
@@ -15,7 +15,7 @@ internal readonly ref struct MotionState(ReadOnlySpan<byte> payload)
     private const uint WalkForward = 0x45000005, RunForward = 0x44000007, WalkBack = 0x45000006;
     private const uint SidestepRight = 0x6500000F, SidestepLeft = 0x65000010, TurnRight = 0x6500000D, TurnLeft = 0x6500000E;
 
-    private readonly ReadOnlySpan<byte> _payload = payload;
+    private readonly Span<byte> _payload = payload;
     private readonly uint _header = payload.Length < sizeof(uint) ? 0 : BitConverter.ToUInt32(payload);
 
     /// <summary>In bytes. The other members need the payload to be as long.</summary>
@@ -38,6 +38,18 @@ internal readonly ref struct MotionState(ReadOnlySpan<byte> payload)
             TurnLeft = turn < 0,
             Run = forward == 0 && right == 0 ? Field(HoldKey) == RunKey : runs,
         };
+    }
+
+    /// <summary>Lowers forward and sidestep speeds above 1, which no key gives. The game runs a killer's body at them, with no report.</summary>
+    public void LimitSpeeds()
+    {
+        foreach (var axis in (ReadOnlySpan<int>)[ForwardAxis, SidestepAxis])
+        {
+            if (Math.Abs(Speed(axis)) > 1)
+            {
+                BitConverter.TryWriteBytes(_payload[Offset(axis + 2)..], MathF.CopySign(1, Speed(axis)));
+            }
+        }
     }
 
     /// <summary>1, -1, or 0 for neither command. A negative speed reverses a command, as it does in turning by mouse.</summary>

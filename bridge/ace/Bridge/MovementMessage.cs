@@ -14,7 +14,7 @@ internal static class MovementMessage
     private const int JumpBytes = 16;
 
     /// <summary>The claim in what follows a game action's opcode, or null if that is cut off.</summary>
-    public static Claim? Parse(ReportKind kind, ReadOnlySpan<byte> payload, IGamePlayer sender)
+    public static Claim? Parse(ReportKind kind, Span<byte> payload, IGamePlayer sender)
     {
         var (isJump, isMoveState) = (kind == ReportKind.Jump, kind == ReportKind.MoveState);
         var motion = new MotionState(isMoveState ? payload : default);

@@ -89,8 +89,13 @@ internal sealed class Hooks(GameBridge bridge) : IDisposable
     /// <summary>Reports a message. If its move is to be held, <c>TakeBack</c> takes that from ACE again.</summary>
     private (bool IsDropped, Action? TakeBack) Submit(ReportKind kind, ClientMessage message, Player player)
     {
-        var payload = message.Data.ToArray().AsSpan((int)message.Data.Position);
+        var start = message.Data.Position;
+        var payload = message.Data.ToArray().AsSpan((int)start);
         var handling = bridge.OnMessage(new AcePlayer(player), kind, payload);
+
+        // The bridge may have changed its copy.
+        message.Data.Write(payload);
+        message.Data.Position = start;
         if (handling.Held is not { } report)
         {
             return (handling.IsDropped, null);

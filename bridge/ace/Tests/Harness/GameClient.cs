@@ -43,6 +43,9 @@ internal sealed class GameClient
     /// <summary>How often the server has forced its position.</summary>
     public int Corrections { get; private set; }
 
+    /// <summary>Its last message, as the server's handler got it.</summary>
+    public byte[] LastPayload { get; private set; } = [];
+
     /// <summary>The greatest y to which the server has ever moved the player.</summary>
     public float FurthestNorth { get; private set; }
 
@@ -125,6 +128,7 @@ internal sealed class GameClient
         writer.BaseStream.Position = start;
         Player.Session.Network.Receive();
         Deliver(InboundMessageManager.HandlerOf(action), new ClientMessage((MemoryStream)writer.BaseStream), Player.Session);
+        LastPayload = ((MemoryStream)writer.BaseStream).ToArray()[(int)start..];
     }
 
     private BinaryWriter WritePlace(BinaryWriter writer)

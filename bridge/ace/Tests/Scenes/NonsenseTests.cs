@@ -1,4 +1,5 @@
 using System.Numerics;
+using System.Runtime.InteropServices;
 using ACE.Entity;
 
 namespace Footfall.Tests;
@@ -51,6 +52,24 @@ internal static class NonsenseTests
         honest.Teleport(new Position(MadeUpCells[0], honest.At.Pos, honest.At.Rotation));
 
         Assert.That(scene.ReportsOf(honest)[^1].At?.Cell == MadeUpCells[0] && Host.Logged("invalid check").Count == 0);
+    }
+
+    public static void KeysDriveTheServersBodyNoFasterThanKeysCanInEnforce()
+    {
+        using var scene = new Scene(Scene.Enforce);
+        var cheat = Scene.LogIn("Cheat", Island.Crossroads);
+
+        Assert.Equal((1, -1, 1.5f), SpeedsHandled(5, -3, 1.5f));
+        Assert.Equal((0.5f, 1, -1), SpeedsHandled(0.5f, 1, -1));
+        Host.Command("mode observe");
+        Assert.Equal((5, -3, 1.5f), SpeedsHandled(5, -3, 1.5f));
+
+        (float Forward, float Sidestep, float Turn) SpeedsHandled(params float[] speeds)
+        {
+            cheat.SendMoveState(0b100_1001_0000, [.. speeds.Select(BitConverter.SingleToUInt32Bits)]);
+            var handled = MemoryMarshal.Cast<byte, float>(cheat.LastPayload);
+            return (handled[1], handled[2], handled[3]);
+        }
     }
 
     /// <summary>Returns how many were sent.</summary>
