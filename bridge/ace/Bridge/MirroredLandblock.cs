@@ -29,14 +29,15 @@ internal sealed class MirroredLandblock(
     private const double RetryAfter = 10;
 
     private readonly LandblockKey _key = source.Key;
-    private readonly List<MirroredObject> _objects = [];
     private readonly ObjectIndex _fixtures = new();
     private readonly ObjectIndex _creatures = new();
     private readonly List<MirroredObject> _houses = [];
+
+    /// <summary>What the last scan saw, in its order, and what the running one has seen.</summary>
+    private List<MirroredObject> _objects = [], _seen = [];
     private bool _knownUnloaded;
     private double _retryAt;
     private double _scannedAt;
-    private long _scans;
 
     public IGameLandblock Source { get; set; } = source;
 
@@ -134,9 +135,7 @@ internal sealed class MirroredLandblock(
         }
 
         _objects.Clear();
-        _fixtures.Clear();
-        _creatures.Clear();
-        _houses.Clear();
+        ClearIndexes();
         (IsLoaded, _knownUnloaded) = (false, true);
     }
 
@@ -166,80 +165,88 @@ internal sealed class MirroredLandblock(
             (IsLoaded, _knownUnloaded) = (true, false);
         }
 
-        (_scans, _scannedAt) = (_scans + 1, outbox.Now);
-        var seen = 0;
-        foreach (var gameObject in Source.Objects())
+        _scannedAt = outbox.Now;
+        ClearIndexes();
+        var (seen, next) = (0, 0);
+        try
         {
-            seen++;
-            See(gameObject);
+            foreach (var gameObject in Source.Objects())
+            {
+                seen++;
+                if (gameObject.Look() is { } sighting && Find(gameObject, sighting, ref next) is { } mirrored)
+                {
+                    See(mirrored, gameObject, sighting);
+                }
+            }
+        }
+        finally
+        {
+            Sweep();
         }
 
-        Sweep();
         return seen;
     }
 
-    private void See(IGameObject gameObject)
+    /// <summary>The game mostly lists its objects in the order of the last scan, so the one after the last found is tried before a look-up.</summary>
+    private MirroredObject? Find(IGameObject gameObject, in Sighting sighting, ref int next)
     {
-        if (gameObject.Look() is not { } sighting)
+        var id = gameObject.Id;
+        if (next < _objects.Count && _objects[next] is var expected && expected.Id == id && expected.Home == this)
         {
-            return;
+            next++;
+            return expected;
         }
 
-        var key = (_key.Instance, gameObject.Id);
-        if (!everything.TryGetValue(key, out var mirrored))
+        if (everything.TryGetValue((_key.Instance, id), out var mirrored))
         {
-            if (!MirroredObject.Matters(gameObject, sighting))
-            {
-                return;
-            }
-
-            everything[key] = mirrored = new MirroredObject(_key.Instance, gameObject, outbox);
-            _objects.Add(mirrored);
-        }
-        else if (mirrored.Home != this && !_objects.Contains(mirrored))
-        {
-            _objects.Add(mirrored);
+            next = mirrored.Home == this ? mirrored.Index + 1 : next;
+            return mirrored;
         }
 
-        (mirrored.Home, mirrored.Scan, mirrored.Place) = (this, _scans, sighting.Location.OnMap);
+        return MirroredObject.Matters(gameObject, sighting) ? everything[(_key.Instance, id)] = new MirroredObject(_key.Instance, gameObject, outbox) : null;
+    }
+
+    /// <summary>Sends an object's changes, and indexes it for <see cref="Prepare"/>.</summary>
+    private void See(MirroredObject mirrored, IGameObject gameObject, in Sighting sighting)
+    {
+        (mirrored.Home, mirrored.Index) = (this, _seen.Count);
+        _seen.Add(mirrored);
         if (mirrored.IsDue || !mirrored.Source.Equals(gameObject))
         {
             mirrored.Follow(gameObject, sighting);
         }
 
-        mirrored.CheckAccess();
+        if (mirrored.IsHouse)
+        {
+            mirrored.CheckAccess();
+            _houses.Add(mirrored);
+        }
+        else
+        {
+            (mirrored.IsFixture ? _fixtures : _creatures).Add(mirrored, sighting.Location.OnMap);
+        }
     }
 
-    /// <summary>Drops what the scan did not see, and indexes the rest for <see cref="Prepare"/>.</summary>
+    /// <summary>Drops what the scan did not see.</summary>
     private void Sweep()
+    {
+        foreach (var mirrored in _objects)
+        {
+            if (mirrored.Home == this && (mirrored.Index >= _seen.Count || _seen[mirrored.Index] != mirrored))
+            {
+                Remove(mirrored);
+            }
+        }
+
+        (_objects, _seen) = (_seen, _objects);
+        _seen.Clear();
+    }
+
+    private void ClearIndexes()
     {
         _fixtures.Clear();
         _creatures.Clear();
         _houses.Clear();
-        foreach (var mirrored in _objects)
-        {
-            if (mirrored.Home != this)
-            {
-                continue;
-            }
-
-            if (mirrored.Scan != _scans)
-            {
-                Remove(mirrored);
-            }
-            else if (mirrored.IsHouse)
-            {
-                _houses.Add(mirrored);
-            }
-            else
-            {
-                (mirrored.IsFixture ? _fixtures : _creatures).Add(mirrored);
-            }
-        }
-
-        _fixtures.Sort();
-        _creatures.Sort();
-        _objects.RemoveAll(mirrored => mirrored.Home != this);
     }
 
     private void Remove(MirroredObject mirrored)

@@ -1,4 +1,3 @@
-using System.Numerics;
 using Footfall.V1;
 
 namespace Footfall.Bridge;
@@ -21,8 +20,8 @@ internal sealed class MirroredObject(ulong instance, IGameObject source, Outbox 
     /// <summary>The landblock that last saw it, or null once it has been removed.</summary>
     public MirroredLandblock? Home { get; set; }
 
-    /// <summary>The number of that landblock's scan.</summary>
-    public long Scan { get; set; }
+    /// <summary>How many objects that landblock saw before it.</summary>
+    public int Index { get; set; }
 
     public bool IsHouse => _house is not null;
 
@@ -31,9 +30,6 @@ internal sealed class MirroredObject(ulong instance, IGameObject source, Outbox 
 
     /// <summary>Whether a scan is to send its changes.</summary>
     public bool IsDue => IsFixture || outbox.Now - _sentAt >= CreaturePeriod;
-
-    /// <summary>Where that scan saw it, on the map.</summary>
-    public Vector2 Place { get; set; }
 
     /// <summary>Whether footfall needs it: loot, portals, missiles and what clients never see stop nobody. An ethereal creature can be a target.</summary>
     public static bool Matters(IGameObject gameObject, Sighting sighting) =>

@@ -10,7 +10,7 @@ internal sealed class Roster(IGame game, Outbox outbox, Exemptions exemptions, N
     private const int PlayersPerTick = 40;
 
     /// <summary>Seconds between two looks at every player's packets and swings. A silence is measured to within this.</summary>
-    private const double QuickPollPeriod = 0.1;
+    private const double QuickPollPeriod = 0.2;
 
     private readonly Dictionary<ulong, TrackedPlayer> _players = [];
     private readonly Queue<TrackedPlayer> _turns = new();

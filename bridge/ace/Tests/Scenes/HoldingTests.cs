@@ -250,7 +250,9 @@ internal static class HoldingTests
         var honest = Scene.LogIn("Honest", Island.Crossroads);
 
         honest.SendJump(upwards: 3);
-        Host.Run(0.5);
+        Host.Tick();
+        Thread.Sleep(1_000);
+        Host.Run(0.1);
 
         Assert.That(honest.Player.PhysicsObj.Velocity.Z > 0);
     }
