@@ -6,9 +6,6 @@ internal sealed class ChargeTimer(IGamePlayer player)
     /// <summary>Seconds for which a client sticks to its target from the start of a swing.</summary>
     private const double StickTime = 1;
 
-    /// <summary>Seconds for which a client may keep a move to itself.</summary>
-    private const double ReportPeriod = 1;
-
     private Swing? _swing = player.Swing;
     private ulong _target;
     private double _until = double.NegativeInfinity;
@@ -28,11 +25,11 @@ internal sealed class ChargeTimer(IGamePlayer player)
         }
     }
 
-    /// <summary>For a report that arrives now: the target, if the move that it tells of was made while charging or stuck.</summary>
+    /// <summary>For a report that arrives now: the target, if the player has charged or stuck since the last. A stall may have held the report up.</summary>
     public ulong? OnReport(double now)
     {
         Poll(now);
-        var wasCharging = _until > _reportedAt && now < _until + ReportPeriod;
+        var wasCharging = _until > _reportedAt;
         _reportedAt = now;
         return wasCharging ? _target : null;
     }

@@ -123,6 +123,17 @@ impl Arc {
         })
     }
 
+    /// The highest z to which a body that takes off on it at `z` can be turned by a sphere. The best
+    /// glance gives it the mean of its upward speed and its whole speed.
+    pub(crate) fn sphere_ceiling(&self, z: f32) -> f32 {
+        /// Metres above its take-off at which it may meet the sphere.
+        const MET: f32 = 1.5;
+        let rising = fall_speed(self.apex - z - MET);
+        let upwards = (rising + rising.hypot(self.speed)) / 2.0;
+        (z + MET.min(self.apex - z) + height_of_speed(upwards))
+            .clamp(self.apex.min(self.energy), self.energy)
+    }
+
     /// The highest z to which a body that takes off on it at `z` can slide up a face whose normal has
     /// the height `normal_z`.
     pub(crate) fn slide_ceiling(&self, z: f32, normal_z: f32) -> f32 {

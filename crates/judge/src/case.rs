@@ -243,8 +243,16 @@ impl Case<'_> {
         scratch: &mut Scratch,
         effort: Effort,
     ) -> Result<Checked, Halt> {
-        self.forget_old_bodies(player, timing, scratch)?;
-        let left_behind = player.arrival.as_ref().and_then(|arrival| arrival.left_behind.as_ref());
+        let since = self.world_since(&player.anchor, timing);
+        // A body that has grown may be stuck where the old one fitted, and keeps that until it is clear.
+        if player.physiques.has_any_before(since)
+            && !self.is_stuck(&player.anchor.at, since, scratch)?
+        {
+            player.physiques.forget_before(since);
+        }
+        let is_outgrown = player.physiques.has_any_before(f64::MAX)
+            && self.is_stuck(&self.report.at, since, scratch)?;
+        let left_behind = self.left_behind(player, since, scratch)?;
         let physiques = || {
             [Physique::of(self.context.actor)].into_iter().chain(player.physiques.past().copied())
         };
@@ -265,9 +273,8 @@ impl Case<'_> {
                 ability.melee = Examination::melee_speed(&probe, &target, &self.report.at)?;
             }
             let coverage = (self.explain && best.is_none()).then_some(&mut checked.coverage);
-            let examined = self
-                .examination(player, anchor, ability, timing, effort)
-                .run(&mut probe, coverage)?;
+            let examination = self.examination(player, anchor, ability, timing, effort);
+            let examined = Examination { is_outgrown, ..examination }.run(&mut probe, coverage)?;
             checked.work = probe.work;
             let is_explained = matches!(examined.progress, Progress::Proven { .. })
                 && !examined.findings.rejects();
@@ -300,28 +307,43 @@ impl Case<'_> {
         Ok(Checked { change: Some(Change::Stride(examined, ability)), ..checked })
     }
 
-    /// A body that has grown may be stuck where the old one fitted, and keeps that until it is clear.
-    fn forget_old_bodies(
+    /// Where the player was before its teleport, if that may have found no room, then or since.
+    fn left_behind<'p>(
         &self,
-        player: &mut Player,
-        timing: &Timing,
+        player: &'p Player,
+        since: f64,
         scratch: &mut Scratch,
-    ) -> Result<(), Unresolved> {
-        let since = self.world_since(&player.anchor, timing);
-        let shapes = player
-            .physiques
-            .has_any_before(since)
-            .then(|| self.context.shapes(&Physique::of(self.context.actor)));
-        if let Some(shapes) = shapes.flatten() {
-            let mut probe = self.context.probe(&shapes, since, scratch);
-            probe.view.unlocked = true;
-            match probe.obstruction(Build::Own, &player.anchor.at) {
-                Ok(Some(_)) => {}
-                Ok(None) | Err(Unresolved::Hole(_)) => player.physiques.forget_before(since),
-                Err(needs) => return Err(needs),
-            }
+    ) -> Result<Option<&'p Anchor>, Unresolved> {
+        let Some(arrival) = &player.arrival else { return Ok(None) };
+        let shapes = self.context.shapes(&Physique::of(self.context.actor));
+        let Some((before, shapes)) = arrival.left_behind.as_ref().zip(shapes) else {
+            return Ok(None);
+        };
+        let may_fail = arrival.may_fail
+            || match placement::land(&mut self.context.probe(&shapes, since, scratch), &arrival.to)
+            {
+                Err(Unresolved::Hole(_)) => true,
+                landing => landing?.may_fail,
+            };
+        Ok(may_fail.then_some(before))
+    }
+
+    /// Whether the body that the player has now is inside anything at `at`, doors aside.
+    fn is_stuck(
+        &self,
+        at: &Position,
+        since: f64,
+        scratch: &mut Scratch,
+    ) -> Result<bool, Unresolved> {
+        let Some(shapes) = self.context.shapes(&Physique::of(self.context.actor)) else {
+            return Ok(false);
+        };
+        let mut probe = self.context.probe(&shapes, since, scratch);
+        probe.view.unlocked = true;
+        match probe.obstruction(Build::Own, at) {
+            Err(Unresolved::Hole(_)) => Ok(false),
+            found => Ok(found?.is_some()),
         }
-        Ok(())
     }
 
     /// The time after which the client may not have known of changes to the world.
@@ -350,7 +372,16 @@ impl Case<'_> {
         effort: Effort,
     ) -> Examination<'e> {
         let (report, tolerances) = (self.report, self.context.tolerances);
-        Examination { report, timing, tolerances, player, anchor, ability, effort }
+        Examination {
+            report,
+            timing,
+            tolerances,
+            player,
+            anchor,
+            ability,
+            effort,
+            is_outgrown: false,
+        }
     }
 
     /// Where to put the player back, in the world as it is now.

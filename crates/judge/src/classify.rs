@@ -11,9 +11,6 @@ use crate::player::{Melee, Player};
 use crate::policy::Policy;
 use crate::report::{REPORT_INTERVAL, Report, ReportKind, SAME_SPOT};
 
-/// Seconds that a game server waits for a client to come out of a teleport.
-const LONGEST_ARRIVAL: f64 = 300.0;
-
 /// The kinds of report.
 pub(crate) enum Class {
     /// It was sent before the client heard of a teleport or a correction.
@@ -40,10 +37,11 @@ pub(crate) fn classify(
 ) -> (Class, Timing) {
     let Context { tolerances, time, .. } = context;
     let is_in_place = is_same_spot(player.anchor.last_claim(), &report.at);
-    let may_have_stalled = is_in_place || may_be_under_way(context, report, player);
+    let may_have_stalled = may_have_stalled(context, report, player);
     let timing = player.link.receive(report, time, may_have_stalled, tolerances);
     player.remember(report, time);
-    player.is_standing = is_in_place && report.kind == ReportKind::Position;
+    player.is_standing =
+        report.kind == ReportKind::Position && player.keys.is_idle().unwrap_or(is_in_place);
     player
         .limits
         .forget_before(time - tolerances.history_seconds() - f64::from(tolerances.limits_delay));
@@ -80,11 +78,14 @@ pub(crate) fn classify(
 
 /// Whether the gap before a report may be a stall of the link. A player who was standing still begins
 /// to move with a report from where it stood, so any other first report shows that it is not.
-fn may_be_under_way(context: Context, report: &Report, player: &Player) -> bool {
+fn may_have_stalled(context: Context, report: &Report, player: &Player) -> bool {
+    /// Metres that a body runs on after its key is let go.
+    const STOPPING: f32 = 1.0;
     let tolerances = context.tolerances;
+    let moved = player.anchor.last_claim().displacement_to(&report.at).length();
     let longest = f64::from(tolerances.outage + REPORT_INTERVAL + tolerances.freeze);
-    let is_still = player.is_standing || player.keys.is_idle();
-    !is_still && player.link.gap(context.time) <= longest
+    moved <= STOPPING + player.time.landing_metres()
+        || !player.is_standing && player.link.gap(context.time) <= longest
         || report.charging
         || player.arrival.is_some() && !player.is_standing
         || player.anchor.may_be_flying()
@@ -100,10 +101,11 @@ fn is_unmoved(report: &Report, player: &Player, time: f64) -> bool {
             origin: arrival.to.origin_in(anchor.at.cell.landblock()),
             ..arrival.to
         };
-        time <= arrival.time + LONGEST_ARRIVAL && (is_at(&arrival.to) || is_at(&placed))
+        time <= arrival.until && (is_at(&arrival.to) || is_at(&placed))
     });
     let rests = anchor.is_resting && is_at(&anchor.at);
-    report.kind != ReportKind::Jump && anchor.unproven.is_none() && (echoes || rests)
+    let has_strayed = anchor.unproven.is_some_and(|since| since.unreported == 0.0);
+    report.kind != ReportKind::Jump && !has_strayed && (echoes || rests)
 }
 
 fn is_same_spot(a: &Position, b: &Position) -> bool {

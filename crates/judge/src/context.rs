@@ -38,7 +38,7 @@ impl<'a> Context<'a> {
         let physique = Physique::of(self.actor);
         player.physiques.note(physique, || self.time);
         let since = self.time - f64::from(self.tolerances.lag + self.tolerances.door_delay);
-        let nowhere = || Landing { placed: None, is_crowded: false };
+        let nowhere = || Landing { placed: None, is_crowded: false, may_fail: true };
         let landing = match self.shapes(&physique) {
             _ if teleport.resume => None,
             Some(shapes) => {

@@ -21,7 +21,7 @@ use crate::geometry::{cells, faces};
 use crate::limits::height_of_speed;
 use crate::player::Player;
 use crate::player::anchor::{Anchor, Basis, Launch, Place, Unproven, upright};
-use crate::report::{REPORT_INTERVAL, Report, ReportKind};
+use crate::report::{REPORT_INTERVAL, Report, ReportKind, SAME_SPOT};
 use crate::stride::{Ability, MeleeSpeed, Stride};
 use crate::tolerances::Tolerances;
 use crate::verdict::Check;
@@ -36,6 +36,8 @@ pub(crate) struct Examination<'e> {
     pub(crate) anchor: &'e Anchor,
     pub(crate) ability: Ability,
     pub(crate) effort: Effort,
+    /// Whether the player's body has just changed, and the new one is in a solid at the claim.
+    pub(crate) is_outgrown: bool,
 }
 
 /// What the checks have made of a stride.
@@ -70,8 +72,8 @@ struct Ground {
     support: Support,
     /// Whether the straight line to that support can be walked.
     is_walked: bool,
-    /// Whether the support is a creature, and if so whether the server has that elsewhere.
-    creature: Option<Bearing>,
+    /// How surely it is borne, if that is by a creature or by being wedged.
+    bearing: Option<Bearing>,
 }
 
 impl Examination<'_> {
@@ -236,7 +238,9 @@ impl Examination<'_> {
     ) -> Result<Examined, Halt> {
         let objects_since = probe.view.since.min(self.anchor.objects_since);
         let (place, is_buried, is_in_object) = self.anchor_place(probe, objects_since)?;
+        let place = height::lifted_by_cliff(probe, place, &self.report.at)?;
         let mut stride = self.stride(Some(&place));
+        let occupied = probe.view.occupied.len();
         let (to, ground) = match self.ground_at_claim(probe, &place, &stride)? {
             Ok(found) => found,
             Err(finding) => {
@@ -248,13 +252,19 @@ impl Examination<'_> {
             }
         };
         stride.to = to;
+        let objects_since = match (probe.view.occupied.len() > occupied, is_in_object) {
+            (true, _) => f64::MIN,
+            (false, true) => objects_since,
+            (false, false) => probe.view.since,
+        };
         let allowance = Allowance::of(&stride, &course(probe, &place, &stride, &ground)?);
         if allowance.check_reach().is_some() {
             return Ok(self.refuted(&stride, &allowance, None));
         }
         let mut findings = Findings::default();
         findings.add(height::check_take_off(&stride));
-        let contact = height::check_contact(&stride, ground.support, place.footing.is_some());
+        let contact = height::check_contact(&stride, ground.support, place.footing.is_some())
+            .filter(|_| !self.is_where_it_rested());
         let is_blind =
             [&self.anchor.at, &stride.from, &to].iter().any(|at| !is_mirrored(probe, at));
         let has_climbed = self.anchor.unproven.is_some_and(|since| since.may_have_climbed);
@@ -314,12 +324,17 @@ impl Examination<'_> {
         let (speed, time) = self.check_speed(&stride, &allowance);
         findings.extend(speed);
         findings.add(is_blind.then(|| Finding::unknown(Check::Data, UNMIRRORED)));
-        let objects_since = if is_in_object { objects_since } else { probe.view.since };
         let progress = match next {
             Some(next) => self.proven(probe, &stride, &ground, next, objects_since)?,
             None => Progress::Refuted,
         };
         Ok(Examined { findings, progress, time })
+    }
+
+    /// The game gives a floor to a body that is wedged, and it may try to jump from that.
+    fn is_where_it_rested(&self) -> bool {
+        self.anchor.is_resting
+            && self.anchor.at.displacement_to(&self.report.at).length() <= SAME_SPOT
     }
 
     /// A claim that needs something to stand on where the objects are not known.
@@ -400,36 +415,45 @@ impl Examination<'_> {
         let Some(to) = cells::locate(probe, &stride.to)? else {
             return Ok(Err(solid::outside_its_cell(&stride.to)));
         };
+        let (to, fit) = match solid::check_or_enter(probe, &to, &from.start, self.tolerances)? {
+            Ok(found) => found,
+            Err(finding) => return Ok(Err(finding)),
+        };
         // Too little to carry the core, which is tested where it stands, through anything.
         let near = probe.shapes.radius / 4.0;
         let walked = walk_straight(probe, from, &to, near)?;
         let is_at = |z: f32| move |footing: &Footing| (footing.at.origin.z - z).abs() <= 2.0 * near;
-        let fit = match solid::check(probe, &to, self.tolerances)? {
-            Ok(fit) => fit,
-            Err(finding) => return Ok(Err(finding)),
-        };
         if let Some(footing) = walked.filter(is_at(to.origin.z)) {
             let support = Support::Firm(footing);
             return Ok(Ok((
                 to,
-                Ground { fit: Fit::Clear, support, is_walked: true, creature: None },
+                Ground { fit: Fit::Clear, support, is_walked: true, bearing: None },
             )));
         }
-        let (mut support, mut creature) = (Support::at(probe, &to)?, None);
-        if support.footing().is_none() && self.report.claims_ground() {
-            let is_where_it_was =
-                |spot: Position| spot.displacement_to(&to).length() <= 4.0 * probe.shapes.radius;
-            creature = creature_under(probe, &to, self.anchor.floor)?.filter(|&bearing| {
-                bearing == Bearing::Here || self.anchor.creature_spot.is_none_or(is_where_it_was)
-            });
-            support = creature.map_or(support, |_| Support::Firm(Footing { at: to, ground: None }));
+        let mut support = Support::at(probe, &to)?;
+        let mut bearing = None;
+        if self.report.claims_ground() {
+            if support.footing().is_none() {
+                bearing = creature_under(probe, &to, self.anchor.floor)?;
+            }
+            if self.is_outgrown && !support.footing().as_ref().is_some_and(is_at(to.origin.z)) {
+                bearing = bearing.max(Some(Bearing::Unseen));
+            }
+        }
+        let is_where_it_was =
+            |spot: Position| spot.displacement_to(&to).length() <= 4.0 * probe.shapes.radius;
+        let bearing = bearing.filter(|&bearing| {
+            bearing == Bearing::Here || self.anchor.unseen_footing.is_none_or(is_where_it_was)
+        });
+        if bearing.is_some() {
+            support = Support::Firm(Footing { at: to, ground: None });
         }
         let under = support
             .footing()
             .filter(|footing| footing.at.displacement_to(&to).with_z(0.0).length() <= near);
         let is_walked = fit == Fit::Clear
             && under.is_some_and(|under| walked.as_ref().is_some_and(is_at(under.at.origin.z)));
-        Ok(Ok((to, Ground { fit, support, is_walked, creature })))
+        Ok(Ok((to, Ground { fit, support, is_walked, bearing })))
     }
 
     /// Whether the client's own placement explains a claim that no way leads to.
@@ -467,19 +491,22 @@ impl Examination<'_> {
             let take_off = Origin { arc: Some(arc), ..place.origin() };
             place.flight = Some(Flight::new(take_off, 0.0, arc, z, self.timing.arrived));
         }
-        let real_footing = place.footing.filter(|_| ground.creature.is_none());
-        let creature_spot = match ground.creature {
-            Some(Bearing::Elsewhere) => self.anchor.creature_spot.or(Some(stride.to)),
-            _ => self.anchor.creature_spot.filter(|_| real_footing.is_none()),
+        let real_footing = place.footing.filter(|_| ground.bearing.is_none());
+        let unseen_footing = match ground.bearing {
+            Some(Bearing::Unseen) => self.anchor.unseen_footing.or(Some(stride.to)),
+            _ => self.anchor.unseen_footing.filter(|_| real_footing.is_none()),
         };
         let at = Position { rotation: upright(&report.at).rotation, ..stride.to };
         let anchor = Anchor {
             at,
             basis: Basis::Proven(place),
-            is_resting: report.contact && !is_jump,
+            is_resting: match is_jump {
+                true => place.footing.is_none() && self.is_where_it_rested(),
+                false => report.contact,
+            },
             objects_since,
             floor: real_footing.map_or(self.anchor.floor, |footing| footing.at.origin.z),
-            creature_spot,
+            unseen_footing,
             is_offending: self.anchor.is_offending && place.footing.is_none(),
             unproven: None,
         };

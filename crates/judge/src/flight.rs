@@ -41,6 +41,8 @@ pub(crate) struct Flight {
     pub(crate) metres: f32,
     /// Whether it has been let stand still in the air, as a client does that freezes for long.
     has_frozen: bool,
+    /// Whether a cliff has lifted it.
+    pub(crate) is_lifted: bool,
 }
 
 impl Flight {
@@ -48,8 +50,25 @@ impl Flight {
     pub(crate) fn new(take_off: Origin, metres: f32, arc: Arc, z: f32, time: f64) -> Self {
         let slid = -SLIDING_UP * fall_seconds(arc.energy - z);
         let (latest_apex, latest_slide) = (time - f64::from(arc.fallen), time - f64::from(slid));
-        let has_frozen = false;
-        Self { arc, latest_apex, highest: z, slid, latest_slide, take_off, metres, has_frozen }
+        let (has_frozen, is_lifted) = (false, false);
+        Self {
+            arc,
+            latest_apex,
+            highest: z,
+            slid,
+            latest_slide,
+            take_off,
+            metres,
+            has_frozen,
+            is_lifted,
+        }
+    }
+
+    /// The same flight, after a cliff has lifted it by so many metres.
+    pub(crate) fn lifted(self, metres: f32) -> Self {
+        let take_off =
+            Origin { arc: self.take_off.arc.map(|arc| arc.raised(metres)), ..self.take_off };
+        Self { arc: self.arc.raised(metres), take_off, is_lifted: true, ..self }
     }
 
     /// The same flight, at rest against something until `time`.

@@ -117,6 +117,7 @@ internal static class EvidenceTests
         Assert.That(!IsCharging());
         Swing();
         Host.Run(2.3);
+        Assert.That(IsCharging(), "a report that a stall has held up to tell of it too");
         Assert.That(!IsCharging());
 
         void Swing() => player.CurrentMotionState = new Motion { MotionFlags = MotionFlags.StickToObject, TargetGuid = monster.Guid };

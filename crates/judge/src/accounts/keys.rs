@@ -41,9 +41,9 @@ pub(crate) struct KeyAccount {
 }
 
 impl KeyAccount {
-    /// Whether the player is known to hold no movement key.
-    pub(crate) fn is_idle(&self) -> bool {
-        self.down.is_some_and(|keys| !keys.intersects(MOVING))
+    /// Whether the player holds no movement key, if that is known.
+    pub(crate) fn is_idle(&self) -> Option<bool> {
+        self.down.map(|keys| !keys.intersects(MOVING))
     }
 
     /// Notes the keys of a report, which hold from then on.
@@ -53,8 +53,10 @@ impl KeyAccount {
 
     /// Notes a gap in which the player has gone nowhere.
     pub(crate) fn rest(&mut self, timing: &Timing, tolerances: &Tolerances) {
-        if self.is_idle() {
-            let earlier = if std::mem::take(&mut self.was_moving) { 0.0 } else { self.idle };
+        if self.is_idle() == Some(true) {
+            let is_over =
+                std::mem::take(&mut self.was_moving) && f64::from(self.since_press) > BURST;
+            let earlier = if is_over { 0.0 } else { self.idle };
             self.idle = (earlier + timing.gap).min(tolerances.outage);
         } else {
             self.spent = (self.spent - timing.gap).max(self.spent.min(0.0));
@@ -69,7 +71,10 @@ impl KeyAccount {
         timing: &Timing,
         tolerances: &Tolerances,
     ) -> Option<Finding> {
-        let keys = self.down?;
+        // In the burst that ends an outage, nothing tells for how long a key was down.
+        let keys = self
+            .down
+            .filter(|_| timing.arrived - timing.sent <= f64::from(tolerances.lag) + BURST)?;
         let limit = limits.run_speed;
         let speed = if keys.intersects(SIDEWAYS) { limits.ground_speed(scale) } else { limit };
         let (needed, is_moving) = (distance / speed, keys.intersects(MOVING));
@@ -88,9 +93,7 @@ impl KeyAccount {
         self.spent += metres / speed - seconds;
         (self.metres, self.seconds) = (self.metres + metres, self.seconds + seconds);
         if self.spent <= 0.0 {
-            // The reports that a stall has held up have its time to spend.
-            let stalled = ((timing.arrived - timing.sent) as f32 - tolerances.lag).max(0.0);
-            (self.spent, self.metres, self.seconds) = (self.spent.max(-stalled), 0.0, 0.0);
+            (self.spent, self.metres, self.seconds) = (0.0, 0.0, 0.0);
         }
         (self.spent > tolerances.lag * (1.0 + SUSPECT_SHARE) && self.seconds > 0.0).then(|| {
             self.spent = tolerances.lag;

@@ -88,6 +88,11 @@ impl TimeAccount {
         self.coast_at(timing).map_or(0.0, |coast| coast.metres)
     }
 
+    /// The same however long ago the landing was, as its end may be unreported.
+    pub(crate) fn landing_metres(&self) -> f32 {
+        self.coast.map_or(0.0, |coast| coast.metres)
+    }
+
     fn coast_at(&self, timing: &Timing) -> Option<Coast> {
         self.coast.filter(|coast| timing.sent - f64::from(timing.gap) <= coast.until)
     }

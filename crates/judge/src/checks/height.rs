@@ -1,9 +1,15 @@
 //! Height: contact needs support, and a jump starts from the ground within the limit. That a flight
 //! keeps to its arc is proved along with its [way](super::way).
 
+use footfall_physics::{Position, Unresolved};
+
 use crate::findings::Finding;
+use crate::flight::Flight;
+use crate::geometry::faces::{self, Face};
+use crate::geometry::probe::Probe;
 use crate::geometry::support::Support;
 use crate::limits::height_of_speed;
+use crate::player::anchor::Place;
 use crate::report::ReportKind;
 use crate::stride::Stride;
 use crate::verdict::{Check, Unit};
@@ -54,6 +60,32 @@ pub(crate) fn check_contact(
         Support::Steep => suspect("claims to stand on a face that is too steep"),
         Support::Beside => suspect("claims to stand beside a surface, with nothing under it"),
     }
+}
+
+/// Terrain lifts a body out of itself straight upwards, so a flight that enters a cliff by a sub-step
+/// comes out far higher. That happens once, and is granted if the claim needs it.
+pub(crate) fn lifted_by_cliff(
+    probe: &Probe,
+    from: Place,
+    to: &Position,
+) -> Result<Place, Unresolved> {
+    let is_needed = |flight: &Flight| {
+        !flight.is_lifted
+            && !flight
+                .arc
+                .after(from.start.displacement_to(to))
+                .covers(to.origin.z, probe.shapes.rise)
+    };
+    let Some(flight) = from.flight.filter(is_needed).filter(|_| !to.cell.is_room()) else {
+        return Ok(from);
+    };
+    let (radius, faces) = (probe.shapes.radius, faces::between(probe, &from.start, to)?);
+    let is_met = |face: &&Face| {
+        face.bottom <= flight.arc.apex && face.aims_at(to.origin, radius + probe.shapes.support)
+    };
+    let lift =
+        faces.iter().filter(is_met).map(|face| face.lift_on_entry(radius)).fold(0.0, f32::max);
+    Ok(if lift > 0.0 { Place { flight: Some(flight.lifted(lift)), ..from } } else { from })
 }
 
 /// The finding against a claim that nothing is in the way of, but that no arc leads to.

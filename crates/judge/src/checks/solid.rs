@@ -1,8 +1,11 @@
 //! Solid: the point lies in its cell, and not inside a wall, a tree or the ground.
 
-use footfall_physics::{Position, Surface, Unresolved};
+use std::f32::consts::FRAC_PI_4;
+
+use footfall_physics::{Body, Position, Surface, Unresolved, Vec3, WALKABLE_Z};
 
 use crate::findings::{Finding, describe};
+use crate::geometry::cells;
 use crate::geometry::probe::Probe;
 use crate::geometry::shapes::Build;
 use crate::tolerances::Tolerances;
@@ -42,6 +45,75 @@ pub(crate) fn check(
         None => Finding::reject(Check::Solid, format!("stands inside {}", describe(surface))),
     };
     Ok(Err(finding.blocked_by(Some(surface))))
+}
+
+/// As [`check`], but for a point that the game lets a body get to all the same. A solid stops a body
+/// only in the cells that it is shadowed in, and a scaled one can reach beyond those. Such an object
+/// is left out of the view from here on. For scenery and cliffs, a spot outside stands for the point.
+pub(crate) fn check_or_enter(
+    probe: &mut Probe,
+    at: &Position,
+    from: &Position,
+    tolerances: &Tolerances,
+) -> Result<Result<(Position, Fit), Finding>, Unresolved> {
+    let finding = match check(probe, at, tolerances)? {
+        Ok(fit) => return Ok(Ok((*at, fit))),
+        Err(finding) if finding.check == Check::Solid => finding,
+        Err(finding) => return Ok(Err(finding)),
+    };
+    match finding.blocked_by {
+        Some(Surface::Object(id)) if entrance(probe, at, from)?.is_some() => {
+            probe.view.occupied.push(id);
+            check_or_enter(probe, at, from, tolerances)
+        }
+        Some(Surface::Scenery { .. }) => {
+            Ok(entrance(probe, at, from)?.map(|at| (at, Fit::Clear)).ok_or(finding))
+        }
+        Some(Surface::Terrain(_)) => match out_of_cliff(probe, at)? {
+            Some(outside) => Ok(check(probe, &outside, tolerances)?
+                .map(|fit| (outside, fit))
+                .map_err(|_| finding)),
+            None => Ok(Err(finding)),
+        },
+        _ => Ok(Err(finding)),
+    }
+}
+
+/// A body keeps the level ground under it until it is its radius into the foot of a cliff.
+fn out_of_cliff(probe: &mut Probe, at: &Position) -> Result<Option<Position>, Unresolved> {
+    let ground = probe.pipeline().ground(at.cell.landblock(), at.origin.x, at.origin.y)?;
+    let outwards = ground
+        .filter(|ground| ground.normal.z < WALKABLE_Z)
+        .map(|ground| ground.normal.with_z(0.0).normalize());
+    Ok(outwards.and_then(|outwards| at.offset(outwards * probe.shapes.radius).outdoors()))
+}
+
+/// A free spot from which the body itself can go straight to a point inside a solid, the nearer to
+/// `from` the better.
+fn entrance(
+    probe: &mut Probe,
+    at: &Position,
+    from: &Position,
+) -> Result<Option<Position>, Unresolved> {
+    const METRES: [f32; 4] = [1.0, 2.0, 4.0, 8.0];
+    const EIGHTHS_OF_A_TURN: [f32; 8] = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0, 4.0];
+    let back = at.displacement_to(from).with_z(0.0).try_normalize().unwrap_or(Vec3::X);
+    for (metres, eighths) in
+        METRES.into_iter().flat_map(|metres| EIGHTHS_OF_A_TURN.map(|turn| (metres, turn)))
+    {
+        let away = back.rotate_z(eighths * FRAC_PI_4) * metres;
+        let Some(start) = cells::locate_near(probe, &at.offset(away))? else { continue };
+        if probe.obstruction(Build::Own, &start)?.is_some() {
+            continue;
+        }
+        let end = probe.push(Build::Own, &Body::at(start), -away)?.body.position;
+        if end.displacement_to(at).length() <= probe.shapes.radius / 4.0
+            && probe.obstruction(Build::Core, &end)?.is_some()
+        {
+            return Ok(Some(start));
+        }
+    }
+    Ok(None)
 }
 
 /// Terrain meets a body only at its lowest point, which wades as deep as the water lets it.

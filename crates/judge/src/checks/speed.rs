@@ -112,6 +112,8 @@ impl Allowance {
                 Gain { most: own * COAST + beyond_own(left), paid: beyond_own(left.min(paid)) };
             (gain, left)
         });
+        // What can be walked down may have been fallen down, which leaves some speed.
+        let landing = landing.or((from - to > tolerances.rise).then_some((Gain::default(), own)));
         reach += landing.map_or(0.0, |(gain, _)| gain.most);
         reach += if stride.arc.is_none() { stride.coasting.1 } else { 0.0 };
 

@@ -10,7 +10,8 @@ use crate::findings::{Finding, Findings, describe};
 use crate::flight::{Flight, Origin};
 use crate::geometry::faces::{self, Face};
 use crate::geometry::probe::Probe;
-use crate::geometry::support::{Footing, Support};
+use crate::geometry::shapes::Build;
+use crate::geometry::support::{CREATURE_RANGE, Footing, Support, collides, creatures_around};
 use crate::player::anchor::{Place, Unproven};
 use crate::stride::{STAIRS, Stride};
 use crate::verdict::{Check, Unit};
@@ -204,7 +205,68 @@ impl Question<'_> {
                 return Ok(Some(self.at_claim(Some((arc, lineage)))));
             }
         }
-        self.try_sliding(probe, continued)
+        for attempt in [Self::try_running_off, Self::try_sliding, Self::try_off_a_creature] {
+            if let Some(found) = attempt(self, probe, continued)? {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A body may leave the ground anywhere along the straight line: at a ledge, or over a crest.
+    fn try_running_off(
+        &self,
+        probe: &mut Probe,
+        _: Option<Continued>,
+    ) -> Result<Option<Found>, Unresolved> {
+        let (Stride { to, ability, coasting, .. }, rise) = (self.stride, probe.shapes.rise);
+        let (leg, mut footing) = (2.0 * probe.shapes.radius, self.from.footing);
+        if self.support.footing().is_some() || self.distance_from(&self.from.start) > self.length {
+            return Ok(None);
+        }
+        while let Some(last) =
+            footing.filter(|it| it.ground.is_some() && self.distance_from(&it.at) > leg)
+        {
+            let next =
+                last.at.offset(last.at.displacement_to(to).with_z(0.0).clamp_length_max(leg));
+            footing = probe
+                .walk(Build::Own, &last.body(), &next, leg / 8.0)?
+                .ok()
+                .as_ref()
+                .and_then(Footing::of);
+            let Some(Footing { at, .. }) = footing else { break };
+            let arc = ability.arc(at.origin.z, 0.0, coasting.0).after(at.displacement_to(to));
+            if arc.covers(self.z(), rise) && way::straight(probe, &at, to)?.is_ok() {
+                return Ok(Some(self.at_claim(Some((arc, Lineage::Fresh)))));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A creature's round top turns a jump upwards as a slope does, and the search leaves creatures out.
+    fn try_off_a_creature(
+        &self,
+        probe: &mut Probe,
+        continued: Option<Continued>,
+    ) -> Result<Option<Found>, Unresolved> {
+        /// Metres by which the client may have had the creature beside the straight line.
+        const BESIDE: f32 = 3.0;
+        let Some(Continued { flight, lineage: Lineage::Start | Lineage::Thrown, .. }) = continued
+        else {
+            return Ok(None);
+        };
+        let Origin { at: take_off, arc: Some(arc), .. } = flight.take_off else { return Ok(None) };
+        let (from, to, z, rise) = (&self.from.start, &self.stride.to, self.z(), probe.shapes.rise);
+        let middle = take_off.offset(take_off.displacement_to(to) / 2.0);
+        let radius = (self.distance_from(&take_off) / 2.0 + BESIDE).min(CREATURE_RANGE / 2.0);
+        let top = arc.sphere_ceiling(take_off.origin.z);
+        let is_explained = z <= top.min(flight.sliding_ceiling()) + rise
+            && self.distance_from(from) <= self.length
+            && creatures_around(probe, &middle, radius)?.iter().any(|it| collides(probe, it))
+            && way::straight(probe, from, to)?.is_ok();
+        let arc =
+            Arc { energy: flight.arc.energy, ..Arc::new(z, (top - z).max(0.0), flight.arc.speed) };
+        Ok(is_explained.then(|| self.at_claim(Some((arc, Lineage::Thrown)))))
     }
 
     /// A body that is on a steep face may have slid there, as high as its take-off can have carried it.
@@ -271,8 +333,9 @@ impl Question<'_> {
         let Some(faces) = faces::within(probe, to, self.length, is_outdoors)? else {
             return Ok(false);
         };
-        // Walkable terrain has an edge to fall from only where it meets a face that is not.
-        let has_cliffs = faces.iter().any(|face| face.is_terrain && face.is_steep());
+        // A body leaves walkable terrain only at a face that is not, or with a landing's speed.
+        let has_cliffs =
+            coasting.0 > 0.0 || faces.iter().any(|face| face.is_terrain && face.is_steep());
         let fall_from = |face: &Face| ability.arc(face.top + shapes.step_up(), 0.0, coasting.0);
         let edges =
             faces.iter().filter(|face| face.is_walkable() && (has_cliffs || !face.is_terrain));
@@ -362,6 +425,7 @@ impl Question<'_> {
         let on_arc = continued.filter(|it| it.is_on_arc).map(|it| it.flight.seen_at(z, time));
         let flight = match footing {
             Some(_) if self.stride.report.claims_ground() => None,
+            Some(_) if self.may_have_jumped() => Some(self.lost_jump(start, z)),
             // It may be passing close over the ground, or have just glanced off it.
             Some(_) => {
                 on_arc.or(continued.filter(|_| self.from.footing.is_none()).map(|it| it.flight))
@@ -369,6 +433,19 @@ impl Question<'_> {
             None => Some(on_arc.unwrap_or_else(|| self.flight_after(continued, found, start))),
         };
         Place { start, footing, flight }
+    }
+
+    /// The flight of a jump from the height `base`, whose report may have been lost.
+    fn lost_jump(&self, start: Position, base: f32) -> Flight {
+        let (Stride { ability, timing, .. }, z) = (self.stride, self.z());
+        let arc = ability.arc(z, (base + ability.limits.highest_jump() - z).max(0.0), 0.0);
+        Flight::new(
+            Origin { at: start, footing: None, arc: Some(arc) },
+            0.0,
+            arc,
+            z,
+            timing.arrived,
+        )
     }
 
     /// The flight of a claim in the air that is not on the arc that it was on before.

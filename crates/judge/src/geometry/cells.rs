@@ -41,6 +41,15 @@ pub(crate) fn locate(probe: &mut Probe, claim: &Position) -> Result<Option<Posit
         .or_else(|| claim.outdoors()))
 }
 
+/// A point that has been moved a little out of its cell, in the cell that holds it now.
+pub(crate) fn locate_near(
+    probe: &mut Probe,
+    at: &Position,
+) -> Result<Option<Position>, Unresolved> {
+    let centre = probe.shapes.centre(at);
+    if at.cell.is_room() { probe.pipeline().find_cell(*at, centre) } else { Ok(at.outdoors()) }
+}
+
 /// Whether a body that has come to a spot in the cell `reached` can be said to be there in `claimed`.
 /// Rooms can overlap one another, and the outdoors, without meeting.
 pub(crate) fn meet(probe: &Probe, reached: CellId, claimed: CellId) -> Result<bool, Unresolved> {

@@ -61,6 +61,16 @@ impl Face {
         self.plane.is_none_or(|plane| plane.distance(point) <= margin)
     }
 
+    /// The metres by which it lifts a body that has flown `depth` metres into it. Only terrain does.
+    pub(crate) fn lift_on_entry(&self, depth: f32) -> f32 {
+        let is_cliff = self.is_terrain && self.is_steep();
+        if is_cliff {
+            (depth * self.tilt() / self.normal_z.0).min(self.top - self.bottom)
+        } else {
+            0.0
+        }
+    }
+
     fn round(top: f32, bottom: f32, distance: f32) -> Self {
         Self { normal_z: (0.0, 1.0), plane: None, top, bottom, distance, is_terrain: false }
     }

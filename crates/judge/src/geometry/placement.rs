@@ -18,6 +18,8 @@ pub(crate) struct Landing {
     pub(crate) placed: Option<Body>,
     /// Whether the client may have had to slide elsewhere than the server's own placement did.
     pub(crate) is_crowded: bool,
+    /// Whether it may have found no room at all, as the destination is in a solid.
+    pub(crate) may_fail: bool,
 }
 
 /// Places a body at or near `to`, among what its client is sure to see.
@@ -41,7 +43,7 @@ pub(crate) fn land(probe: &mut Probe, to: &Position) -> Result<Landing, Unresolv
         is_crowded |= collides(probe, creature)
             && probe.true_pipeline().overlaps(actor, &to.offset(towards), creature)?;
     }
-    Ok(Landing { placed, is_crowded })
+    Ok(Landing { placed, is_crowded, may_fail: placed.is_none() || slid > radius })
 }
 
 /// Where a body that is put at `at` would come to stand, in the world as it is now, and clear of

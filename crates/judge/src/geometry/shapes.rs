@@ -10,6 +10,9 @@ const HUMAN_RADIUS: f32 = 0.48;
 /// The share of its radius that a ghost keeps. The rest is the slack that lets a ghost on a lattice
 /// go wherever the body could: see [`Shapes::spacing`].
 const GHOST_SHARE: f32 = 7.0 / 12.0;
+/// The deepest step down that a ghost takes, in its own radii; it falls down any other. The pipeline
+/// tests only the middle and the end of a step, so a deeper one could pass through a floor.
+const GHOST_STEP_DOWN: f32 = 3.0;
 /// The share of the ghost's lost height that a tall copy has back. The rest is for rounding.
 const TALL_SHARE: f32 = 0.97;
 
@@ -99,7 +102,10 @@ impl Shapes {
             walker: Profile { state: state | State::WALKER, ..weightless },
             weightless,
             own: resized(2, 1.0),
-            ghost: lengthened(resized(2, GHOST_SHARE), 0.5),
+            ghost: Model {
+                step_down: physique.step_down.min(GHOST_STEP_DOWN * GHOST_SHARE * radius / scale),
+                ..lengthened(resized(2, GHOST_SHARE), 0.5)
+            },
             tall: match physique.spheres[1] {
                 Some(_) => lengthened(resized(2, GHOST_SHARE), TALL_SHARE),
                 None => resized(1, TALL_SHARE),

@@ -111,18 +111,28 @@ fn in_a_cleft(probe: &mut Probe, at: &Position) -> Result<Option<Footing>, Unres
     Ok(Some(Footing { at: start, ground: None }))
 }
 
-/// A footing on top of one of these objects, which is met by going down and not by staying.
+/// A footing on top of one of these objects, which is met by going down and not by staying. A body
+/// that one has appeared around is wedged there, which is a footing too. No door shuts on a body.
 pub(crate) fn on_any_of(
     probe: &mut Probe,
     at: &Position,
     objects: &[&Obstacle],
 ) -> Result<Option<Footing>, Unresolved> {
-    let raised = at.offset(Vec3::Z * probe.shapes.layer());
-    let lowered = at.offset(Vec3::NEG_Z * (probe.shapes.radius + probe.shapes.layer()));
+    let (layer, radius) = (probe.shapes.layer(), probe.shapes.radius);
+    let up = |metres: f32| at.offset(Vec3::Z * metres);
+    let clear = probe.shapes.support + layer;
     for object in objects {
-        if probe.overlaps(Build::Own, &lowered, object)?
-            && !probe.overlaps(Build::Own, &raised, object)?
-        {
+        let is_door = object.profile().kind == Kind::Door;
+        let is_borne = if probe.overlaps(Build::Own, &up(layer), object)? {
+            !is_door
+        } else {
+            // It keeps its ground for a frame after it has run over the rim.
+            probe.overlaps(Build::Own, &up(-radius - layer), object)?
+                || !is_door
+                    && probe.overlaps(Build::Stout, at, object)?
+                    && !probe.overlaps(Build::Stout, &up(clear), object)?
+        };
+        if is_borne {
             return Ok(Some(Footing { at: *at, ground: None }));
         }
     }
@@ -181,12 +191,12 @@ pub(crate) fn collides(probe: &Probe, creature: &Obstacle) -> bool {
     !other.state.contains(State::ETHEREAL) && (other.kind != Kind::Player || are_foes)
 }
 
-/// How surely a creature bears a player.
+/// How surely a player is borne by what is not the ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Bearing {
-    /// Its top is level with the player's feet, and the client may have had it there.
-    Elsewhere,
-    /// The player is on it, or wedged against it.
+    /// The client may have had a creature there, or a body that has grown may be wedged.
+    Unseen,
+    /// The player is on a creature, or wedged against it.
     Here,
 }
 
@@ -213,10 +223,10 @@ pub(crate) fn creature_under(
         let is_close = away.with_z(0.0).length() <= radius + shapes.radius + shapes.support;
         if is_aloft || !collides(probe, creature) || at.origin.z > top + shapes.radius {
             None
-        } else if is_close && away.z <= 0.0 {
+        } else if is_close && away.z <= 4.0 * shapes.radius {
             Some(Bearing::Here)
         } else {
-            (at.origin.z >= top - shapes.radius).then_some(Bearing::Elsewhere)
+            (at.origin.z >= top - shapes.radius).then_some(Bearing::Unseen)
         }
     };
     Ok(creatures_around(probe, at, CREATURE_DRIFT)?.iter().filter_map(bearing).max())

@@ -21,8 +21,8 @@ pub(crate) struct Anchor {
     pub(crate) objects_since: f64,
     /// The z of the last ground that it stood on. Only a descent below that pays for speed.
     pub(crate) floor: f32,
-    /// Where it has stood since on a creature that the server has elsewhere.
-    pub(crate) creature_spot: Option<Position>,
+    /// Where it has stood since on what the server cannot see. It has only one such spot.
+    pub(crate) unseen_footing: Option<Position>,
     /// Whether its height has been rejected, and followed all the same, since it last stood.
     pub(crate) is_offending: bool,
     pub(crate) unproven: Option<Unproven>,
@@ -87,7 +87,7 @@ impl Anchor {
             is_resting: false,
             objects_since,
             floor: at.origin.z,
-            creature_spot: None,
+            unseen_footing: None,
             is_offending: false,
             unproven: None,
         }

@@ -23,6 +23,8 @@ use crate::tolerances::Tolerances;
 
 /// Reports kept to show what led up to a reject: some seconds of play.
 const RECENT_REPORTS: usize = 16;
+/// Seconds that a game server waits for a client to come out of a teleport.
+const LONGEST_ARRIVAL: f64 = 300.0;
 
 /// A player under judgement. Saving and restoring it changes no later verdict.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,7 +42,8 @@ pub struct Player {
     pub(crate) time: TimeAccount,
     pub(crate) keys: KeyAccount,
     pub(crate) doubts: Doubts,
-    /// Whether its last report was the timer's, from where it already was.
+    /// Whether its last report was the timer's, with no key down or, if that is not known,
+    /// from where it already was.
     pub(crate) is_standing: bool,
     recent: VecDeque<(f64, Report)>,
 }
@@ -50,11 +53,19 @@ pub struct Player {
 pub(crate) struct Arrival {
     /// What the server asked for. The client echoes it as it is, before it places itself.
     pub(crate) to: Position,
-    pub(crate) time: f64,
+    /// It may do so until then.
+    pub(crate) until: f64,
     /// Whether the client may have slid from there to somewhere that the server cannot tell.
     pub(crate) is_crowded: bool,
-    /// Where it was before, if nothing fits at the destination. The client then stays there.
+    /// Whether nothing may fit there, and where it was before. The client then stays where it was.
+    pub(crate) may_fail: bool,
     pub(crate) left_behind: Option<Anchor>,
+}
+
+impl Arrival {
+    fn plain(to: Position, until: f64) -> Self {
+        Self { to, until, is_crowded: false, may_fail: false, left_behind: None }
+    }
 }
 
 /// The server's word that a player charges at a target or sticks to it.
@@ -97,13 +108,18 @@ impl Player {
     ) {
         let (to, since) = (teleport.to, time - f64::from(tolerances.lag + tolerances.door_delay));
         self.stamps = Stamps::after(teleport, time);
-        let Some(Landing { placed, is_crowded }) = landing else {
+        let Some(Landing { placed, is_crowded, may_fail }) = landing else {
             // It may have been standing in a door since before footfall knew of either.
             let since = since.min(self.anchor.objects_since);
             self.anchor =
                 Anchor::given(&to, Launch::Jump, since).with_lost_reports(tolerances.outage);
             self.time.sent.get_or_insert(time - f64::from(tolerances.outage));
-            (self.arrival, self.put_back) = (None, to);
+            // A teleport may have been under way, whose echo is still to come.
+            let arrival = self.arrival.take().filter(|arrival| arrival.to == to);
+            self.arrival = arrival.or_else(|| {
+                Some(Box::new(Arrival::plain(to, time + f64::from(tolerances.outage))))
+            });
+            self.put_back = to;
             return;
         };
         let anchor = match &placed {
@@ -111,19 +127,24 @@ impl Player {
             None => Anchor { is_resting: true, ..Anchor::given(&to, Launch::Rest, f64::MIN) },
         };
         let before = std::mem::replace(&mut self.anchor, anchor);
-        let left_behind =
-            (placed.is_none() && !is_new).then(|| before.with_lost_reports(tolerances.outage));
-        if left_behind.is_none() {
+        let left_behind = (!is_new).then(|| before.with_lost_reports(tolerances.outage));
+        if placed.is_some() || is_new {
             self.put_back = self.anchor.at;
         }
-        self.arrival = Some(Box::new(Arrival { to, time, is_crowded, left_behind }));
+        self.arrival = Some(Box::new(Arrival {
+            to,
+            until: time + LONGEST_ARRIVAL,
+            is_crowded,
+            may_fail,
+            left_behind,
+        }));
     }
 
     /// The client is to go to `to`, or has done so. It keeps its velocity, and it may have been
     /// standing in a door there.
     pub(crate) fn return_to(&mut self, to: Position, time: f64) {
         self.anchor = Anchor::given(&to, Launch::Jump, self.anchor.objects_since);
-        self.arrival = Some(Box::new(Arrival { to, time, is_crowded: false, left_behind: None }));
+        self.arrival = Some(Box::new(Arrival::plain(to, time + LONGEST_ARRIVAL)));
         self.put_back = to;
     }
 

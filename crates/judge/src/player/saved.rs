@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::anchor::{Anchor, Basis, Launch, Place};
 use super::history::LimitHistory;
-use super::{Arrival, Player};
+use super::{Arrival, LONGEST_ARRIVAL, Player};
 use crate::accounts::doubts::Doubts;
 use crate::accounts::link::Link;
 use crate::accounts::stamps::Stamps;
@@ -98,9 +98,7 @@ impl From<First> for Player {
             (player.anchor.basis, player.anchor.floor) = (Basis::Proven(place), from.origin.z);
         }
         if track.basis == "placed" {
-            let (to, time) = (track.at, track.time);
-            player.arrival =
-                Some(Box::new(Arrival { to, time, is_crowded: false, left_behind: None }));
+            player.arrival = Some(Box::new(Arrival::plain(track.at, track.time + LONGEST_ARRIVAL)));
         }
         player.link = Link::new(player.recent.back().map_or(track.time, |&(time, _)| time));
         let by_lag = track.time - f64::from(Tolerances::default().lag);

@@ -10,7 +10,7 @@ use footfall_route::{Edges, Graph};
 
 use super::explored::{Explored, Launch, Merit, Spot};
 use super::quest::{Found, Lineage, Quest};
-use crate::arc::Arc;
+use crate::arc::{Arc, LEVEL_Z};
 use crate::checks::solid::Fit;
 use crate::geometry::probe::Probe;
 use crate::geometry::shapes::Build;
@@ -280,6 +280,10 @@ impl<'l, 'a> Lattice<'l, 'a> {
             let speed = arc.speed.max(self.quest.ability.top_speed());
             self.launch(node, feet, Arc { speed, ..arc }, Lineage::Fresh, steps);
         }
+        // It can also lift it just clear, and the body then flies off at its full speed.
+        if coasting.speed > 0.0 && ground.plane.normal.z < LEVEL_Z {
+            self.fall(node, feet, z, steps);
+        }
         if self.touches_uncertain(&feet)? {
             self.step_off(node, feet, steps);
         }
@@ -329,15 +333,11 @@ impl<'l, 'a> Lattice<'l, 'a> {
         Ok(())
     }
 
-    /// As high as the body can step, or half that under a low roof.
+    /// As high as the body can step, or as a low roof lets it.
     fn raise(&mut self, feet: &Position) -> Result<Option<Position>, Unresolved> {
-        let step = self.probe.shapes.step_up();
-        for height in [step, step / 2.0] {
-            if let Ok(top) = self.probe.fly(Build::Ghost, feet, Vec3::Z * height)? {
-                return Ok(Some(top));
-            }
-        }
-        Ok(None)
+        let step = Vec3::Z * self.probe.shapes.step_up();
+        let top = self.probe.push(Build::Ghost, &Body::at(*feet), step)?.body.position;
+        Ok((feet.displacement_to(&top).z > self.cell.z / 2.0).then_some(top))
     }
 
     fn uncertain(&mut self) -> Result<Vec<&'a Obstacle>, Unresolved> {

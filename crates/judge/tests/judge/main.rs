@@ -1,17 +1,17 @@
-//! The judge in live worlds under the retail rules, a few reports at a time.
+//! The judge in live worlds under the retail rules, a few reports at a time, and seeded play.
 
 mod arrivals;
 mod changes;
-mod client;
-mod closed_loop;
 mod corrections;
 mod doors;
-mod game;
 mod height;
+mod honest;
+mod maps;
 mod missing_data;
 mod movement_budget;
 mod outages;
 mod policy;
+mod private_scene;
 mod reasons;
 mod repeatable;
 mod solid;

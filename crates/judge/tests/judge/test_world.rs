@@ -76,9 +76,20 @@ impl TestWorld {
     /// A world that has been told nothing.
     pub(crate) fn empty(land: impl Into<Arc<Landscape>>) -> Self {
         let land = land.into();
-        let universe = Universe::new(land.clone(), Limits::default());
-        let session = Session::new(universe.create_world("world", Rules::RETAIL).unwrap());
-        Self { land, session, time: 0.0, stamps: (0, 0), silence: None }
+        Self { land: land.clone(), ..Self::on(&Universe::new(land, Limits::default())) }
+    }
+
+    /// The same in any universe. The helpers that take a point are then of no use.
+    pub(crate) fn on(universe: &Universe) -> Self {
+        let _ = universe.drop_world("test");
+        let session = Session::new(universe.create_world("test", Rules::RETAIL).unwrap());
+        Self {
+            land: Arc::new(Landscape::empty()),
+            session,
+            time: 0.0,
+            stamps: (0, 0),
+            silence: None,
+        }
     }
 
     /// The player has been standing at `start` for a minute.
