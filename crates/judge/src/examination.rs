@@ -1,6 +1,6 @@
 //! Putting one stride to the checks, from one anchor and with one body. It changes nothing.
 
-use footfall_physics::{MAX_SPEED, Position, Rotation, Unresolved};
+use footfall_physics::{MAX_SPEED, Position, Rotation, Unresolved, Vec3};
 
 use crate::accounts::link::Timing;
 use crate::accounts::time::TimeAccount;
@@ -227,8 +227,16 @@ impl Examination<'_> {
         let is_plausible = cell.landblock() == anchored.landblock()
             && (!layout.has_cell(anchored) || cell.is_room() && layout.lacks_rooms());
         let finding = Finding::unknown(Check::Data, format!("the data has no cell {cell}"));
-        let finding = if is_plausible { finding } else { finding.counted_as_doubt() };
-        Ok(Some(self.unproven(stride, finding, |since| since.is_beyond_data |= is_plausible)))
+        if is_plausible {
+            return Ok(Some(self.unproven(stride, finding, |since| since.is_beyond_data = true)));
+        }
+        // A fall to a made-up place, or from one, buys no distance.
+        let level = stride.to.offset(Vec3::NEG_Z * stride.displacement().z);
+        Ok(Some(self.unproven(
+            &Stride { to: level, ..*stride },
+            finding.counted_as_doubt(),
+            |_| {},
+        )))
     }
 
     fn against_geometry(
@@ -269,7 +277,10 @@ impl Examination<'_> {
             [&self.anchor.at, &stride.from, &to].iter().any(|at| !is_mirrored(probe, at));
         let has_climbed = self.anchor.unproven.is_some_and(|since| since.may_have_climbed);
         let could_climb = is_blind && stride.could_have_climbed();
-        if ground.support.footing().is_none() && (could_climb && contact.is_some() || has_climbed) {
+        let is_unsupported = ground.support.footing().is_none();
+        if is_unsupported && (could_climb && contact.is_some() || has_climbed)
+            || has_climbed && !stride.could_have_climbed()
+        {
             return Ok(self.among_unknown_objects(probe, &stride));
         }
         let is_flying_falsely = contact.is_some() || self.anchor.is_offending;
@@ -485,9 +496,13 @@ impl Examination<'_> {
         let is_jump = report.kind == ReportKind::Jump;
         if is_jump {
             // What is not known to bear a body earns it no height.
-            let base = if place.footing.is_some() { z } else { z.min(self.anchor.floor) };
-            let height = (base + self.ability.limits.highest_jump() - z).max(0.0);
-            let arc = self.ability.arc(z, height, 0.0);
+            let jump = self.ability.limits.highest_jump();
+            let apex = match (place.footing, place.flight) {
+                (None, Some(flight)) => flight.arc.apex.min(z).max(z.min(self.anchor.floor) + jump),
+                (Some(footing), _) => z.min(footing.at.origin.z + probe.shapes.support) + jump,
+                (None, None) => z + jump,
+            };
+            let arc = self.ability.arc_to(z, apex, 0.0);
             let take_off = Origin { arc: Some(arc), ..place.origin() };
             place.flight = Some(Flight::new(take_off, 0.0, arc, z, self.timing.arrived));
         }
@@ -523,7 +538,10 @@ impl Examination<'_> {
 }
 
 fn is_mirrored(probe: &Probe, at: &Position) -> bool {
-    probe.view.surroundings.is_mirrored(at.cell.landblock())
+    // A claim may name a landblock that it is not in.
+    let is_in_it = probe.layout(at.cell.landblock()).is_ok_and(|layout| layout.has_cell(at.cell));
+    let cell = if is_in_it { at.cell } else { at.outdoors().map_or(at.cell, |at| at.cell) };
+    probe.view.surroundings.is_mirrored(cell.landblock())
 }
 
 /// Walks the straight line with the player's own body, and returns where that leaves it standing.

@@ -122,7 +122,7 @@ impl Flight {
             return Self { highest: self.highest.max(z), ..self };
         }
         let fallen = self.arc.fallen.max(fall_seconds(self.highest - z));
-        let apex = z.min(self.arc.ceiling()) + fall_depth(fallen);
+        let apex = (z.min(self.arc.ceiling()) + fall_depth(fallen)).min(self.arc.apex);
         let latest_apex = self.latest_apex.min(time - f64::from(fallen));
         Self { arc: Arc { apex, fallen, ..self.arc }, latest_apex, ..self }
     }

@@ -82,6 +82,11 @@ impl Ability {
         self.pulled(Arc::new(z, height, self.air_speed().max(coasting)))
     }
 
+    /// The same, given its top. A claim above that has been forgiven, and does not raise it.
+    pub(crate) fn arc_to(&self, z: f32, apex: f32, coasting: f32) -> Arc {
+        self.arc(z.min(apex), (apex - z).max(0.0), coasting)
+    }
+
     /// An arc, if sticking may pull the body along it.
     pub(crate) fn pulled(&self, arc: Arc) -> Arc {
         match self.melee {

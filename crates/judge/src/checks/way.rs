@@ -264,8 +264,10 @@ impl Question<'_> {
             && self.distance_from(from) <= self.length
             && creatures_around(probe, &middle, radius)?.iter().any(|it| collides(probe, it))
             && way::straight(probe, from, to)?.is_ok();
-        let arc =
-            Arc { energy: flight.arc.energy, ..Arc::new(z, (top - z).max(0.0), flight.arc.speed) };
+        let arc = Arc {
+            energy: flight.arc.energy,
+            ..Arc::new(z.min(top), (top - z).max(0.0), flight.arc.speed)
+        };
         Ok(is_explained.then(|| self.at_claim(Some((arc, Lineage::Thrown)))))
     }
 
@@ -289,7 +291,7 @@ impl Question<'_> {
             || way::leaps(probe, from, to, z.max(from.origin.z) + rise)?;
         let arc = Arc {
             turned_at: Some(z),
-            ..Arc::new(z, (top - z).max(0.0), flight.arc.speed_off(z, 1.0))
+            ..Arc::new(z.min(top), (top - z).max(0.0), flight.arc.speed_off(z, 1.0))
         };
         Ok(is_clear.then(|| {
             self.at_claim(Some((Arc { energy: flight.arc.energy, ..arc }, Lineage::Thrown)))
@@ -417,15 +419,24 @@ impl Question<'_> {
         let (start, footing) = match self.fit {
             Fit::Clear => (self.stride.to, self.support.footing()),
             Fit::Pressed => {
-                let beside = Footing { at: found.last, ground: None };
-                (found.last, self.support.footing().map(|_| found.footing.unwrap_or(beside)))
+                // What bears the claim may lie beyond the wall, so only its height is taken.
+                let beside = |under: Footing| {
+                    let down = found.last.displacement_to(&under.at).z.min(0.0);
+                    Footing { at: found.last.offset(Vec3::Z * down), ground: None }
+                };
+                (
+                    found.last,
+                    self.support.footing().map(|under| found.footing.unwrap_or(beside(under))),
+                )
             }
         };
         let (z, time) = (self.z(), self.stride.timing.arrived);
         let on_arc = continued.filter(|it| it.is_on_arc).map(|it| it.flight.seen_at(z, time));
         let flight = match footing {
             Some(_) if self.stride.report.claims_ground() => None,
-            Some(_) if self.may_have_jumped() => Some(self.lost_jump(start, z)),
+            Some(footing) if self.may_have_jumped() => {
+                Some(self.lost_jump(start, footing.at.origin.z))
+            }
             // It may be passing close over the ground, or have just glanced off it.
             Some(_) => {
                 on_arc.or(continued.filter(|_| self.from.footing.is_none()).map(|it| it.flight))
@@ -438,7 +449,7 @@ impl Question<'_> {
     /// The flight of a jump from the height `base`, whose report may have been lost.
     fn lost_jump(&self, start: Position, base: f32) -> Flight {
         let (Stride { ability, timing, .. }, z) = (self.stride, self.z());
-        let arc = ability.arc(z, (base + ability.limits.highest_jump() - z).max(0.0), 0.0);
+        let arc = ability.arc_to(z, base + ability.limits.highest_jump(), 0.0);
         Flight::new(
             Origin { at: start, footing: None, arc: Some(arc) },
             0.0,
@@ -467,7 +478,7 @@ impl Question<'_> {
             // The way that was found need not be the one that it took, so it may still be rising.
             (found, _) => {
                 let arc = match found {
-                    Some((arc, _)) => ability.arc(z, (arc.apex - z).max(0.0), arc.speed),
+                    Some((arc, _)) => ability.arc_to(z, arc.apex, arc.speed),
                     None => ability.arc(z, jump, self.stride.widest_arc().speed),
                 };
                 Flight::new(Origin { at: start, footing: None, arc: Some(arc) }, 0.0, arc, z, time)

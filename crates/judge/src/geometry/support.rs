@@ -66,7 +66,7 @@ impl Support {
         let is_steep = is_held(&own) || is_held(&ghost) || is_near_terrain(probe, at)?;
         let is_near = is_steep || probe.obstruction(Build::Stout, at)?.is_some();
         let mut footing = Footing::of_ghost(probe, &ghost);
-        if footing.is_none() && is_held(&own) {
+        if footing.is_none() && is_held(&own) && !is_on_bare_wall(probe, at)? {
             footing = in_a_cleft(probe, at)?;
         }
         if footing.is_none() {
@@ -90,6 +90,17 @@ impl Support {
             _ => None,
         }
     }
+}
+
+/// A body that is pressed into a wall cannot move at all. A ghost tells that from a cleft, as it slips
+/// down the wall.
+fn is_on_bare_wall(probe: &mut Probe, at: &Position) -> Result<bool, Unresolved> {
+    if probe.obstruction(Build::Own, at)?.is_none() {
+        return Ok(false);
+    }
+    let slipped = probe.fly(Build::Ghost, at, Vec3::NEG_Z * 2.0 * probe.shapes.support)?;
+    let is_caught = slipped.is_err_and(|stopped| !stopped.body.on_walkable());
+    Ok(!is_caught || probe.obstruction(Build::Ghost, at)?.is_some())
 }
 
 /// The game gives a floor to a body whose fall gets nowhere, so this lets one fall.

@@ -227,7 +227,8 @@ impl<'l, 'a> Lattice<'l, 'a> {
         let (at, z) = (self.clear_of_walls(at)?, at.origin.z);
         // A contact well above the ground may be with an edge, onto which the body can step.
         if self.quest.from.arc.is_none() && root.at.origin.z > z + self.cell.z {
-            self.fall(root, root.at, root.at.origin.z + self.cell.z, steps);
+            let top = root.at.origin.z.min(z + self.probe.shapes.support) + self.cell.z;
+            self.fall(root, root.at, top, steps);
         }
         match ground {
             Some(ground) => {

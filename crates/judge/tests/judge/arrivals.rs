@@ -130,3 +130,21 @@ fn a_report_is_judged_from_where_moves_have_taken_the_player() {
     assert_accepted(&world.stand(0.2, [81.0, 20.0, 0.0]));
     assert_rejected(&world.stand(0.2, START), Check::Speed);
 }
+
+#[test]
+fn a_player_may_be_resumed_before_it_has_echoed_a_teleport() {
+    let mut world = TestWorld::new(Landscape::flat(), START).enforcing();
+    world.resume(up(40.0));
+    assert_accepted(&world.stand(0.3, up(40.0)));
+    assert_accepted(&world.stand(5.0, START));
+}
+
+#[test]
+fn a_melee_target_does_not_follow_a_player_through_a_teleport() {
+    let mut world = TestWorld::new(Landscape::flat(), START);
+    world.report(1.0, Report { charging: true, ..world.standing(east(1.0)) });
+    world.arrive([180.0, 180.0, 0.0]);
+    assert_accepted(
+        &world.report(1.0, Report { charging: true, ..world.standing([180.0, 181.0, 0.0]) }),
+    );
+}

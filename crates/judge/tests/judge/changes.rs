@@ -114,3 +114,22 @@ fn old_limits_hold_only_while_lag_explains_them() {
         assert_eq!(world.jump(after, START, [0.0, 10.0, 7.6]).verdict, verdict, "after {after} s");
     }
 }
+
+#[test]
+fn a_body_may_be_wedged_in_an_object_that_has_appeared_around_it() {
+    let (land, model) = land_with(&Solid::cuboid([-2.0, -2.0, 0.0], [2.0, 2.0, 5.0]));
+    let mut world = TestWorld::new(land, START);
+    assert_accepted(&world.jump(1.0, START, [0.0, 0.0, 7.6]));
+    world.run(thing(Kind::Object, model, START));
+    assert_accepted(&world.stand(0.5, up(2.0)));
+    assert_accepted(&world.jump(5.0, up(2.0), [0.0, 0.0, 7.6]));
+}
+
+#[test]
+fn a_body_that_grows_in_mid_jump_may_be_wedged_under_the_ceiling() {
+    let mut world = TestWorld::new(cottage(), INSIDE);
+    assert_accepted(&world.jump(1.0, INSIDE, [0.0, 0.0, 7.6]));
+    resize(&mut world, 1.5);
+    assert_not_rejected(&world.stand(0.5, [60.0, 59.0, 1.1]));
+    assert_not_rejected(&world.jump(40.0, [60.0, 59.0, 1.1], [0.0, 0.0, 7.6]));
+}

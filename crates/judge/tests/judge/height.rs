@@ -1,6 +1,7 @@
 //! The `height` check: support, jumps and flights.
 
 use footfall_builder::{Landscape, frame, models};
+use footfall_physics::Kind;
 use footfall_world::players::{Check, Verdict};
 
 use crate::test_world::*;
@@ -55,11 +56,15 @@ fn dips_do_not_keep_a_player_in_the_air() {
     assert!(first_reject(dips).is_some_and(|at| at < 12));
 }
 
+/// It rises by 5 m in each metre east of x = 24.
+fn cliff() -> Landscape {
+    Landscape::shaped(|x, _| if x > 30.0 { 120.0 } else { 0.0 })
+}
+
 #[test]
 fn small_steps_climb_neither_a_cliff_nor_the_air_over_a_rock() {
-    let cliff = Landscape::shaped(|x, _| if x > 30.0 { 240.0 } else { 0.0 });
     let rock = Landscape::flat().object(models::ROCK, frame([25.2, 20.0, 0.0], 0.0));
-    for (land, lean) in [(cliff, 0.1), (rock, 0.0)] {
+    for (land, lean) in [(cliff(), 0.2), (rock, 0.0)] {
         let mut world = TestWorld::new(land, [23.5, 20.0, 0.0]).limited_to(BEGINNER);
         let heights = (1..40_u16).map(|step| 0.44 * f32::from(step));
         let steps = heights.map(|z| world.stand(0.5, [23.5 + lean * z, 20.0, z]));
@@ -79,4 +84,56 @@ fn a_client_cannot_live_on_doubt() {
     };
     (0..5).for_each(|_| assert_verdict(&hang_by_the_wall(), Verdict::Suspect, Check::Height));
     assert_rejected(&hang_by_the_wall(), Check::Doubt);
+}
+
+/// A beginner at the foot of a wall that stands 0.6 m to its north.
+fn by_a_wall() -> TestWorld {
+    let land = Landscape::flat().block([0.0, 20.6, 0.0], [40.0, 21.6, 60.0]);
+    TestWorld::new(land, START).limited_to(BEGINNER)
+}
+
+#[test]
+fn pressing_into_a_wall_gives_no_foothold() {
+    for y in [20.13, 20.25, 20.39] {
+        let mut world = by_a_wall();
+        let steps = (1..9_u16).map(|step| world.stand(40.0, [20.0, y, 0.7 * f32::from(step)]));
+        assert!(first_reject(steps).is_some_and(|at| at <= 2), "{y}");
+    }
+}
+
+#[test]
+fn what_is_forgiven_above_an_arc_is_forgiven_once() {
+    for dip in [0.0, 0.5] {
+        let mut world = by_a_wall();
+        assert_accepted(&world.jump(1.0, START, [0.0, 0.0, 2.6]));
+        assert_not_rejected(&world.stand(0.2, up(0.82)));
+        let higher = (1..9_u16).flat_map(|step| {
+            let (z, next) = (0.38 + 0.44 * f32::from(step), 0.82 + 0.44 * f32::from(step));
+            [
+                world.float(0.0, up(z - dip)),
+                world.stand(0.0, up(z)),
+                world.jump(40.0, up(z), [0.0, 0.0, 2.6]),
+                world.stand(0.2, up(next)),
+            ]
+        });
+        assert!(first_reject(higher).is_some_and(|at| at < 12), "with dips of {dip} m");
+    }
+}
+
+#[test]
+fn a_cliff_lifts_a_jump_that_enters_it_once() {
+    let mut world = TestWorld::new(cliff(), [23.5, 20.0, 0.0]).limited_to(BEGINNER);
+    assert_accepted(&world.jump(1.0, [23.5, 20.0, 0.0], [0.0, 4.0, 2.6]));
+    assert_accepted(&world.float(0.3, [24.45, 20.0, 2.6]));
+    assert_rejected(&world.float(0.3, [24.9, 20.0, 5.0]), Check::Height);
+}
+
+#[test]
+fn a_creature_may_turn_a_jump_upwards() {
+    for (x, verdict) in [(2.0, Verdict::Accept), (25.0, Verdict::Reject)] {
+        let creature = thing(Kind::Creature, models::HUMAN, east(x));
+        let mut world = TestWorld::furnished(Landscape::flat(), START, vec![creature]);
+        assert_accepted(&world.jump(1.0, START, [0.0, 10.0, 7.6]));
+        assert_eq!(world.float(0.8, [24.0, 20.0, 4.5]).verdict, verdict);
+    }
 }

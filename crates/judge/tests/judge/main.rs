@@ -1,5 +1,6 @@
 //! The judge in live worlds under the retail rules, a few reports at a time, and seeded play.
 
+mod adversary;
 mod arrivals;
 mod changes;
 mod corrections;

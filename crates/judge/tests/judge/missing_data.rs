@@ -109,3 +109,16 @@ fn a_search_that_runs_out_moves_nobody_and_cannot_become_a_habit() {
     }
     assert_rejected(&world.stand(1.0, INSIDE), Check::Doubt);
 }
+
+#[test]
+fn a_made_up_room_buys_no_height_and_no_fall() {
+    let next = LandblockId::new(HOME.x() - 1, HOME.y()).unwrap();
+    for (z, then) in [(30.0, [22.0, 20.0, 30.0]), (300.0, east(60.0)), (-300.0, east(60.0))] {
+        let tower = Landscape::flat().block([21.0, 19.0, 0.0], [23.0, 21.0, 30.0]);
+        let mut world = TestWorld::new(tower, START).enforcing();
+        world.run(Command::UnloadLandblock(next));
+        let at = Position::new(next.cell(0x100).unwrap(), outdoors(up(z)).origin_in(next));
+        assert!(world.report(1.0, Report::standing(at)).discard);
+        assert_eq!(world.stand(20.0, then).verdict, Verdict::Reject, "by way of {z} m");
+    }
+}

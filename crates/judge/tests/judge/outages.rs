@@ -1,7 +1,7 @@
 //! Stalls of the link or of the game server.
 
 use footfall_builder::Landscape;
-use footfall_world::players::{Check, Verdict};
+use footfall_world::players::{Check, Keys, Report, ReportKind, Verdict};
 
 use crate::test_world::*;
 
@@ -72,4 +72,23 @@ fn a_teleport_during_an_outage_is_answered_after_it() {
     }
     world.stamps.0 = 1;
     assert_accepted(&world.stand(0.5, [100.0, 100.0, 0.0]));
+}
+
+#[test]
+fn a_link_may_stall_while_a_landing_still_carries_the_player_on() {
+    let mut world = TestWorld::new(Landscape::flat(), START);
+    world.jump(1.0, START, [0.0, 10.0, 7.6]);
+    let keys = Some(Keys::RUN);
+    world.report(
+        0.8,
+        Report {
+            kind: ReportKind::MoveState,
+            contact: false,
+            keys,
+            ..world.standing([28.0, 20.0, 2.9])
+        },
+    );
+    assert_accepted(&world.stand(0.8, east(15.5)));
+    assert_accepted(&world.stand(15.0, east(18.0)));
+    assert_eq!(burst(&mut world, &mut 18.0, 0.0, 13), None);
 }

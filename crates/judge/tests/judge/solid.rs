@@ -1,7 +1,7 @@
 //! The `solid` check: a point lies in its cell, and in nothing solid.
 
 use footfall_builder::{Ground, HOME, House, Landscape, frame, models, outdoors};
-use footfall_physics::Position;
+use footfall_physics::{Kind, Position};
 use footfall_world::players::{Check, Report};
 
 use crate::test_world::*;
@@ -49,4 +49,12 @@ fn a_room_that_no_building_leads_to_is_no_part_of_the_outdoors() {
         assert_accepted(&judgement);
         assert!(!judgement.resolved.cell.is_room());
     }
+}
+
+#[test]
+fn a_scaled_object_may_be_entered_where_it_reaches_beyond_its_shadow() {
+    let mut table = thing(Kind::Object, models::TABLE, [20.0, 20.0, 0.0]);
+    table.object.profile.scale = 6.0;
+    let mut world = TestWorld::furnished(Landscape::flat(), [29.0, 20.0, 0.0], vec![table]);
+    assert_accepted(&world.stand(1.0, [23.9, 20.0, 0.0]));
 }

@@ -1,7 +1,8 @@
 //! The `way` check: something leads from the anchor to the claim.
 
-use footfall_builder::{Landscape, models};
+use footfall_builder::{House, Landscape, frame, models};
 use footfall_physics::Kind;
+use footfall_world::Update;
 use footfall_world::players::{Check, Verdict};
 
 use crate::test_world::*;
@@ -78,4 +79,17 @@ fn a_great_fall_may_end_far_away() {
     let mut world = TestWorld::new(Landscape::flat(), START).enforcing();
     world.arrive(up(1000.0));
     assert_accepted(&world.stand(24.0, east(200.0)));
+}
+
+#[test]
+fn stairs_are_a_way_for_a_body_of_any_size() {
+    let land = || Landscape::flat().house(&House::inn(), frame([60.0, 56.0, 0.0], 0.0));
+    for (scale, x) in [0.6, 0.9, 1.0, 1.2]
+        .into_iter()
+        .flat_map(|scale| [61.3, 61.4, 61.5, 61.6].map(|x| (scale, x)))
+    {
+        let mut world = TestWorld::new(land(), [x, x - 4.4, 0.0]);
+        world.run(Update { id: PLAYER, scale: Some(scale), ..Update::default() });
+        assert_accepted(&world.stand(60.0, [66.9, 64.5, 2.84]));
+    }
 }
