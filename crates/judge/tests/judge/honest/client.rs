@@ -24,6 +24,7 @@ const TURNING: f32 = 2.25;
 
 /// What the game server tells a client.
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "few are on their way at once")]
 pub(crate) enum Message {
     /// An object is as this says, or has gone.
     Object(ObjectId, Option<Spawn>),

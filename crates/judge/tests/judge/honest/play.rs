@@ -77,7 +77,7 @@ impl Play<'_> {
         game.pass(if is_frozen { dice.random_range(0.5..2.2) } else { game.frame }, keys);
         for _ in 0..dice.random_range(1..3) {
             if dice.random_bool(0.2) {
-                game.client.jump(dice.random::<f32>().mul_add(1.3, 0.0).min(1.0));
+                game.client.jump(dice.random_range(0.0..1.3_f32).min(1.0));
             }
             game.play(dice.random_range(0.1..2.0), keys);
         }

@@ -1,0 +1,222 @@
+//! Way: a walk, a jump or a fall leads from the anchor to the claim, in the distance that the time
+//! allows, and passes no closed door.
+
+mod direct;
+mod next;
+mod refutation;
+
+use footfall_physics::{Position, Unresolved, Vec3};
+
+use crate::arc::Arc;
+use crate::checks::solid::Fit;
+use crate::findings::{Finding, Findings};
+use crate::flight::Flight;
+use crate::geometry::probe::Probe;
+use crate::geometry::support::Support;
+use crate::player::anchor::{Place, Unproven};
+use crate::stride::{STAIRS, Stride};
+use crate::verdict::Check;
+use crate::way::{self, Coverage, Found, Lineage, Quest, Way};
+
+/// Moves that a quick judgement may make.
+const QUICK_MOVES: u32 = 2_000;
+/// How long a judgement may take. Any that is given is the same with either.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Effort {
+    Quick,
+    Full,
+}
+
+/// Why a check stopped early.
+pub(crate) enum Halt {
+    Unresolved(Unresolved),
+    NeedsSearch,
+}
+
+impl From<Unresolved> for Halt {
+    fn from(unresolved: Unresolved) -> Self {
+        Self::Unresolved(unresolved)
+    }
+}
+
+/// What the check makes of a claim.
+pub(crate) enum Outcome {
+    Proven(Place),
+    /// It may have come through a hole in the data, and nothing more will ever be known.
+    BeyondData(Place),
+    Refuted {
+        findings: Findings,
+        is_sealed: bool,
+    },
+    Undecided,
+}
+
+/// A claim, and where it is to be reached from.
+pub(crate) struct Question<'q> {
+    pub(crate) stride: &'q Stride<'q>,
+    pub(crate) from: &'q Place,
+    /// Whether that is in a solid or a hole.
+    pub(crate) is_buried: bool,
+    pub(crate) unproven: Option<Unproven>,
+    /// How a body fits at the claim, and what it stands on there.
+    pub(crate) fit: Fit,
+    pub(crate) support: Support,
+    /// Whether the body has been walked to that footing.
+    pub(crate) is_walked: bool,
+    /// Whether it has been shown to stand on nothing, or is still in a flight that was rejected. No
+    /// slope or edge is then looked for that might explain its height.
+    pub(crate) is_flying_falsely: bool,
+    /// The longest way that will do.
+    pub(crate) length: f32,
+    pub(crate) effort: Effort,
+}
+
+/// The flight that a player was in, when its claim was sent.
+#[derive(Clone, Copy)]
+struct Continued {
+    flight: Flight,
+    /// Whether the claim is under its arc.
+    is_on_arc: bool,
+    /// The least lineage of an arc that can still be so high by then.
+    lineage: Lineage,
+}
+
+impl Question<'_> {
+    pub(crate) fn answer(
+        &self,
+        probe: &mut Probe,
+        coverage: Option<&mut Coverage>,
+    ) -> Result<Outcome, Halt> {
+        let continued = self.continued(probe.shapes.rise);
+        let proven = |found| Outcome::Proven(self.place_after(continued, found));
+        if let Some(found) = self.try_directly(probe, continued)? {
+            return Ok(proven(found));
+        }
+        let quest = self.quest(continued);
+        if self.is_flying_falsely
+            && self.support == Support::Air
+            && way::straight(probe, &self.from.start, &self.stride.to)?.is_ok()
+            || self.is_far_too_high(probe, continued)?
+        {
+            return self.refute(probe, &quest, Vec::new(), false);
+        }
+        let budget = self.stride.tolerances.search_moves;
+        let mut way = self.search(probe, quest.clone(), budget, coverage)?;
+        if let (Way::Barred { is_sealed: false, .. }, Some(continued)) = (&way, continued)
+            && let Some(again) = self.quest_from_take_off(&quest, continued)
+        {
+            way = match self.search(probe, again, budget, None)? {
+                Way::Barred { .. } => way,
+                // It is the same flight whatever it has touched, so its time runs on.
+                Way::Found(found) => Way::Found(Found {
+                    arc: found.arc.map(|(arc, _)| (arc, Lineage::Thrown)),
+                    ..found
+                }),
+                other => other,
+            };
+        }
+        Ok(match way {
+            Way::Found(found) => proven(found),
+            Way::Barred { obstacles, is_sealed } => {
+                self.refute(probe, &quest, obstacles, is_sealed)?
+            }
+            Way::BeyondData => Outcome::BeyondData(self.place_after(None, self.at_claim(None))),
+            Way::Undecided if self.unproven.is_some_and(|since| since.is_beyond_data) => {
+                Outcome::BeyondData(self.place_after(None, self.at_claim(None)))
+            }
+            Way::Undecided => Outcome::Undecided,
+        })
+    }
+
+    /// Whether there is no way even over objects that footfall does not know of.
+    pub(crate) fn is_sealed(&self, probe: &mut Probe) -> Result<bool, Halt> {
+        let mut quest = self.quest(None);
+        let climb = STAIRS * self.length / 2.0 + self.stride.ability.limits.highest_jump();
+        quest.from.arc = Some(Arc::unbounded(self.z().max(self.from.start.origin.z) + climb));
+        let budget = self.stride.tolerances.search_moves;
+        Ok(matches!(self.search(probe, quest, budget, None)?, Way::Barred { .. }))
+    }
+
+    fn z(&self) -> f32 {
+        self.stride.to.origin.z
+    }
+
+    fn distance_from(&self, at: &Position) -> f32 {
+        at.displacement_to(&self.stride.to).with_z(0.0).length()
+    }
+
+    fn may_have_jumped(&self) -> bool {
+        self.unproven.is_some_and(|since| since.may_have_jumped || since.may_have_climbed)
+    }
+
+    fn continued(&self, rise: f32) -> Option<Continued> {
+        let mut before = self.from.flight.filter(|_| !self.may_have_jumped())?;
+        before.arc = self.stride.ability.pulled(before.arc);
+        let (z, timing) = (self.z() - rise, self.stride.timing);
+        let flight =
+            before.advanced(self.from.start.displacement_to(&self.stride.to), self.z(), timing);
+        let lineage = if z <= before.advanced(Vec3::ZERO, self.z(), timing).arc.ceiling() {
+            Lineage::Start
+        } else if z <= flight.sliding_ceiling() {
+            Lineage::Thrown
+        } else {
+            Lineage::Fresh
+        };
+        Some(Continued { flight, is_on_arc: flight.arc.covers(self.z(), rise), lineage })
+    }
+
+    fn at_claim(&self, arc: Option<(Arc, Lineage)>) -> Found {
+        Found { last: self.stride.to, footing: self.support.footing(), arc }
+    }
+
+    fn quest(&self, continued: Option<Continued>) -> Quest {
+        let mut from = self.from.origin();
+        if self.unproven.is_some_and(|since| since.may_have_climbed) {
+            from.arc = Some(Arc::unbounded(self.stride.widest_arc().apex.max(self.z())));
+        }
+        let in_the_air = continued.filter(|_| self.support.footing().is_none());
+        Quest {
+            from,
+            is_buried: self.is_buried,
+            to: self.stride.to,
+            fit: self.fit,
+            footing: self.support.footing(),
+            lineage: in_the_air.map_or(Lineage::Start, |continued| continued.lineage),
+            near: 0.0,
+            length: self.length,
+            ability: self.stride.ability,
+            coasting: self.stride.coasting.0,
+            may_jump: self.may_have_jumped(),
+            shortest: false,
+        }
+    }
+
+    /// The reports of a flight may have fitted one arc while the body was on another, having touched
+    /// something on the way. So what fails from the last of them is tried from the take-off.
+    fn quest_from_take_off(&self, quest: &Quest, continued: Continued) -> Option<Quest> {
+        let Flight { take_off, metres, .. } = self.from.flight?;
+        let is_in_time = self.support.footing().is_some() || continued.lineage != Lineage::Fresh;
+        (is_in_time && take_off != quest.from).then(|| Quest {
+            from: take_off,
+            lineage: Lineage::Thrown,
+            length: metres + self.length,
+            ..quest.clone()
+        })
+    }
+
+    fn search(
+        &self,
+        probe: &mut Probe,
+        quest: Quest,
+        budget: u32,
+        coverage: Option<&mut Coverage>,
+    ) -> Result<Way, Halt> {
+        let allowed = if self.effort == Effort::Quick { QUICK_MOVES.min(budget) } else { budget };
+        let way = way::search(probe, quest, allowed, coverage)?;
+        if allowed < budget && probe.work >= allowed { Err(Halt::NeedsSearch) } else { Ok(way) }
+    }
+}
+
+pub(crate) fn no_way_within(length: f32) -> Finding {
+    Finding::reject(Check::Way, format!("went where no way of up to {length:.0} m leads"))
+}

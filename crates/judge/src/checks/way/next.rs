@@ -1,0 +1,84 @@
+//! Where the next way begins, once one has been found.
+
+use super::{Continued, Question};
+use crate::checks::solid::Fit;
+use crate::flight::{Flight, Origin};
+use crate::geometry::support::Footing;
+use crate::player::anchor::Place;
+use crate::stride::Stride;
+use crate::way::{Found, Lineage};
+use footfall_physics::{Position, Vec3};
+
+impl Question<'_> {
+    /// Where the next way begins.
+    pub(super) fn place_after(&self, continued: Option<Continued>, found: Found) -> Place {
+        let (start, footing) = match self.fit {
+            Fit::Clear => (self.stride.to, self.support.footing()),
+            Fit::Pressed => {
+                // What bears the claim may lie beyond the wall, so only its height is taken.
+                let beside = |under: Footing| {
+                    let down = found.last.displacement_to(&under.at).z.min(0.0);
+                    Footing { at: found.last.offset(Vec3::Z * down), ground: None }
+                };
+                (
+                    found.last,
+                    self.support.footing().map(|under| found.footing.unwrap_or(beside(under))),
+                )
+            }
+        };
+        let (z, time) = (self.z(), self.stride.timing.arrived);
+        let on_arc = continued.filter(|it| it.is_on_arc).map(|it| it.flight.seen_at(z, time));
+        let flight = match footing {
+            Some(_) if self.stride.report.claims_ground() => None,
+            Some(footing) if self.may_have_jumped() => {
+                Some(self.lost_jump(start, footing.at.origin.z))
+            }
+            // It may be passing close over the ground, or have just glanced off it.
+            Some(_) => {
+                on_arc.or(continued.filter(|_| self.from.footing.is_none()).map(|it| it.flight))
+            }
+            None => Some(on_arc.unwrap_or_else(|| self.flight_after(continued, found, start))),
+        };
+        Place { start, footing, flight }
+    }
+
+    /// The flight of a jump from the height `base`, whose report may have been lost.
+    fn lost_jump(&self, start: Position, base: f32) -> Flight {
+        let (Stride { ability, timing, .. }, z) = (self.stride, self.z());
+        let arc = ability.arc_to(z, base + ability.limits.highest_jump(), 0.0);
+        Flight::new(
+            Origin { at: start, footing: None, arc: Some(arc) },
+            0.0,
+            arc,
+            z,
+            timing.arrived,
+        )
+    }
+
+    /// The flight of a claim in the air that is not on the arc that it was on before.
+    fn flight_after(&self, continued: Option<Continued>, found: Found, start: Position) -> Flight {
+        let (Stride { ability, timing, .. }, z) = (self.stride, self.z());
+        let (time, jump) = (timing.arrived, ability.limits.highest_jump());
+        match (found.arc.filter(|(arc, _)| !arc.is_unbounded()), continued) {
+            (Some((arc, Lineage::Fresh)), Some(Continued { flight, .. }))
+                if self.from.footing.is_none() =>
+            {
+                flight.relaunched(self.length).continued_on(arc, z, time)
+            }
+            (Some((arc, Lineage::Start | Lineage::Thrown)), Some(it)) => {
+                it.flight.continued_on(arc, z, time)
+            }
+            (Some((arc, _)), _) if !self.may_have_jumped() => {
+                Flight::new(self.from.origin(), self.length, arc, z, time)
+            }
+            // The way that was found need not be the one that it took, so it may still be rising.
+            (found, _) => {
+                let arc = match found {
+                    Some((arc, _)) => ability.arc_to(z, arc.apex, arc.speed),
+                    None => ability.arc(z, jump, self.stride.widest_arc().speed),
+                };
+                Flight::new(Origin { at: start, footing: None, arc: Some(arc) }, 0.0, arc, z, time)
+            }
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Ruling a way out, and saying why there is none.
+
+use super::{Continued, Halt, Outcome, Question, no_way_within};
+use crate::checks::height;
+use crate::findings::{Finding, Findings, describe};
+use crate::geometry::faces::{self, Face};
+use crate::geometry::probe::Probe;
+use crate::geometry::support::Support;
+use crate::stride::Stride;
+use crate::verdict::{Check, Unit};
+use crate::way::{self, Lineage, Quest, Way};
+use footfall_physics::{Surface, Unresolved, Vec3};
+
+/// The share of the budget that may go on telling a closed door from a wall.
+const DOOR_SEARCH_SHARE: u32 = 20;
+
+impl Question<'_> {
+    /// Whether a claim in the air is above its arc, with nothing around that it could have fallen
+    /// from or been thrown by.
+    pub(super) fn is_far_too_high(
+        &self,
+        probe: &mut Probe,
+        continued: Option<Continued>,
+    ) -> Result<bool, Unresolved> {
+        let is_explained =
+            self.support.footing().is_some() || continued.is_some_and(|it| it.is_on_arc);
+        if is_explained || self.may_have_jumped() || self.is_buried {
+            return Ok(false);
+        }
+        let z = self.z() - probe.shapes.rise;
+        if self.from.footing.is_none()
+            && continued.is_some_and(|it| it.flight.is_overdue(z, self.stride.timing))
+        {
+            return Ok(true);
+        }
+        let (Stride { from, to, ability, coasting, .. }, shapes) = (self.stride, probe.shapes);
+        let is_outdoors = !(from.cell.is_room() && to.cell.is_room());
+        let Some(faces) = faces::within(probe, to, self.length, is_outdoors)? else {
+            return Ok(false);
+        };
+        // A body leaves walkable terrain only at a face that is not, or with a landing's speed.
+        let has_cliffs =
+            coasting.0 > 0.0 || faces.iter().any(|face| face.is_terrain && face.is_steep());
+        let fall_from = |face: &Face| ability.arc(face.top + shapes.step_up(), 0.0, coasting.0);
+        let edges =
+            faces.iter().filter(|face| face.is_walkable() && (has_cliffs || !face.is_terrain));
+        if edges
+            .map(|face| fall_from(face).after(Vec3::X * face.distance))
+            .any(|arc| self.z() <= arc.ceiling() + shapes.rise)
+        {
+            return Ok(false);
+        }
+        let take_off = self.from.flight.map_or(*from, |flight| flight.take_off.at);
+        let slopes =
+            [faces::between(probe, from, to)?, faces::between(probe, &take_off, to)?].concat();
+        let walkable = slopes.iter().filter(|face| face.is_walkable());
+        let mut energy = walkable.map(|face| fall_from(face).energy).fold(f32::MIN, f32::max);
+        if let Some(continued) = continued.filter(|it| it.lineage != Lineage::Fresh) {
+            energy = energy.max(continued.flight.arc.energy);
+        } else if self.from.footing.is_some() {
+            energy = energy.max(self.stride.widest_arc().energy);
+        }
+        // A wall can turn a body out of the plane in which it was thrown.
+        let is_aimed = |face: &Face| {
+            self.support != Support::Air || face.aims_at(to.origin, shapes.rise + shapes.support)
+        };
+        let mut throwers = slopes
+            .iter()
+            .filter(|face| face.tilt() > 0.0 && face.bottom <= energy && is_aimed(face));
+        Ok(!throwers.any(|face| self.z() <= face.lift(energy) + shapes.rise + shapes.radius))
+    }
+
+    /// Says why there is no way. A claim that is too high has none either, and is told as both, so
+    /// that neither check can be used to get past the other.
+    pub(super) fn refute(
+        &self,
+        probe: &mut Probe,
+        quest: &Quest,
+        mut obstacles: Vec<Surface>,
+        is_sealed: bool,
+    ) -> Result<Outcome, Halt> {
+        let (stride, rise) = (self.stride, probe.shapes.rise);
+        let too_high = height::out_of_reach(stride, self.support.footing().is_some(), rise);
+        let has_risen = self.z() > stride.widest_arc().apex + rise;
+        let mut findings = Findings::default();
+        match way::straight(probe, &self.from.start, &stride.to)? {
+            Ok(()) if !is_sealed => {
+                findings.add(too_high);
+                findings.add(has_risen.then(|| self.no_way(None, None)));
+            }
+            straight => {
+                obstacles.splice(0..0, straight.err().flatten());
+                let door = self.door_among(probe, quest, &obstacles)?;
+                findings.add(self.no_way(door, obstacles.first().copied()));
+                findings.add((has_risen || self.support.footing().is_none()).then_some(too_high));
+            }
+        }
+        Ok(Outcome::Refuted { findings, is_sealed })
+    }
+
+    /// The first of these that is a closed door or a barrier, if there is a way with those open.
+    fn door_among(
+        &self,
+        probe: &mut Probe,
+        quest: &Quest,
+        obstacles: &[Surface],
+    ) -> Result<Option<(Surface, String)>, Halt> {
+        let named =
+            |&surface: &Surface| Some((surface, probe.door_name(surface, &self.from.start)?));
+        let Some(door) = obstacles.iter().find_map(named) else { return Ok(None) };
+        let budget = probe.work + self.stride.tolerances.search_moves / DOOR_SEARCH_SHARE;
+        probe.view.unlocked = true;
+        let way = self.search(probe, quest.clone(), budget, None);
+        probe.view.unlocked = false;
+        Ok(matches!(way?, Way::Found(_)).then_some(door))
+    }
+
+    fn no_way(&self, door: Option<(Surface, String)>, first: Option<Surface>) -> Finding {
+        let (distance, length) = (self.distance_from(&self.from.start), self.length);
+        let finding = match (door, first) {
+            (Some((door, name)), _) => {
+                let reason = format!("passed {name}, with no way round it within {length:.0} m");
+                Finding::reject(Check::Door, reason).blocked_by(Some(door))
+            }
+            (None, Some(surface)) => {
+                let reason = format!(
+                    "passed {}, with no way round it within {length:.0} m",
+                    describe(surface)
+                );
+                Finding::reject(Check::Way, reason).blocked_by(first)
+            }
+            (None, None) => no_way_within(length),
+        };
+        finding.measuring(distance, length, Unit::Metres)
+    }
+}
