@@ -102,7 +102,7 @@ impl Solid {
     /// A mesh that is only drawn.
     pub fn visual_mesh(&self) -> Mesh {
         let drawing_sphere = Some(sphere_around(self.corners()));
-        Mesh { tree: None, drawing_sphere, bounds: self.bounds() }
+        Mesh { tree: None, drawing_sphere, bounds: self.bounds(), faces_camera: false }
     }
 
     fn corners(&self) -> impl Iterator<Item = Vec3> + Clone {

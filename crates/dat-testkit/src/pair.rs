@@ -18,6 +18,8 @@ pub const ANIMATION: u32 = 0x0300_0001;
 pub const MOTION_TABLE: u32 = 0x0900_0001;
 /// The Environment.
 pub const ENVIRONMENT: u32 = 0x0D00_0001;
+/// The GfxObjDegradeInfo of [`MESH`].
+pub const DEGRADE_INFO: u32 = 0x1100_0001;
 /// The Scene.
 pub const SCENE: u32 = 0x1200_0001;
 /// The Region.
@@ -47,6 +49,7 @@ impl Pair {
     pub fn sample() -> Self {
         let portal = [
             portal::floor_mesh(&portal::floor_tree()),
+            portal::degrade_info(&[1, 2]),
             portal::empty_mesh(),
             portal::setup(&[(0, 1.0), (101, 2.0)], 0),
             portal::animation(&[10.0, 11.0, 12.0], &portal::every_hook()),

@@ -1,6 +1,6 @@
 //! Records of the portal file, other than the Region and Scenes.
 
-use crate::{ANIMATION, Bytes, ENVIRONMENT, MESH, MOTION_TABLE, SETUP, SPRITE};
+use crate::{ANIMATION, Bytes, DEGRADE_INFO, ENVIRONMENT, MESH, MOTION_TABLE, SETUP, SPRITE};
 
 /// The corners of a triangle that faces up: vertices 30, 20 and 10.
 pub const FLOOR: [[f32; 3]; 3] = [[0.0, 0.0, 0.0], [4.0, 0.0, 0.0], [0.0, 4.0, 0.0]];
@@ -62,7 +62,12 @@ pub fn mesh(polygons: &[Bytes], tree: &Bytes, drawing_tree: &Bytes) -> Bytes {
         .then(&Bytes::default().u8s(&two_byte_count).each(polygons, Bytes::then).then(tree))
         .junk(12)
         .then(&Bytes::default().u8s(&[2]).then(&drawn_polygons()).then(drawing_tree))
-        .junk(4)
+        .u32s(&[DEGRADE_INFO])
+}
+
+/// The [`DEGRADE_INFO`] of [`MESH`], with a level of detail in each of these modes.
+pub fn degrade_info(modes: &[u32]) -> Bytes {
+    Bytes::of(&[DEGRADE_INFO]).list(modes, |bytes, &mode| bytes.u32s(&[MESH, mode]).junk(12))
 }
 
 /// [`MESH`] with [`FLOOR`] as physics polygon 7, under this tree.

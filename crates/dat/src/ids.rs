@@ -27,6 +27,7 @@ pub(crate) fn kind_of(role: Role, id: u32) -> Option<RecordKind> {
             0x03 => Some(RecordKind::Animation),
             0x09 => Some(RecordKind::MotionTable),
             0x0D => Some(RecordKind::Environment),
+            0x11 => Some(RecordKind::GfxObjDegradeInfo),
             0x12 => Some(RecordKind::Scene),
             _ => (id == REGION).then_some(RecordKind::Region),
         },

@@ -31,6 +31,15 @@ impl Dats {
             decode::motion::starting_pose(cursor, clip)
         })
     }
+
+    /// A mesh whose levels of detail are missing is whole without them, and is drawn as it stands.
+    fn faces_camera(&self, degrade_info: u32) -> Result<bool, Hole> {
+        let kind = RecordKind::GfxObjDegradeInfo;
+        match read(&self.portal, kind, degrade_info, decode::geometry::faces_camera) {
+            Err(Hole { damage: None, .. }) => Ok(false),
+            answer => answer,
+        }
+    }
 }
 
 impl Source for Dats {
@@ -77,7 +86,10 @@ impl Source for Dats {
     }
 
     fn mesh(&self, id: ModelId) -> Result<Mesh, Hole> {
-        read(&self.portal, RecordKind::GfxObj, id.0, decode::geometry::mesh)
+        let (mesh, degrade_info) =
+            read(&self.portal, RecordKind::GfxObj, id.0, decode::geometry::mesh)?;
+        let faces_camera = degrade_info.map_or(Ok(false), |id| self.faces_camera(id))?;
+        Ok(Mesh { faces_camera, ..mesh })
     }
 
     fn setup(&self, id: ModelId) -> Result<Setup, Hole> {

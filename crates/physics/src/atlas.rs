@@ -17,7 +17,7 @@ use crate::rules::Rules;
 pub struct Atlas {
     source: Arc<dyn Source>,
     landblocks: Shelf<(LandblockId, Rules), Landblock>,
-    layouts: Shelf<LandblockId, Layout>,
+    layouts: Shelf<(LandblockId, bool), Layout>,
     models: Shelf<(ModelId, Option<u32>), Model>,
     meshes: Shelf<ModelId, Mesh>,
     environments: Shelf<u32, Vec<Arc<RoomShape>>>,
@@ -46,9 +46,15 @@ impl Atlas {
         self.landblocks.get(&(id, *rules))
     }
 
-    /// A landblock's terrain, buildings and rooms.
+    /// A landblock's terrain, buildings and rooms, with its scenery as players see it.
     pub fn layout(&self, id: LandblockId) -> Arc<Layout> {
-        self.layouts.get_or_make(id, || Layout::load(self, id))
+        self.layout_under(id, &Rules::RETAIL)
+    }
+
+    /// The same, with tilted scenery standing as these rules have it.
+    pub fn layout_under(&self, id: LandblockId, rules: &Rules) -> Arc<Layout> {
+        let keeps_pitch = rules.scenery_keeps_pitch;
+        self.layouts.get_or_make((id, keeps_pitch), || Layout::load(self, id, keeps_pitch))
     }
 
     /// A Setup or a GfxObj, resting as `motion_table` has it, or else in its own pose.

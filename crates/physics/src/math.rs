@@ -151,9 +151,13 @@ impl Rotation {
     /// This rotation turned to a compass heading, keeping its tilt as ACE does.
     pub fn turned_to(self, degrees: f32) -> Self {
         let axes = self.axes();
-        let (sin, cos) = libm::sincos(f64::from(radians(degrees)));
-        let forward = Vec3::new(sin as f32, cos as f32, axes.y.z + axes.x.z);
-        unit(forward).map_or(self, Self::facing)
+        forward(degrees, axes.y.z + axes.x.z).map_or(self, Self::facing)
+    }
+
+    /// This rotation turned to a compass heading as the client does: with its pitch, and no roll.
+    pub(crate) fn turned_with_pitch(self, degrees: f32) -> Self {
+        let tilted = forward(degrees, self.axes().y.z).map(Self::facing);
+        tilted.map_or(self, |Self { w, x, y, z }| Self { w, x: y, y: x, z })
     }
 
     /// Faces along the unit vector `n`. As in ACE, the tilt is about the landblock's y axis, so it
@@ -172,6 +176,12 @@ fn product(p: Vec4, q: Vec4) -> Vec4 {
     ((q * p.w + q.wzyx() * Vec4::new(1.0, -1.0, 1.0, -1.0) * p.x)
         + q.zwxy() * Vec4::new(1.0, 1.0, -1.0, -1.0) * p.y)
         + q.yxwz() * Vec4::new(-1.0, 1.0, 1.0, -1.0) * p.z
+}
+
+/// The unit vector along a compass heading that gains `rise` for each metre across.
+fn forward(degrees: f32, rise: f32) -> Option<Vec3> {
+    let (sin, cos) = libm::sincos(f64::from(radians(degrees)));
+    unit(Vec3::new(sin as f32, cos as f32, rise))
 }
 
 fn radians(degrees: f32) -> f32 {

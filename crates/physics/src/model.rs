@@ -57,6 +57,8 @@ pub struct Mesh {
     pub sphere: Option<Sphere>,
     /// The bounds of all its vertices.
     pub bounds: Bounds,
+    /// Whether it is drawn turned towards the camera.
+    pub faces_camera: bool,
 }
 
 /// The sphere of a mover whose model has none.
@@ -67,7 +69,7 @@ impl Mesh {
     pub(crate) fn new(id: ModelId, record: &records::Mesh) -> Result<Self, &'static str> {
         let tree = record.tree.as_ref().map(Tree::new).transpose()?;
         let sphere = tree.as_ref().map(Tree::bounds).or(record.drawing_sphere);
-        Ok(Self { id, tree, sphere, bounds: record.bounds })
+        Ok(Self { id, tree, sphere, bounds: record.bounds, faces_camera: record.faces_camera })
     }
 }
 

@@ -70,6 +70,7 @@ pub enum RecordKind {
     EnvCell,
     Environment,
     GfxObj,
+    GfxObjDegradeInfo,
     Setup,
     Animation,
     MotionTable,
@@ -208,6 +209,8 @@ pub struct Mesh {
     pub drawing_sphere: Option<Sphere>,
     /// The bounds of all vertices, drawn or not; the origin alone if there are none.
     pub bounds: Bounds,
+    /// Whether it is drawn turned towards the camera: its first degrade mode is not 1.
+    pub faces_camera: bool,
 }
 
 /// A physics BSP tree.

@@ -50,6 +50,16 @@ pub struct Rules {
     pub shadows_cross_landblocks: bool,
     /// An outdoor object that stands inside a building's entrance room is shadowed in that room.
     pub shadows_enter_buildings: bool,
+    /// A static mesh's shadow spreads through any portal, not only to the rooms of a visible list.
+    pub shadows_reach_unlisted_rooms: bool,
+    /// A mesh's shadow outdoors is one rectangle of cells, not one around each part.
+    pub one_outdoor_rectangle: bool,
+    /// Tilted scenery keeps its pitch when it is turned, instead of tilting about the map's y axis.
+    pub scenery_keeps_pitch: bool,
+    /// Time is cut into quanta of up to 0.2 s, not 0.1 s, and a gap of exactly 1/30 s is one.
+    pub long_quanta: bool,
+    /// A fast sled glides on slopes of over 10°, not on level ground.
+    pub sleds_glide_on_slopes: bool,
 }
 
 impl Rules {
@@ -82,6 +92,11 @@ impl Rules {
             barriers_always_checked: on,
             shadows_cross_landblocks: on,
             shadows_enter_buildings: on,
+            shadows_reach_unlisted_rooms: on,
+            one_outdoor_rectangle: on,
+            scenery_keeps_pitch: on,
+            long_quanta: on,
+            sleds_glide_on_slopes: on,
         }
     }
 }

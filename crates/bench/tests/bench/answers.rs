@@ -61,7 +61,7 @@ fn vectors_hash(rules: RuleSet) -> String {
 fn the_answers_to_the_reference_vectors_are_pinned() {
     assert_eq!(
         [RuleSet::Ace, RuleSet::Retail].map(vectors_hash),
-        ["01acd3a7470d1577", "b92fa9580c6acb1b"]
+        ["01acd3a7470d1577", "de66ac1fe25b6910"]
     );
 }
 

@@ -25,9 +25,10 @@ impl Checker<'_> {
         let (file, record, name) = (&self.dats.portal, (kind, entry), Name(kind, entry.id));
         match kind {
             RecordKind::GfxObj => {
-                let tree = self.read(file, record, geometry::mesh)?.tree?;
+                let tree = self.read(file, record, geometry::mesh)?.0.tree?;
                 self.check_tree(&tree, name);
             }
+            RecordKind::GfxObjDegradeInfo => _ = self.read(file, record, geometry::faces_camera)?,
             RecordKind::Setup => {
                 let (setup, animation) = self.read(file, record, setup::setup)?;
                 for (mesh, _) in setup.parts {

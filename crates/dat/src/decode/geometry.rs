@@ -1,4 +1,4 @@
-//! Meshes and room shapes: GfxObj and Environment.
+//! Meshes and room shapes: GfxObj, GfxObjDegradeInfo and Environment.
 
 use footfall_physics::records::{Mesh, RoomShape, Tree};
 use footfall_physics::{Bounds, Sphere, Vec3};
@@ -12,6 +12,8 @@ use crate::error::{Damage, damage};
 const MESH_HAS_PHYSICS: u32 = 0x1;
 const MESH_HAS_DRAWING: u32 = 0x2;
 const MESH_HAS_DEGRADE: u32 = 0x8;
+/// The one degrade mode in which a mesh is drawn as it stands.
+const DEGRADE_MODE_FIXED: u32 = 1;
 const POLYGON_LACKS_FRONT_UVS: u8 = 0x4;
 const POLYGON_LACKS_BACK_UVS: u8 = 0x8;
 /// The value of a polygon's `sides` when its back differs from its front.
@@ -75,7 +77,8 @@ fn physics(cursor: &mut Cursor, count: usize, vertices: &Vertices) -> Result<Tre
     bsp::physics_tree(cursor, polygons.collect::<Result<_, _>>()?)
 }
 
-pub(crate) fn mesh(cursor: &mut Cursor) -> Result<Mesh, Damage> {
+/// A mesh, and the id of its GfxObjDegradeInfo, which alone says whether it faces the camera.
+pub(crate) fn mesh(cursor: &mut Cursor) -> Result<(Mesh, Option<u32>), Damage> {
     let flags = cursor.u32()?;
     let surface_count = cursor.varint()?;
     cursor.items(surface_count, 4)?;
@@ -87,13 +90,27 @@ pub(crate) fn mesh(cursor: &mut Cursor) -> Result<Mesh, Damage> {
     let tree = tree.filter(|tree| !tree.polygons.is_empty());
     cursor.skip(12)?; // The centre for sorting.
     let drawn = cursor.when(flags & MESH_HAS_DRAWING != 0, drawing)?.flatten();
-    cursor.when(flags & MESH_HAS_DEGRADE != 0, Cursor::u32)?;
+    let degrade_info = cursor.when(flags & MESH_HAS_DEGRADE != 0, Cursor::u32)?;
     let drawing_sphere = match drawn.map(|sphere| sphere.finite("the drawing tree's bound")) {
         // The sphere only stands in for the bounds of a physics tree.
         Some(Err(_)) if tree.is_some() => None,
         sphere => sphere.transpose()?,
     };
-    Ok(Mesh { tree, drawing_sphere, bounds: vertices.bounds()? })
+    Ok((
+        Mesh { tree, drawing_sphere, bounds: vertices.bounds()?, faces_camera: false },
+        degrade_info,
+    ))
+}
+
+/// Whether the first level of detail of a GfxObjDegradeInfo is turned towards the camera.
+pub(crate) fn faces_camera(cursor: &mut Cursor) -> Result<bool, Damage> {
+    let modes = cursor.list(20, |cursor| {
+        cursor.skip(4)?; // The mesh to draw.
+        let mode = cursor.u32()?;
+        cursor.skip(12)?; // The distances at which to draw it.
+        Ok(mode)
+    })?;
+    Ok(modes.first().is_some_and(|&mode| mode != DEGRADE_MODE_FIXED))
 }
 
 fn drawing(cursor: &mut Cursor) -> Result<Option<Sphere>, Damage> {

@@ -58,8 +58,8 @@ fn sound_files_are_counted_and_have_nothing_to_remark_on() {
         [report.counts["EnvCell"], report.counts["GfxObj"], report.counts["Scene"]],
         [2, 2, 1]
     );
-    assert_eq!(progress, (1..=12).map(|done| (done, 12)).collect::<Vec<_>>());
-    assert_eq!((report.files[0].records, report.files[0].iteration), (10, Some(7)));
+    assert_eq!(progress, (1..=13).map(|done| (done, 13)).collect::<Vec<_>>());
+    assert_eq!((report.files[0].records, report.files[0].iteration), (11, Some(7)));
     assert!(!report.end_of_retail);
     let heights = report.files[1].differences.iter().find(|d| d.figure == "sum of heights");
     assert_eq!(heights.unwrap().found, (0..81).sum::<u64>());

@@ -1,7 +1,7 @@
 //! Meshes, room shapes and their trees.
 
 use footfall_dat_testkit::portal::*;
-use footfall_dat_testkit::{Bytes, ENVIRONMENT, MESH, SPRITE};
+use footfall_dat_testkit::{Bytes, DEGRADE_INFO, ENVIRONMENT, MESH, SPRITE};
 use footfall_physics::records::{Hole, Mesh, Node, RoomShape, Source, Tree};
 use footfall_physics::{Bounds, ModelId, Plane, Sphere, Vec3};
 
@@ -41,8 +41,23 @@ fn a_mesh_gives_its_tree_its_drawing_sphere_and_the_box_of_all_its_vertices() {
         tree: Some(expected_tree()),
         drawing_sphere: Some(Sphere { centre: Vec3::ZERO, radius: 9.0 }),
         bounds: Bounds { min: Vec3::new(-1.0, -1.0, 0.0), max: Vec3::new(4.0, 4.0, 3.0) },
+        faces_camera: false,
     };
     assert_eq!(sample().mesh(ModelId(MESH)), Ok(expected));
+}
+
+#[test]
+fn a_mesh_faces_the_camera_unless_its_first_degrade_mode_is_1() {
+    let faces = |modes: &[u32]| read(degrade_info(modes)).unwrap().faces_camera;
+    assert_eq!([&[2, 1][..], &[5], &[1, 2], &[]].map(faces), [true, true, false, false]);
+}
+
+#[test]
+fn a_mesh_can_do_without_its_degrade_record_but_not_with_a_damaged_one() {
+    let mut pair = Pair::sample();
+    pair.portal.records.remove(&DEGRADE_INFO);
+    assert_eq!(open(&pair).mesh(ModelId(MESH)), sample().mesh(ModelId(MESH)));
+    assert_damaged(read(degrade_info(&[2]).junk(4)), "4 bytes are left");
 }
 
 #[test]

@@ -62,7 +62,7 @@ fn the_proving_ground_has_no_faults_and_the_counts_of_its_manifest() {
         assert_eq!(manifest[&file.name]["file_count"], file.records);
         assert_eq!(manifest[&file.name]["iteration"], file.iteration.unwrap());
     }
-    assert_eq!(report.counts.len(), 10);
+    assert_eq!(report.counts.len(), 11);
     for (kind, count) in &report.counts {
         let in_file = |role: Role| manifest[role.file_name()]["counts"][kind].as_u64();
         assert_eq!(in_file(Role::Portal).or(in_file(Role::Cell)), Some(*count), "{kind}");

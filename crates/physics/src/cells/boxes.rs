@@ -4,8 +4,8 @@ use crate::Vec3;
 
 use super::{CellList, Layouts};
 use crate::ids::{CELL_SIDE, CellId, LandblockId};
-use crate::landblock::{Beyond, Building, Layout, Room};
-use crate::math::{Bounds, EPSILON, Plane};
+use crate::landblock::{Beyond, Building, Layout, Portal, Room};
+use crate::math::{Bounds, EPSILON, Plane, Sphere};
 use crate::model::{Mesh, Model};
 use crate::obstacle::Obstacle;
 use crate::position::{Position, floor, land_cell_under};
@@ -17,39 +17,15 @@ use crate::shape::Pose;
 /// work that a mesh of absurd size can cause.
 const FARTHEST_CELLS: i32 = 8;
 
-/// Adds the cells of every part, whether or not it has a physics tree.
-pub(super) fn add<'a>(
-    list: &mut CellList,
-    layouts: &mut impl Layouts<'a>,
-    obstacle: &Obstacle,
-    spread: f32,
-    rules: &Rules,
-) -> Result<(), Unresolved> {
-    let at = *obstacle.position();
-    let mut boxes = Boxes { model: obstacle.model(), at, spread, rules, outdoors_added: false };
-    list.add(at.cell);
-    let mut cursor = 0;
-    while let Some(slot) = list.nth(cursor) {
-        cursor += 1;
-        let Some(cell) = slot.cell() else { continue };
-        let layout = layouts.layout(cell.landblock())?;
-        if let Some(room) = layout.room(cell) {
-            boxes.expand_room(list, layout, room);
-        } else if let Some(land) = layout.land_cell(cell) {
-            boxes.add_outdoors(list, cell.landblock());
-            if let Some(building) = &land.building {
-                boxes.enter(list, layout, building);
-            }
-        }
-    }
-    Ok(())
-}
-
-struct Boxes<'o> {
+/// The parts of one object, whether or not they have physics trees.
+pub(super) struct Boxes<'o> {
     model: &'o Model,
     at: Position,
+    /// Scales the parts' origins.
     spread: f32,
     rules: &'o Rules,
+    /// Whether a portal leads on to a room that the visible list leaves out.
+    reach_unlisted_rooms: bool,
     outdoors_added: bool,
 }
 
@@ -67,6 +43,46 @@ enum Side {
 }
 
 impl<'o> Boxes<'o> {
+    pub(super) fn of_dynamic(obstacle: &'o Obstacle, rules: &'o Rules) -> Self {
+        Self {
+            model: obstacle.model(),
+            at: *obstacle.position(),
+            spread: obstacle.profile().scale,
+            rules,
+            reach_unlisted_rooms: false,
+            outdoors_added: false,
+        }
+    }
+
+    pub(super) fn of_static(obstacle: &'o Obstacle, spread: f32, rules: &'o Rules) -> Self {
+        let reach_unlisted_rooms = rules.shadows_reach_unlisted_rooms;
+        Self { spread, reach_unlisted_rooms, ..Self::of_dynamic(obstacle, rules) }
+    }
+
+    /// Adds the cells of every part.
+    pub(super) fn add_to<'a>(
+        mut self,
+        list: &mut CellList,
+        layouts: &mut impl Layouts<'a>,
+    ) -> Result<(), Unresolved> {
+        list.add(self.at.cell);
+        let mut cursor = 0;
+        while let Some(slot) = list.nth(cursor) {
+            cursor += 1;
+            let Some(cell) = slot.cell() else { continue };
+            let layout = layouts.layout(cell.landblock())?;
+            if let Some(room) = layout.room(cell) {
+                self.expand_room(list, layout, room);
+            } else if let Some(land) = layout.land_cell(cell) {
+                self.add_outdoors(list, cell.landblock());
+                if let Some(building) = &land.building {
+                    self.enter(list, layout, building);
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn parts(&self) -> impl Iterator<Item = PosedPart<'o>> + use<'o> {
         let poses = self.model.poses(self.at, self.spread, 1.0);
         self.model.parts.iter().zip(poses).map(|(part, pose)| PosedPart { mesh: &part.mesh, pose })
@@ -79,7 +95,7 @@ impl<'o> Boxes<'o> {
                 part.past(room, &portal.plane, portal.outward).is_some_and(|(by, r)| by >= -r)
                     && side(&part.bounds_in(room), &portal.plane, portal.outward) != Side::Within
             });
-            match portal.beyond {
+            match self.beyond(portal, layout) {
                 Beyond::Outdoors => in_exit |= passing.next().is_some(),
                 Beyond::Unknown(number) => passing.take(1).for_each(|_| list.add_unknown(number)),
                 Beyond::Known(cell) => {
@@ -92,6 +108,16 @@ impl<'o> Boxes<'o> {
         }
         if in_exit {
             self.add_outdoors(list, layout.id());
+        }
+    }
+
+    fn beyond(&self, portal: &Portal, layout: &Layout) -> Beyond {
+        match portal.beyond {
+            Beyond::Unknown(number) if self.reach_unlisted_rooms => {
+                let room = layout.id().cell(number).and_then(|cell| layout.room(cell));
+                room.map_or(portal.beyond, |room| Beyond::Known(room.id))
+            }
+            beyond => beyond,
         }
     }
 
@@ -118,20 +144,22 @@ impl<'o> Boxes<'o> {
         }
     }
 
-    /// Adds, around each part's cell in turn, a rectangle of cells that covers all the parts.
+    /// Adds a rectangle of cells that covers all the parts and the first one's cell. ACE then repeats
+    /// it around each other part's cell.
     fn add_outdoors(&mut self, list: &mut CellList, expanding: LandblockId) {
         if std::mem::replace(&mut self.outdoors_added, true) {
             return;
         }
         let (mut low, mut high) = ([0; 2], [0; 2]);
-        for anchor in self.parts() {
+        let just_one = self.rules.one_outdoor_rectangle;
+        for anchor in self.parts().take(if just_one { 1 } else { usize::MAX }) {
             let Some((cell, _)) = land_cell_under(anchor.pose.landblock, anchor.pose.frame.origin)
             else {
                 continue;
             };
             let within = <[usize; 2]>::from(cell.column_row());
             for part in self.parts() {
-                let bounds = carry(&part.mesh.bounds, |v| part.pose.across(cell.landblock(), v));
+                let bounds = part.bounds_outdoors(cell.landblock(), just_one);
                 for axis in 0..2 {
                     let cells =
                         |v: Vec3| floor(v[axis] / CELL_SIDE).saturating_sub(within[axis] as i32);
@@ -157,6 +185,15 @@ impl PosedPart<'_> {
 
     fn bounds_in(&self, room: &Room) -> Bounds {
         carry(&self.mesh.bounds, |corner| self.point_in(room, corner))
+    }
+
+    /// With `as_drawn`, a part that turns to face the camera covers all that it can turn through.
+    fn bounds_outdoors(&self, landblock: LandblockId, as_drawn: bool) -> Bounds {
+        let across = |local| self.pose.across(landblock, local);
+        match self.mesh.sphere.filter(|_| as_drawn && self.mesh.faces_camera) {
+            Some(sphere) => Sphere { centre: across(Vec3::ZERO), ..sphere }.bounds(),
+            None => carry(&self.mesh.bounds, across),
+        }
     }
 
     /// How far its bounding sphere's centre is beyond a portal's plane, and that sphere's reach.

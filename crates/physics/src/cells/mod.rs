@@ -7,6 +7,7 @@ mod spheres;
 pub(crate) use list::CellList;
 pub(crate) use spheres::Reach;
 
+use self::boxes::Boxes;
 use crate::ids::LandblockId;
 use crate::landblock::Layout;
 use crate::math::Sphere;
@@ -35,7 +36,7 @@ pub(crate) fn of_static<'a>(
 ) -> Result<(), Unresolved> {
     list.clear();
     if obstacle.shape() != Shape::Cylinders {
-        return boxes::add(list, layouts, obstacle, spread, rules);
+        return Boxes::of_static(obstacle, spread, rules).add_to(list, layouts);
     }
     let reach = Reach { home: obstacle.position().cell, spheres: &round_shapes(obstacle) };
     reach.expand(list, layouts)?;
@@ -51,7 +52,7 @@ pub(crate) fn of_dynamic<'a>(
 ) -> Result<(), Unresolved> {
     list.clear();
     if obstacle.shape() == Shape::Parts {
-        return boxes::add(list, layouts, obstacle, obstacle.profile().scale, rules);
+        return Boxes::of_dynamic(obstacle, rules).add_to(list, layouts);
     }
     let reach = Reach { home: obstacle.position().cell, spheres: &round_shapes(obstacle) };
     reach.expand(list, layouts).map(drop)

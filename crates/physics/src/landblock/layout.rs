@@ -20,6 +20,8 @@ use crate::survey::{Static, StaticSource, Water};
 #[derive(Debug)]
 pub struct Layout {
     id: LandblockId,
+    /// [`Rules::scenery_keeps_pitch`](crate::Rules), which is the only rule that bears on a layout.
+    pub(super) keeps_pitch: bool,
     /// By [`CellId::slot`]; empty if the terrain is a hole.
     land: Vec<LandCell>,
     /// From number 0x100 on.
@@ -162,10 +164,11 @@ impl Layout {
 
 /// Loading.
 impl Layout {
-    pub(crate) fn load(atlas: &Atlas, id: LandblockId) -> Self {
+    pub(crate) fn load(atlas: &Atlas, id: LandblockId, keeps_pitch: bool) -> Self {
         let (land, rooms, statics, fixtures, holes) = Default::default();
         let mut layout = Self {
             id,
+            keeps_pitch,
             land,
             rooms,
             unlisted_rooms: None,

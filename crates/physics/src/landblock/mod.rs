@@ -13,7 +13,7 @@ pub use building::Building;
 pub use layout::Layout;
 pub(crate) use layout::{Fixture, LandCell};
 pub use room::Room;
-pub(crate) use room::{Beyond, RoomShape};
+pub(crate) use room::{Beyond, Portal, RoomShape};
 pub use terrain::Square;
 
 use crate::atlas::Atlas;
@@ -37,7 +37,7 @@ pub struct Landblock {
 
 impl Landblock {
     pub(crate) fn new(atlas: &Atlas, id: LandblockId, rules: &Rules) -> Self {
-        let around = Surroundings { atlas, centre: id, layouts: Default::default() };
+        let around = Surroundings { atlas, rules, centre: id, layouts: Default::default() };
         let mut shadows = Vec::<ShadowList<_>>::new();
         let mut list = CellList::default();
         let layouts = [id].into_iter().chain(id.neighbours()).filter_map(|id| around.get(id));
@@ -52,7 +52,7 @@ impl Landblock {
         }
         shadows.iter_mut().for_each(ShadowList::shrink_to_fit);
         shadows.shrink_to_fit();
-        Self { layout: atlas.layout(id), shadows }
+        Self { layout: atlas.layout_under(id, rules), shadows }
     }
 
     /// Its terrain, buildings and rooms.
@@ -88,6 +88,7 @@ impl Fixture {
 /// The 5 × 5 layouts around a landblock, each fetched when first asked for.
 struct Surroundings<'a> {
     atlas: &'a Atlas,
+    rules: &'a Rules,
     centre: LandblockId,
     layouts: [[std::cell::OnceCell<Arc<Layout>>; 5]; 5],
 }
@@ -96,7 +97,7 @@ impl Surroundings<'_> {
     fn get(&self, id: LandblockId) -> Option<&Layout> {
         let column = self.layouts.get(usize::try_from(id.x() - self.centre.x() + 2).ok()?)?;
         let layout = column.get(usize::try_from(id.y() - self.centre.y() + 2).ok()?)?;
-        Some(layout.get_or_init(|| self.atlas.layout(id)))
+        Some(layout.get_or_init(|| self.atlas.layout_under(id, self.rules)))
     }
 }
 

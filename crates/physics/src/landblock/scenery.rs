@@ -123,10 +123,17 @@ impl Vertex {
         }
 
         let base = recipe.base.rotation;
+        let turned_to = |heading| {
+            if layout.keeps_pitch {
+                base.turned_with_pitch(heading)
+            } else {
+                base.turned_to(heading)
+            }
+        };
         let rotation = if recipe.align {
-            base.turned_to(heading_of(-plane.normal))
+            turned_to(heading_of(-plane.normal))
         } else if recipe.max_rotation > 0.0 {
-            base.turned_to((random(Salt::Heading) * f64::from(recipe.max_rotation)) as f32)
+            turned_to((random(Salt::Heading) * f64::from(recipe.max_rotation)) as f32)
         } else {
             base
         };

@@ -8,14 +8,13 @@ use crate::math::{EPSILON, Rotation, unit};
 use crate::position::Position;
 use crate::profile::{Profile, State};
 use crate::resolution::{Outcome, Resolution, Unresolved};
+use crate::rules::Rules;
 use crate::transition::Mover;
 
 /// The downward acceleration, in m/s².
 pub const GRAVITY: f32 = 9.8;
 /// The greatest speed of a free body, in m/s.
 pub const MAX_SPEED: f32 = 50.0;
-/// The longest quantum, in seconds.
-pub const MAX_QUANTUM: f32 = 0.1;
 /// A body slower than this, in m/s, is stopped, in the air too.
 const SMALL_SPEED: f32 = 0.25;
 
@@ -68,7 +67,7 @@ impl Pipeline<'_> {
             if from.on_walkable() {
                 wanted.origin += stride;
             }
-            integrate(&mut body, &mut wanted, actor.profile, dt);
+            integrate(&mut body, &mut wanted, actor.profile, self.rules, dt);
         }
         if actor.model.spheres.is_empty() {
             body.position.rotation = wanted.rotation;
@@ -95,7 +94,7 @@ impl Pipeline<'_> {
 }
 
 /// Changes the body's velocity, and moves `wanted` to where that would take it.
-fn integrate(body: &mut Body, wanted: &mut Position, profile: &Profile, dt: f32) {
+fn integrate(body: &mut Body, wanted: &mut Position, profile: &Profile, rules: &Rules, dt: f32) {
     let falls = profile.state.contains(State::GRAVITY) && !body.on_walkable();
     let acceleration = if falls { Vec3::new(0.0, 0.0, -GRAVITY) } else { Vec3::ZERO };
     let mut speed_squared = body.velocity.length_squared();
@@ -105,7 +104,7 @@ fn integrate(body: &mut Body, wanted: &mut Position, profile: &Profile, dt: f32)
             body.velocity = (body.velocity / speed_squared.sqrt()) * MAX_SPEED;
             speed_squared = MAX_SPEED * MAX_SPEED;
         }
-        apply_friction(body, profile, speed_squared, dt);
+        apply_friction(body, profile, rules, speed_squared, dt);
         if speed_squared - SMALL_SPEED * SMALL_SPEED < EPSILON {
             body.velocity = Vec3::ZERO;
         }
@@ -123,10 +122,12 @@ fn integrate(body: &mut Body, wanted: &mut Position, profile: &Profile, dt: f32)
     wanted.rotation = wanted.rotation.normalized();
 }
 
-fn apply_friction(body: &mut Body, profile: &Profile, speed_squared: f32, dt: f32) {
-    /// A sled under 1.25 m/s stops, and one over 2.5 m/s glides on ground that is all but level.
+fn apply_friction(body: &mut Body, profile: &Profile, rules: &Rules, speed_squared: f32, dt: f32) {
+    /// A sled under 1.25 m/s stops, and one over 2.5 m/s glides on some ground.
     const SLED_STOPS: f32 = 1.5625;
     const SLED_GLIDES: f32 = 6.25;
+    /// The client's is a slope of over 10°, and ACE's is all but level.
+    const SLOPE_Z: f32 = 0.984_807_7;
     const LEVEL_Z: f32 = 0.999_995_36;
     let Some(ground) = body.contact.filter(|contact| contact.walkable) else { return };
     let normal = ground.plane.normal;
@@ -134,9 +135,10 @@ fn apply_friction(body: &mut Body, profile: &Profile, speed_squared: f32, dt: f3
     if rising >= SMALL_SPEED {
         return;
     }
+    let glides = if rules.sleds_glide_on_slopes { normal.z < SLOPE_Z } else { normal.z > LEVEL_Z };
     let friction = match profile.state.contains(State::SLEDDING) {
         true if speed_squared < SLED_STOPS => 1.0,
-        true if speed_squared >= SLED_GLIDES && normal.z > LEVEL_Z => 0.2,
+        true if speed_squared >= SLED_GLIDES && glides => 0.2,
         _ => profile.friction,
     };
     let kept = libm::pow(f64::from(1.0 - friction), f64::from(dt)) as f32;

@@ -1,10 +1,13 @@
 //! One scene for each switch in `Rules`: it shows the client's behaviour under `retail`, and stops
 //! showing it when that switch alone is turned off.
 
-use footfall_builder::{House, Landscape, Plan, Side, Solid, frame, models, outdoors};
+use footfall_builder::{
+    Ground, HOME, House, Landscape, Plan, Side, Solid, frame, models, outdoors,
+};
+use footfall_physics::records::{Mesh, Recipe, Setup};
 use footfall_physics::{
-    Body, CAMERA_RADIUS, Frame, ObjectId, Outcome, Placement, Resolution, Rules, State, Surface,
-    Vec3,
+    Body, CAMERA_RADIUS, Frame, ObjectId, Outcome, Placement, QuantumClock, Resolution, Rotation,
+    Rules, State, Surface, Vec3,
 };
 use footfall_world::{Command, Query, Reply};
 
@@ -60,6 +63,11 @@ switches! {
     barriers_always_checked: a_stranger_inside_a_barrier_cannot_move,
     shadows_cross_landblocks: a_wall_over_a_border_blocks_in_the_next_landblock,
     shadows_enter_buildings: an_outdoor_object_inside_a_barn_blocks_there,
+    shadows_reach_unlisted_rooms: a_table_blocks_in_a_room_that_its_own_cannot_see,
+    one_outdoor_rectangle: an_object_of_two_parts_is_shadowed_only_under_them,
+    scenery_keeps_pitch: a_leaning_tree_leans_the_way_that_it_is_turned,
+    long_quanta: a_quarter_of_a_second_is_two_quanta,
+    sleds_glide_on_slopes: a_sled_glides_on_a_hillside_and_not_on_the_level,
 }
 
 fn placed(stage: &mut Stage, placement: Placement) -> Resolution {
@@ -245,4 +253,77 @@ fn an_outdoor_object_inside_a_barn_blocks_there(rules: Rules) -> Finding {
     stage.spawn(thing(7, models::CRATE, CLOSED), outdoors([60.0, 58.0, 0.0]));
     stage.enter([60.0, 55.0, 0.0]);
     finding(end(&stage.dash([0.0, 5.0, 0.0])), |at| at.y < 58.0)
+}
+
+fn a_table_blocks_in_a_room_that_its_own_cannot_see(rules: Rules) -> Finding {
+    // The table stands in the west room, and reaches 1.1 m into the east one.
+    let plan = Plan::new()
+        .room([0.0, 0.0, 0.0], [4.0, 6.0, 3.0])
+        .furnished(models::TABLE, frame([3.9, 3.0, 0.0], 0.0))
+        .room([4.0, 0.0, 0.0], [8.0, 6.0, 3.0]);
+    let mut rooms = plan.rooms(frame([50.0, 50.0, -9.0], 0.0), 0x0100);
+    rooms[0].visible.clear();
+    let mut stage = Stage::under(rules, Landscape::flat().convex_rooms(rooms));
+    stage.enter([54.8, 51.0, -9.0]);
+    finding(end(&stage.dash([0.0, 4.0, 0.0])), |at| at.y < 52.5)
+}
+
+fn an_object_of_two_parts_is_shadowed_only_under_them(rules: Rules) -> Finding {
+    let mut land = Landscape::flat();
+    let trunk = land.add_mesh(Solid::cuboid([-0.5, -0.5, 0.0], [0.5, 0.5, 4.0]).mesh());
+    // It is flat from north to south, but reaches 2 m that way when it turns to the camera.
+    let leaves = Solid::cuboid([-2.0, -0.1, 0.0], [2.0, 0.1, 0.1]).visual_mesh();
+    let leaves = land.add_mesh(Mesh { faces_camera: true, ..leaves });
+    let model = land.add_setup(Setup {
+        parts: vec![(trunk, Vec3::ONE), (leaves, Vec3::ONE)],
+        pose: vec![Frame::default(), Frame::at(Vec3::X * 6.0)],
+        ..Setup::default()
+    });
+    let object = thing(7, model, State::STATIC | State::HAS_PHYSICS_BSP);
+    let cells =
+        Stage::under(rules, land).run(Query::Cells { object, at: outdoors([46.0, 47.0, 0.0]) });
+    let expected = [(1, 1), (1, 2), (2, 1), (2, 2)].map(|(x, y)| HOME.land_cell(x, y));
+    finding(cells, |reply| matches!(reply, Reply::Cells(cells) if *cells == expected))
+}
+
+fn a_leaning_tree_leans_the_way_that_it_is_turned(rules: Rules) -> Finding {
+    let pitch = 20_f32.to_radians();
+    let recipe = Recipe {
+        model: models::TREE,
+        base: Frame { origin: Vec3::new(5.0, 5.0, 0.0), rotation: Rotation::about(Vec3::X, pitch) },
+        frequency: 1.0,
+        displacement: [0.0; 2],
+        scale: [1.0; 2],
+        max_rotation: 360.0,
+        slope: [0.0, 1.0],
+        align: false,
+        is_spawn_point: false,
+    };
+    let wood = Landscape::shaped(|_, _| Ground { scenery: 1, ..Ground::default() });
+    let reply =
+        Stage::under(rules, wood.scenery(1, vec![recipe])).run(Query::Statics { landblock: HOME });
+    let Reply::Statics(trees) = reply else { panic!("expected statics, got {reply:?}") };
+    // The game takes the sine of the pitch for its tangent.
+    let rise = pitch.sin().atan().sin();
+    let axes: Vec<_> = trees.iter().map(|tree| tree.position.rotation.axes()).collect();
+    finding(axes, |all| {
+        all.len() > 50 && all.iter().all(|it| it.x.z.abs() < 1e-6 && (it.y.z - rise).abs() < 1e-6)
+    })
+}
+
+fn a_quarter_of_a_second_is_two_quanta(rules: Rules) -> Finding {
+    let quanta: Vec<_> = QuantumClock::default().advance(0.25, &rules).collect();
+    finding(quanta, |quanta| *quanta == [0.2, 0.25 - 0.2])
+}
+
+fn a_sled_glides_on_a_hillside_and_not_on_the_level(rules: Rules) -> Finding {
+    // The share of its speed that it would keep in a second, going along the contour.
+    let kept = [0.25, 0.0].map(|gradient| {
+        let mut stage = Stage::under(rules, Landscape::shaped(|_, y| y * gradient));
+        let sled = thing(7, models::SMALL_ITEM, State::GRAVITY | State::SLEDDING);
+        stage.stand(sled, outdoors([50.0, 50.0, 50.0 * gradient]));
+        let push = Command::Step { id: ObjectId(7), dt: 0.1, velocity: Some(Vec3::X * 5.0) };
+        (stage.resolve(push).body.velocity.length() / 5.0).powi(10)
+    });
+    finding(kept, |[hill, level]| (hill - 0.8).abs() < 0.001 && (level - 0.05).abs() < 0.001)
 }
