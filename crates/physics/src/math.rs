@@ -104,11 +104,11 @@ impl Rotation {
         Vec3::from_vec4(product(self.lanes(), product(v.extend(1.0), conjugate)))
     }
 
-    /// The z of a point on the z axis, turned by an upright rotation: what [`Self::rotate`] gives,
+    /// The z of four points on the z axis, turned by an upright rotation: what [`Self::rotate`] gives,
     /// with its rounding, and without the terms that are zero.
     #[inline]
-    pub(crate) fn upright_height(self, height: f32) -> f32 {
-        self.w * (height * self.w - self.z) + self.z * (self.w + height * self.z)
+    pub(crate) fn upright_heights(self, heights: Vec4) -> Vec4 {
+        self.w * (heights * self.w - self.z) + self.z * (self.w + heights * self.z)
     }
 
     /// The object's axes, seen from the landblock.

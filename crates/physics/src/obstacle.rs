@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
+use crate::Vec3;
 use crate::ids::{LandblockId, ObjectId};
 use crate::math::{Cylinder, Sphere};
 use crate::model::Model;
@@ -19,6 +22,8 @@ pub struct Obstacle {
     model: Arc<Model>,
     /// One for each part, if it collides by its parts.
     poses: Vec<Pose>,
+    /// The base of each cylinder, and then the centre of each sphere, in its own landblock.
+    points: SmallVec<[Vec3; 2]>,
 }
 
 /// The one kind of shape by which an object collides. The others are ignored.
@@ -45,7 +50,8 @@ impl Obstacle {
         model: Arc<Model>,
         at: Position,
     ) -> Self {
-        let mut obstacle = Self { profile, position: at, model, poses: Vec::new() };
+        let mut obstacle =
+            Self { profile, position: at, model, poses: Vec::new(), points: SmallVec::new() };
         obstacle.pose(spread);
         obstacle
     }
@@ -56,6 +62,12 @@ impl Obstacle {
         if self.shape() == Shape::Parts {
             self.poses.extend(self.model.poses(self.position, spread, self.profile.scale));
         }
+        let bases = self.model.cylinders.iter().map(|cylinder| cylinder.base);
+        let points = bases.chain(self.model.spheres.iter().map(|sphere| sphere.centre));
+        self.points.clear();
+        points.for_each(|local| {
+            self.points.push(self.position.frame().map_out(local * self.profile.scale))
+        });
     }
 
     /// Moves it and changes its settings, without allocating.
@@ -73,6 +85,8 @@ impl Obstacle {
             self.model = Arc::clone(&other.model);
         }
         self.poses.clone_from(&other.poses);
+        self.points.clear();
+        self.points.extend_from_slice(&other.points);
     }
 
     /// Its identity and settings.
@@ -134,9 +148,10 @@ impl Obstacle {
     /// Its cylinders, scaled, in the coordinates of `landblock`.
     #[inline]
     pub fn cylinders(&self, landblock: LandblockId) -> impl Iterator<Item = Cylinder> {
-        let scale = self.profile.scale;
-        self.model.cylinders.iter().map(move |cylinder| Cylinder {
-            base: self.across(landblock, cylinder.base * scale),
+        let (scale, offset) =
+            (self.profile.scale, landblock.offset_to(self.position.cell.landblock()));
+        self.model.cylinders.iter().zip(&self.points).map(move |(cylinder, &base)| Cylinder {
+            base: offset + base,
             radius: cylinder.radius * scale,
             height: cylinder.height * scale,
         })
@@ -145,16 +160,13 @@ impl Obstacle {
     /// Its spheres, scaled, in the coordinates of `landblock`.
     #[inline]
     pub fn spheres(&self, landblock: LandblockId) -> impl Iterator<Item = Sphere> {
-        let scale = self.profile.scale;
-        self.model.spheres.iter().map(move |sphere| Sphere {
-            centre: self.across(landblock, sphere.centre * scale),
+        let (scale, offset) =
+            (self.profile.scale, landblock.offset_to(self.position.cell.landblock()));
+        let centres = &self.points[self.model.cylinders.len()..];
+        self.model.spheres.iter().zip(centres).map(move |(sphere, &centre)| Sphere {
+            centre: offset + centre,
             radius: sphere.radius * scale,
         })
-    }
-
-    #[inline]
-    fn across(&self, landblock: LandblockId, local: crate::Vec3) -> crate::Vec3 {
-        landblock.offset_to(self.position.cell.landblock()) + self.position.frame().map_out(local)
     }
 
     /// The ground that its colliding shapes cover, in the coordinates of `landblock`.

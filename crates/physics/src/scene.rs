@@ -3,18 +3,17 @@
 use std::sync::Arc;
 
 use crate::atlas::Atlas;
-use crate::cells::Layouts;
+use crate::cells::{Layouts, NotLoaded};
 use crate::ids::{CellId, LandblockId, ObjectId};
 use crate::landblock::{Landblock, Layout};
 use crate::obstacle::Obstacle;
 use crate::profile::Profile;
-use crate::resolution::Unresolved;
 use crate::rules::Rules;
 use crate::shadow::Registry;
 
 /// Some part of a world, which does not change while it is borrowed.
 pub trait Scene {
-    /// A landblock, if the scene holds it. Otherwise the transition answers [`Unresolved::Needs`].
+    /// A landblock, if the scene holds it. Otherwise the transition answers [`Needs`](crate::Unresolved::Needs).
     fn block(&self, id: LandblockId) -> Option<Block<'_>>;
 
     /// Whether a house lets a player through its barrier.
@@ -115,26 +114,31 @@ pub(crate) struct Cursor<'a> {
     pub(crate) scene: &'a dyn Scene,
     id: LandblockId,
     block: Block<'a>,
+    layout: &'a Layout,
 }
 
 impl<'a> Cursor<'a> {
     #[inline]
-    pub(crate) fn new(scene: &'a dyn Scene, id: LandblockId) -> Result<Self, Unresolved> {
-        Ok(Self { scene, id, block: scene.block(id).ok_or(Unresolved::Needs(id))? })
+    pub(crate) fn new(scene: &'a dyn Scene, id: LandblockId) -> Result<Self, NotLoaded> {
+        let block = scene.block(id).ok_or(NotLoaded(id))?;
+        Ok(Self { scene, id, block, layout: block.landblock.layout() })
     }
 
-    #[inline]
-    pub(crate) fn block(&mut self, id: LandblockId) -> Result<Block<'a>, Unresolved> {
-        if id != self.id {
-            *self = Self::new(self.scene, id)?;
-        }
-        Ok(self.block)
+    #[inline(always)]
+    pub(crate) fn block(&mut self, id: LandblockId) -> Result<Block<'a>, NotLoaded> {
+        if id == self.id || self.switch_to(id) { Ok(self.block) } else { Err(NotLoaded(id)) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn switch_to(&mut self, id: LandblockId) -> bool {
+        Self::new(self.scene, id).map(|there| *self = there).is_ok()
     }
 }
 
 impl<'a> Layouts<'a> for Cursor<'a> {
-    #[inline]
-    fn layout(&mut self, id: LandblockId) -> Result<&'a Layout, Unresolved> {
-        Ok(self.block(id)?.landblock.layout())
+    #[inline(always)]
+    fn layout(&mut self, id: LandblockId) -> Result<&'a Layout, NotLoaded> {
+        self.block(id).map(|_| self.layout)
     }
 }

@@ -2,14 +2,13 @@
 
 use crate::Vec3;
 
-use super::{CellList, Layouts};
+use super::{CellList, Layouts, NotLoaded};
 use crate::ids::{CELL_SIDE, CellId, LandblockId};
 use crate::landblock::{Beyond, Building, Layout, Portal, Room};
 use crate::math::{Bounds, EPSILON, Plane, Sphere};
 use crate::model::{Mesh, Model};
 use crate::obstacle::Obstacle;
 use crate::position::{Position, floor, land_cell_under};
-use crate::resolution::Unresolved;
 use crate::rules::Rules;
 use crate::shape::Pose;
 
@@ -64,7 +63,7 @@ impl<'o> Boxes<'o> {
         mut self,
         list: &mut CellList,
         layouts: &mut impl Layouts<'a>,
-    ) -> Result<(), Unresolved> {
+    ) -> Result<(), NotLoaded> {
         list.add(self.at.cell);
         let mut cursor = 0;
         while let Some(slot) = list.nth(cursor) {

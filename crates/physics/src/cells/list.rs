@@ -74,10 +74,27 @@ impl CellList {
         self.slots.is_empty() || self.slots == [Slot::of(cell)]
     }
 
+    #[inline]
+    pub(crate) fn starts_with(&self, cell: CellId) -> bool {
+        self.slots.first() == Some(&Slot::of(cell))
+    }
+
+    /// Makes this cell the only entry.
+    #[inline]
+    pub(crate) fn set_only(&mut self, cell: CellId) {
+        self.clear();
+        self.slots.push(Slot::of(cell));
+    }
+
     /// Whether a walk over it visits every entry that is added meanwhile.
     #[inline]
     pub(crate) fn is_packed(&self) -> bool {
         self.vacant.is_empty()
+    }
+
+    /// Its slots, unless some are vacant.
+    pub(crate) fn packed(&self) -> Option<&[Slot]> {
+        self.is_packed().then_some(&self.slots)
     }
 
     /// The `n`th occupied slot. Walks count through these, since the list may change under them.

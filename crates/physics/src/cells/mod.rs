@@ -4,7 +4,7 @@ mod boxes;
 mod list;
 mod spheres;
 
-pub(crate) use list::CellList;
+pub(crate) use list::{CellList, Slot};
 pub(crate) use spheres::Reach;
 
 use self::boxes::Boxes;
@@ -17,7 +17,17 @@ use crate::rules::Rules;
 
 /// Finds the layouts that a list of cells spreads into.
 pub(crate) trait Layouts<'a> {
-    fn layout(&mut self, id: LandblockId) -> Result<&'a Layout, Unresolved>;
+    fn layout(&mut self, id: LandblockId) -> Result<&'a Layout, NotLoaded>;
+}
+
+/// A landblock that is needed and is not there.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct NotLoaded(pub(crate) LandblockId);
+
+impl From<NotLoaded> for Unresolved {
+    fn from(NotLoaded(id): NotLoaded) -> Self {
+        Self::Needs(id)
+    }
 }
 
 /// The game finds an object's cells from no more than this many of its cylinders.
@@ -33,7 +43,7 @@ pub(crate) fn of_static<'a>(
     obstacle: &Obstacle,
     spread: f32,
     rules: &Rules,
-) -> Result<(), Unresolved> {
+) -> Result<(), NotLoaded> {
     list.clear();
     if obstacle.shape() != Shape::Cylinders {
         return Boxes::of_static(obstacle, spread, rules).add_to(list, layouts);
@@ -49,7 +59,7 @@ pub(crate) fn of_dynamic<'a>(
     layouts: &mut impl Layouts<'a>,
     obstacle: &Obstacle,
     rules: &Rules,
-) -> Result<(), Unresolved> {
+) -> Result<(), NotLoaded> {
     list.clear();
     if obstacle.shape() == Shape::Parts {
         return Boxes::of_dynamic(obstacle, rules).add_to(list, layouts);

@@ -1,13 +1,14 @@
 //! The cells that some spheres reach, and the one that holds the first.
 
-use glam::Vec2;
+use std::mem::replace;
 
-use super::{CellList, Layouts};
+use glam::Vec4;
+
+use super::{CellList, Layouts, NotLoaded};
 use crate::ids::{CELL_SIDE, CellId};
-use crate::landblock::{Beyond, Building, Layout, Room};
+use crate::landblock::{Beyond, Building, Layout, Portal, Room, Square};
 use crate::math::{EPSILON, Sphere};
 use crate::position::{floor, land_cell_under};
-use crate::resolution::Unresolved;
 
 /// Spheres in the coordinates of `home`'s landblock.
 ///
@@ -22,13 +23,17 @@ impl<const N: usize> Reach<'_, N> {
     /// Whether the spheres plainly reach no cell but home, which holds them.
     #[inline(always)]
     pub(crate) fn stays_home(&self, layout: &Layout) -> bool {
-        match layout.land_cell(self.home) {
-            Some(land) => land.building.is_none() && self.within_home_square(),
-            None => layout.room(self.home).is_some_and(|room| {
-                room.portals_near(self.spheres).next().is_none()
-                    && room.contains(self.spheres[0].centre)
-            }),
+        if let Some(land) = layout.land_cell(self.home) {
+            return self.within(&land.square)
+                && land.building.as_deref().is_none_or(|building| self.stays_out_of(building));
         }
+        let Some(room) = layout.room(self.home) else { return false };
+        room.is_far_from_portals(self.spheres) && room.contains(self.spheres[0].centre)
+    }
+
+    #[inline(never)]
+    fn stays_out_of(&self, building: &Building) -> bool {
+        building.rooms.iter().all(|(_, walls)| walls.exclude(self.spheres))
     }
 
     /// Adds the home cell and all that the spheres reach from any listed cell. Returns whether they
@@ -38,10 +43,11 @@ impl<const N: usize> Reach<'_, N> {
         &self,
         list: &mut CellList,
         layouts: &mut impl Layouts<'a>,
-    ) -> Result<bool, Unresolved> {
+    ) -> Result<bool, NotLoaded> {
         let mut interior = self.home.is_room();
         let mut outdoors_added = !interior;
-        if interior || self.within_home_square() {
+        let square = layouts.layout(self.home.landblock())?.square(self.home);
+        if interior || square.is_some_and(|square| self.within(square)) {
             list.add(self.home);
         } else {
             self.add_outdoors(list);
@@ -51,18 +57,17 @@ impl<const N: usize> Reach<'_, N> {
             cursor += 1;
             let Some(cell) = slot.cell() else { continue };
             let layout = layouts.layout(cell.landblock())?;
-            let room = layout.room(cell);
-            let outdoors = match room {
-                Some(room) => self.add_neighbours(list, layout, room),
-                None => !cell.is_room(),
-            };
-            if outdoors && !outdoors_added {
-                outdoors_added = true;
-                self.add_outdoors(list);
-            }
-            if let Some(building) = layout.land_cell(cell).and_then(|land| land.building.as_deref())
-            {
-                interior |= self.enter(list, layout, building);
+            if let Some(room) = layout.room(cell) {
+                if self.add_neighbours(list, layout, room) && !replace(&mut outdoors_added, true) {
+                    self.add_outdoors(list);
+                }
+            } else if !cell.is_room() {
+                if !replace(&mut outdoors_added, true) {
+                    self.add_outdoors(list);
+                }
+                if let Some(building) = layout.building(cell) {
+                    interior |= self.enter(list, layout, building);
+                }
             }
         }
         Ok(interior)
@@ -74,15 +79,18 @@ impl<const N: usize> Reach<'_, N> {
         &self,
         list: &CellList,
         layouts: &mut impl Layouts<'a>,
-    ) -> Result<Option<CellId>, Unresolved> {
+    ) -> Result<Option<CellId>, NotLoaded> {
         let mut outdoors = None;
         for cell in list.cells() {
             let layout = layouts.layout(cell.landblock())?;
             let point = self.spheres[0].centre - self.home.offset_to(cell);
-            if let Some(land) = layout.land_cell(cell) {
-                outdoors = land.square.plane_under(point).map(|_| cell).or(outdoors);
-            } else if layout.room(cell).is_some_and(|room| room.contains(point)) {
-                return Ok(Some(cell));
+            if let Some(room) = layout.room(cell) {
+                if room.contains(point) {
+                    return Ok(Some(cell));
+                }
+            } else if layout.square(cell).is_some_and(|square| square.plane_under(point).is_some())
+            {
+                outdoors = Some(cell);
             }
         }
         Ok(outdoors)
@@ -93,7 +101,7 @@ impl<const N: usize> Reach<'_, N> {
         &self,
         list: &mut CellList,
         layouts: &mut impl Layouts<'a>,
-    ) -> Result<(), Unresolved> {
+    ) -> Result<(), NotLoaded> {
         if let Some(room) = layouts.layout(self.home.landblock())?.room(self.home) {
             let in_sight = |cell: CellId| {
                 cell.landblock() == self.home.landblock() && room.visible.contains(&cell.number())
@@ -103,18 +111,15 @@ impl<const N: usize> Reach<'_, N> {
         Ok(())
     }
 
-    /// Whether home is a land cell, and the spheres lie well within its square.
-    #[inline]
-    fn within_home_square(&self) -> bool {
+    /// Whether the spheres lie well within a square, seen from above.
+    #[inline(always)]
+    fn within(&self, square: &Square) -> bool {
         /// Metres: far more than the rounding of the exact tests.
         const MARGIN: f32 = 0.001;
-        let (column, row) = self.home.column_row();
-        let middle = (Vec2::new(column as f32, row as f32) + 0.5) * CELL_SIDE;
         let within = |sphere: &Sphere| {
-            let most = CELL_SIDE / 2.0 - MARGIN - sphere.radius;
-            (sphere.centre.x - middle.x).abs() < most && (sphere.centre.y - middle.y).abs() < most
+            square.depths(sphere.centre).cmpgt(Vec4::splat(sphere.radius + MARGIN))
         };
-        !self.home.is_room() && self.spheres.iter().all(within)
+        self.spheres.iter().map(within).reduce(|a, b| a & b).is_some_and(|sides| sides.all())
     }
 
     /// Adds the land cell under each sphere and those that it overhangs, one cell away at most.
@@ -124,7 +129,7 @@ impl<const N: usize> Reach<'_, N> {
         for &Sphere { centre, radius } in self.spheres {
             // An upright body's upper sphere covers the same ground as its lower one.
             let disc = Some((centre.x, centre.y, radius));
-            if disc == std::mem::replace(&mut previous, disc) {
+            if disc == replace(&mut previous, disc) {
                 continue;
             }
             let Some((cell, point)) = land_cell_under(self.home.landblock(), centre) else {
@@ -133,16 +138,22 @@ impl<const N: usize> Reach<'_, N> {
             list.add(cell);
             let overhangs = |v: f32| {
                 let within = v - floor(v / CELL_SIDE) as f32 * CELL_SIDE;
-                [(within > CELL_SIDE - radius).then_some(1), (within < radius).then_some(-1)]
+                [(1, within > CELL_SIDE - radius), (-1, within < radius)]
             };
             let (columns, rows) = (overhangs(point.x), overhangs(point.y));
             let (x, y) = cell.global();
-            let mut add = |dx, dy| CellId::from_global(x + dx, y + dy).map(|cell| list.add(cell));
-            for dx in columns.into_iter().flatten() {
-                add(dx, 0);
-                rows.into_iter().flatten().for_each(|dy| _ = add(dx, dy));
+            let mut add_if = |overhung: bool, dx, dy| {
+                if overhung && let Some(cell) = CellId::from_global(x + dx, y + dy) {
+                    list.add(cell);
+                }
+            };
+            for (dx, overhung) in columns {
+                if overhung {
+                    add_if(true, dx, 0);
+                    rows.into_iter().for_each(|(dy, overhung)| add_if(overhung, dx, dy));
+                }
             }
-            rows.into_iter().flatten().for_each(|dy| _ = add(0, dy));
+            rows.into_iter().for_each(|(dy, overhung)| add_if(overhung, 0, dy));
         }
     }
 
@@ -150,49 +161,63 @@ impl<const N: usize> Reach<'_, N> {
     #[inline(always)]
     fn add_neighbours(&self, list: &mut CellList, layout: &Layout, room: &Room) -> bool {
         let mut in_exit = false;
-        for portal in room.portals_near(self.spheres) {
-            let mut distances = self.spheres.iter().map(|sphere| {
-                (portal.plane.distance(room.pose.map_in(sphere.centre)), sphere.radius + EPSILON)
-            });
-            let passes = |(distance, reach): (f32, f32)| portal.outward * distance > -reach;
-            match portal.beyond {
-                Beyond::Outdoors => {
-                    in_exit = in_exit || distances.any(|(distance, reach)| distance.abs() < reach);
-                }
+        room.for_each_portal_near(
+            self.spheres,
+            #[inline(always)]
+            |portal| match portal.beyond {
                 Beyond::Known(cell) if list.contains(cell) => {}
                 Beyond::Known(cell) => {
                     // A room that is a hole has no volume to ask, so its portal decides.
-                    if layout.room(cell).map_or_else(|| distances.any(passes), |r| self.reaches(r))
-                    {
+                    let reached = match layout.room(cell) {
+                        Some(beyond) => beyond.reached_by(self.spheres),
+                        None => self.passes(room, portal),
+                    };
+                    if reached {
                         list.add(cell);
                     }
                 }
-                Beyond::Unknown(number) => {
-                    if distances.any(passes) {
-                        list.add_unknown(number);
-                    }
-                }
-            }
-        }
+                Beyond::Outdoors => in_exit = in_exit || self.straddles(room, portal),
+                Beyond::Unknown(number) if self.passes(room, portal) => list.add_unknown(number),
+                Beyond::Unknown(_) => {}
+            },
+        );
         in_exit
+    }
+
+    /// How far each centre is beyond a portal's plane, and its sphere's reach.
+    #[inline(always)]
+    fn beyond(&self, room: &Room, portal: &Portal) -> impl Iterator<Item = (f32, f32)> {
+        self.spheres.iter().map(|sphere| {
+            let distance = portal.plane.distance(room.pose.map_in(sphere.centre));
+            (portal.outward * distance, sphere.radius + EPSILON)
+        })
+    }
+
+    #[cold]
+    fn passes(&self, room: &Room, portal: &Portal) -> bool {
+        self.beyond(room, portal).any(|(distance, reach)| distance > -reach)
+    }
+
+    #[inline(never)]
+    fn straddles(&self, room: &Room, portal: &Portal) -> bool {
+        self.beyond(room, portal).any(|(distance, reach)| distance.abs() < reach)
     }
 
     /// Adds the rooms reached behind a building's entrances. Returns whether there are any.
     fn enter(&self, list: &mut CellList, layout: &Layout, building: &Building) -> bool {
         let mut entered = false;
-        for &(cell, _) in &building.entrances {
+        for &(cell, _) in building.rooms.iter().filter(|(_, walls)| !walls.exclude(self.spheres)) {
             // A room that is a hole could be anywhere within the shell.
-            if layout.room(cell).map_or_else(|| self.nears(building), |room| self.reaches(room)) {
+            let reached = match layout.room(cell) {
+                Some(room) => room.reached_by(self.spheres),
+                None => self.nears(building),
+            };
+            if reached {
                 list.add(cell);
                 entered = true;
             }
         }
         entered
-    }
-
-    #[inline]
-    fn reaches(&self, room: &Room) -> bool {
-        self.spheres.iter().any(|sphere| room.reached_by(sphere))
     }
 
     #[cold]

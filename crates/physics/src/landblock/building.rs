@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
+use super::room::Walls;
 use crate::ids::CellId;
 use crate::model::Model;
 use crate::position::Position;
@@ -19,6 +22,8 @@ pub struct Building {
     pub(crate) footprint: Footprint,
     /// Each room behind an enabled entrance, and the index of the matching portal in it.
     pub(crate) entrances: Box<[(CellId, usize)]>,
+    /// Those rooms, each once. Their walls are filled in when they have been loaded.
+    pub(crate) rooms: Box<[(CellId, Walls)]>,
 }
 
 impl Building {
@@ -33,7 +38,15 @@ impl Building {
         let shell = model.parts.first().and_then(|part| part.mesh.tree.as_ref());
         let footprint =
             shell.map(|tree| Footprint::of_tree(tree, &pose, landblock)).into_iter().collect();
-        Self { position, model, pose, footprint, entrances: entrances.collect() }
+        let entrances: Box<[_]> = entrances.collect();
+        let mut seen = FxHashSet::default();
+        let rooms = entrances
+            .iter()
+            .map(|&(room, _)| room)
+            .filter(|&room| seen.insert(room))
+            .map(|room| (room, Walls::unknown()))
+            .collect();
+        Self { position, model, pose, footprint, entrances, rooms }
     }
 
     /// The rooms into which it lets a mover from outdoors.

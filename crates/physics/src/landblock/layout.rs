@@ -1,9 +1,11 @@
 //! What one landblock's own records put in it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::Vec3;
 
+use super::room::Walls;
 use super::{Building, Room, Square, scenery};
 use crate::atlas::Atlas;
 use crate::ids::{CellId, FIRST_ROOM, LandblockId, ModelId, ObjectId};
@@ -25,7 +27,9 @@ pub struct Layout {
     /// By [`CellId::slot`]; empty if the terrain is a hole.
     land: Vec<LandCell>,
     /// From number 0x100 on.
-    rooms: Vec<Option<Box<Result<Room, Hole>>>>,
+    rooms: Vec<Option<Box<Room>>>,
+    /// The rooms that are listed and could not be read.
+    unread_rooms: BTreeMap<u16, Hole>,
     /// Why the rooms could not be listed.
     unlisted_rooms: Option<Hole>,
     all_water: bool,
@@ -83,13 +87,13 @@ impl Layout {
 
     /// The rooms that could be read, in ascending order.
     pub fn rooms(&self) -> impl Iterator<Item = &Room> {
-        self.rooms.iter().flatten().filter_map(|room| room.as_ref().as_ref().ok())
+        self.rooms.iter().flatten().map(Box::as_ref)
     }
 
     /// One of its rooms, if that exists and could be read.
     #[inline]
     pub fn room(&self, cell: CellId) -> Option<&Room> {
-        self.room_record(cell)?.as_ref().ok()
+        self.rooms.get(usize::from(cell.number()).wrapping_sub(FIRST_ROOM.into()))?.as_deref()
     }
 
     /// The house that decides who may enter one of its cells.
@@ -117,7 +121,9 @@ impl Layout {
     #[inline]
     pub fn has_cell(&self, cell: CellId) -> bool {
         if cell.is_room() {
-            self.room_record(cell).is_some() || self.unlisted_rooms.is_some()
+            self.room(cell).is_some()
+                || self.unread_rooms.contains_key(&cell.number())
+                || self.unlisted_rooms.is_some()
         } else {
             !self.land.is_empty() || self.holes.first().is_some_and(|hole| hole.damage.is_some())
         }
@@ -137,11 +143,12 @@ impl Layout {
             let land = self.land_cell(cell);
             return land.map_or(self.holes.first(), |land| land.hole.as_deref()).cloned();
         }
-        match self.room_record(cell) {
-            Some(Ok(room)) => room.hole.as_deref().cloned(),
-            Some(Err(hole)) => Some(hole.clone()),
-            None => (self.unlisted_rooms.clone())
-                .or_else(|| Some(Hole::missing(RecordKind::EnvCell, cell.raw()))),
+        match self.room(cell) {
+            Some(room) => room.hole.as_deref().cloned(),
+            None => {
+                (self.unread_rooms.get(&cell.number()).or(self.unlisted_rooms.as_ref()).cloned())
+                    .or_else(|| Some(Hole::missing(RecordKind::EnvCell, cell.raw())))
+            }
         }
     }
 
@@ -149,11 +156,6 @@ impl Layout {
     pub(crate) fn land_cell(&self, cell: CellId) -> Option<&LandCell> {
         // A room's number lies past the last of them.
         self.land.get(usize::from(cell.number()).wrapping_sub(1))
-    }
-
-    #[inline]
-    fn room_record(&self, cell: CellId) -> Option<&Result<Room, Hole>> {
-        self.rooms.get(usize::from(cell.number()).wrapping_sub(FIRST_ROOM.into()))?.as_deref()
     }
 
     /// In the order in which they are shadowed: furniture, outdoor objects, scenery.
@@ -171,6 +173,7 @@ impl Layout {
             keeps_pitch,
             land,
             rooms,
+            unread_rooms: BTreeMap::new(),
             unlisted_rooms: None,
             all_water: false,
             statics,
@@ -269,11 +272,16 @@ impl Layout {
                 furniture = record.objects;
                 Ok(room)
             });
-            if let Err(hole) = &room {
-                self.mark_hole(cell, hole);
+            match room {
+                Ok(room) => {
+                    self.rooms.resize_with(self.rooms.len().max(index + 1), || None);
+                    self.rooms[index] = Some(Box::new(room));
+                }
+                Err(hole) => {
+                    self.mark_hole(cell, &hole);
+                    self.unread_rooms.insert(cell.number(), hole);
+                }
             }
-            self.rooms.resize_with(self.rooms.len().max(index + 1), || None);
-            self.rooms[index] = Some(Box::new(room));
             for Placed { model, frame } in furniture {
                 let position = Position::from_frame(cell, frame);
                 let object = Static { source: StaticSource::Interior, model, position, scale: 1.0 };
@@ -282,8 +290,15 @@ impl Layout {
         }
         let thresholds: Vec<_> =
             self.rooms().map(|room| room.thresholds(|cell| self.room(cell))).collect();
-        let rooms = self.rooms.iter_mut().flatten().filter_map(|room| room.as_mut().as_mut().ok());
+        let rooms = self.rooms.iter_mut().flatten();
         rooms.zip(thresholds).for_each(|(room, thresholds)| room.set_thresholds(thresholds));
+        let mut land = std::mem::take(&mut self.land);
+        for building in land.iter_mut().filter_map(|land| land.building.as_deref_mut()) {
+            for (cell, walls) in &mut building.rooms {
+                *walls = self.room(*cell).map_or_else(Walls::unknown, Room::walls);
+            }
+        }
+        self.land = land;
     }
 
     fn add(&mut self, atlas: &Atlas, object: Static, listed: bool) {
@@ -302,7 +317,7 @@ impl Layout {
             self.holes.push(hole.clone());
         }
         let index = usize::from(cell.number().wrapping_sub(FIRST_ROOM));
-        let room = self.rooms.get_mut(index).and_then(|room| room.as_deref_mut()?.as_mut().ok());
+        let room = self.rooms.get_mut(index).and_then(Option::as_deref_mut);
         let marked = match self.land.get_mut(cell.slot()) {
             Some(land) => Some(&mut land.hole),
             None => room.map(|room| &mut room.hole),

@@ -17,10 +17,9 @@ pub(crate) use room::{Beyond, Portal, RoomShape};
 pub use terrain::Square;
 
 use crate::atlas::Atlas;
-use crate::cells::{self, CellList};
+use crate::cells::{self, CellList, NotLoaded};
 use crate::ids::{CELL_SIDE, CellId, LANDBLOCK_SIDE, LandblockId};
 use crate::obstacle::Obstacle;
-use crate::resolution::Unresolved;
 use crate::rules::Rules;
 use crate::shadow::ShadowList;
 
@@ -102,7 +101,7 @@ impl Surroundings<'_> {
 }
 
 impl<'a> cells::Layouts<'a> for &'a Surroundings<'_> {
-    fn layout(&mut self, id: LandblockId) -> Result<&'a Layout, Unresolved> {
-        self.get(id).ok_or(Unresolved::Needs(id))
+    fn layout(&mut self, id: LandblockId) -> Result<&'a Layout, NotLoaded> {
+        self.get(id).ok_or(NotLoaded(id))
     }
 }

@@ -3,57 +3,93 @@
 //! The game takes each point into the room's space, and its rounding decides points on a plane. So
 //! these answer only when a point is further than [`Planes::doubt`] from the deciding distance.
 
+use glam::Vec4;
+
 use crate::Vec3;
-use glam::{Vec3Swizzles, Vec4};
+use crate::math::{Plane, Sphere};
+use crate::shape::{FourPlanes, Pose};
 
-use crate::math::Plane;
-use crate::shape::Pose;
-
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Planes {
-    /// The x, y and z of four normals, and their constants.
-    groups: Box<[[Vec4; 4]]>,
+    first: FourPlanes,
+    others: Box<[FourPlanes]>,
     /// Metres: more than a distance here can differ from the game's.
-    pub(crate) doubt: f32,
+    doubt: f32,
 }
-
-/// Fills a group, and has every point far on its positive side.
-const FAR_OFF: Plane = Plane { normal: Vec3::ZERO, d: f32::MAX };
 
 impl Planes {
     /// From planes in landblock coordinates, of a room that stands at `origin`.
     pub(crate) fn new(planes: &[Plane], origin: Vec3) -> Self {
-        let groups = planes.chunks(4).map(|chunk| {
-            let plane = |i: usize| chunk.get(i).unwrap_or(&FAR_OFF);
-            let field = |of: fn(&Plane) -> f32| Vec4::from(std::array::from_fn(|i| of(plane(i))));
-            [field(|p| p.normal.x), field(|p| p.normal.y), field(|p| p.normal.z), field(|p| p.d)]
-        });
         // Rounding grows with the coordinates, by a few parts in ten million for each operation.
         let sound = planes.iter().all(|plane| plane.normal.length() < 2.0 && plane.d.is_finite());
         let doubt = if sound { 0.002 + origin.abs().element_sum() * 4e-6 } else { f32::INFINITY };
-        Self { groups: groups.collect(), doubt }
+        let others = planes.chunks(4).skip(1).map(FourPlanes::new).collect();
+        Self { first: FourPlanes::new(planes), others, doubt }
     }
 
-    #[inline(always)]
-    fn distances(&self, point: Vec3) -> impl DoubleEndedIterator<Item = Vec4> {
-        let (px, py, pz) = (point.xxxx(), point.yyyy(), point.zzzz());
-        self.groups.iter().map(move |&[x, y, z, d]| x * px + y * py + (z * pz + d))
+    /// Only the first four.
+    pub(crate) fn first_four(&self) -> Self {
+        Self { others: Box::default(), ..*self }
     }
 
-    /// A bit for each of the first 64 planes that a point may be no more than `threshold` above.
+    /// A bit for each of four planes that some sphere, grown by `margin`, may not be wholly above.
     #[inline(always)]
-    pub(crate) fn maybe_within(&self, point: Vec3, threshold: f32) -> u64 {
-        let clear = Vec4::splat(threshold + self.doubt);
-        let near =
-            self.distances(point).map(|distances| u64::from((!distances.cmpgt(clear)).bitmask()));
-        near.rfold(0, |later, group| later << 4 | group)
+    fn near<const N: usize>(&self, four: &FourPlanes, spheres: &[Sphere; N], margin: f32) -> u32 {
+        let gaps = spheres.iter().map(|sphere| four.distances(sphere.centre) - sphere.radius);
+        let least = gaps.reduce(Vec4::min).unwrap_or(Vec4::MAX);
+        (!least.cmpgt(Vec4::splat(margin + self.doubt))).bitmask()
+    }
+
+    /// Whether [`Self::for_each_near`] would visit nothing.
+    #[inline(always)]
+    pub(crate) fn none_near<const N: usize>(&self, spheres: &[Sphere; N], margin: f32) -> bool {
+        self.near(&self.first, spheres, margin) == 0
+            && self.others.iter().all(|four| self.near(four, spheres, margin) == 0)
+    }
+
+    /// Visits the index of each plane that some sphere, grown by `margin`, may not be wholly above.
+    #[inline(always)]
+    pub(crate) fn for_each_near<const N: usize>(
+        &self,
+        spheres: &[Sphere; N],
+        margin: f32,
+        mut visit: impl FnMut(usize),
+    ) {
+        let (mut four, mut group) = (&self.first, 0);
+        loop {
+            let mut near = self.near(four, spheres, margin);
+            while near != 0 {
+                visit(4 * group + near.trailing_zeros() as usize);
+                near &= near - 1;
+            }
+            let Some(next) = self.others.get(group) else { break };
+            (four, group) = (next, group + 1);
+        }
+    }
+
+    /// Whether the spheres, grown by `margin`, are all wholly below one of the first four planes.
+    #[inline(always)]
+    pub(crate) fn first_exclude_all<const N: usize>(
+        &self,
+        spheres: &[Sphere; N],
+        margin: f32,
+    ) -> bool {
+        let tops = spheres.iter().map(|sphere| self.first.distances(sphere.centre) + sphere.radius);
+        tops.reduce(Vec4::max).is_some_and(|top| top.cmplt(Vec4::splat(-margin - self.doubt)).any())
     }
 
     /// Whether the least distance is above `threshold`, or `None` if it is too close to say.
     #[inline(always)]
     pub(crate) fn all_above(&self, point: Vec3, threshold: f32) -> Option<bool> {
-        let by = self.distances(point).fold(Vec4::MAX, Vec4::min).min_element() - threshold;
-        (by.abs() > self.doubt).then_some(by > 0.0)
+        let mut least = self.first.distances(point);
+        let mut others = self.others.iter();
+        while !least.cmplt(Vec4::splat(threshold - self.doubt)).any() {
+            let Some(four) = others.next() else {
+                return least.cmpgt(Vec4::splat(threshold + self.doubt)).all().then_some(true);
+            };
+            least = least.min(four.distances(point));
+        }
+        Some(false)
     }
 }
 

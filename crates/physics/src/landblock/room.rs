@@ -65,6 +65,22 @@ pub struct Room {
     pub(crate) hole: Option<Box<Hole>>,
 }
 
+/// A copy of four of a room's bounding planes, which rule out most spheres that do not reach it.
+#[derive(Debug)]
+pub(crate) struct Walls(Planes);
+
+impl Walls {
+    /// Those of a room that could be anywhere.
+    pub(super) fn unknown() -> Self {
+        Self(Planes::new(&[], Vec3::ZERO))
+    }
+
+    #[inline(always)]
+    pub(crate) fn exclude<const N: usize>(&self, spheres: &[Sphere; N]) -> bool {
+        self.0.first_exclude_all(spheres, REACH_MARGIN)
+    }
+}
+
 /// An opening. Only its plane is ever used, never its outline.
 #[derive(Debug)]
 pub(crate) struct Portal {
@@ -105,13 +121,15 @@ impl Room {
             Ok(Portal { plane, outward, beyond, polygon: portal.polygon })
         };
         let pose = Pose::new(id.landblock(), record.frame, 1.0);
-        let hull: Vec<_> =
+        let mut hull: Vec<_> =
             shape.bounding_planes.iter().map(|plane| in_landblock(&pose, plane)).collect();
+        // Walls go first, since they rule out the most points.
+        hull.sort_by(|a, b| a.normal.z.abs().total_cmp(&b.normal.z.abs()));
         Ok(Self {
             id,
             pose,
             hull: Planes::new(&hull, record.frame.origin),
-            thresholds: Planes::default(),
+            thresholds: Planes::new(&[], record.frame.origin),
             portals: record.portals.iter().map(portal).collect::<Result<_, Hole>>()?,
             shape,
             visible: record.visible.as_slice().into(),
@@ -145,21 +163,29 @@ impl Room {
         self.thresholds = thresholds;
     }
 
-    /// Its portals, less those that the spheres are certainly too far from to reach anything through.
+    /// Whether the spheres are certainly too far from its portals to reach anything through them.
     #[inline(always)]
-    pub(crate) fn portals_near<const N: usize>(
+    pub(crate) fn is_far_from_portals<const N: usize>(&self, spheres: &[Sphere; N]) -> bool {
+        self.thresholds.none_near(spheres, REACH_MARGIN)
+    }
+
+    /// Visits its portals, less those that the spheres are certainly too far from to reach through.
+    #[inline(always)]
+    pub(crate) fn for_each_portal_near<const N: usize>(
         &self,
         spheres: &[Sphere; N],
-    ) -> impl Iterator<Item = &Portal> {
-        let near = |s: &Sphere| self.thresholds.maybe_within(s.centre, s.radius + REACH_MARGIN);
-        let mut near = spheres.iter().map(near).fold(0, |all, one| all | one);
-        let marked = std::iter::from_fn(move || {
-            let portal =
-                self.portals.get(std::num::NonZeroU64::new(near)?.trailing_zeros() as usize);
-            near &= near - 1;
-            portal
-        });
-        marked.chain(self.portals.get(64..).unwrap_or_default())
+        mut visit: impl FnMut(&Portal),
+    ) {
+        self.thresholds.for_each_near(
+            spheres,
+            REACH_MARGIN,
+            #[inline(always)]
+            |index| {
+                if let Some(portal) = self.portals.get(index) {
+                    visit(portal);
+                }
+            },
+        );
     }
 
     /// Its cell id.
@@ -212,18 +238,28 @@ impl Room {
     }
 
     /// Whether it holds a point, given in its landblock's coordinates.
-    #[inline]
+    #[inline(always)]
     pub fn contains(&self, point: Vec3) -> bool {
         (self.hull.all_above(point, -EPSILON))
             .unwrap_or_else(|| self.least_distance(point) >= -EPSILON)
     }
 
-    /// Whether a sphere may reach into it. Generous near its edges and corners.
-    #[inline]
-    pub(crate) fn reached_by(&self, sphere: &Sphere) -> bool {
-        let reach = -(sphere.radius + REACH_MARGIN);
-        (self.hull.all_above(sphere.centre, reach))
-            .unwrap_or_else(|| self.least_distance(sphere.centre) > reach)
+    pub(super) fn walls(&self) -> Walls {
+        Walls(self.hull.first_four())
+    }
+
+    /// Whether any of the spheres may reach into it. Generous near its edges and corners.
+    #[inline(always)]
+    pub(crate) fn reached_by<const N: usize>(&self, spheres: &[Sphere; N]) -> bool {
+        !self.hull.first_exclude_all(spheres, REACH_MARGIN)
+            && spheres.iter().any(
+                #[inline(always)]
+                |sphere| {
+                    let reach = -(sphere.radius + REACH_MARGIN);
+                    (self.hull.all_above(sphere.centre, reach))
+                        .unwrap_or_else(|| self.least_distance(sphere.centre) > reach)
+                },
+            )
     }
 
     /// How far inside its bounding planes a point is, with the game's rounding.

@@ -1,7 +1,8 @@
 //! The ground of one land cell: two triangles, and water.
 
-use crate::Vec3;
+use glam::{Vec3Swizzles, Vec4};
 
+use crate::Vec3;
 use crate::ids::{CELL_SIDE, CellId};
 use crate::math::Plane;
 use crate::records::{Region, Terrain};
@@ -11,12 +12,14 @@ use crate::survey::{Ground, Water};
 #[derive(Clone, Copy, Debug)]
 pub struct Square {
     planes: [Plane; 2],
-    /// The south-west corner, in the landblock's coordinates.
-    pub(crate) corner: [f32; 2],
+    /// The x of its west side and the y of its south, and those of its east and north negated.
+    sides: Vec4,
     /// The z of the south-west, north-west, south-east and north-east corners.
     heights: [f32; 4],
     /// A bit for each corner that is water, in the order of `heights`.
     wet: u8,
+    /// With the point scaled by the side, `(cut[0] + y) + cut[1] * x` is positive in the second triangle.
+    cut: [f32; 2],
     /// Whether the cut runs from south-west to north-east.
     rising_cut: bool,
 }
@@ -27,12 +30,19 @@ impl Square {
     pub(crate) fn new(cell: CellId, terrain: &Terrain, region: &Region) -> Self {
         let (column, row) = cell.column_row();
         let vertices = [0, 1, 9, 10].map(|step| 9 * column + row + step);
+        let (west, south) = (column as f32 * CELL_SIDE, row as f32 * CELL_SIDE);
+        let rising_cut = cut_hash(cell) >= 1 << 31;
         let mut square = Self {
             planes: Default::default(),
-            corner: [column as f32 * CELL_SIDE, row as f32 * CELL_SIDE],
+            sides: Vec4::new(west, south, -(west + CELL_SIDE), -(south + CELL_SIDE)),
             heights: vertices.map(|vertex| region.heights[usize::from(terrain.heights[vertex])]),
             wet: (0..4).map(|i| u8::from(terrain.is_water(vertices[i])) << i).sum(),
-            rising_cut: cut_hash(cell) >= 1 << 31,
+            cut: if rising_cut {
+                [CELL_SIDE * (west - south), -1.0]
+            } else {
+                [-CELL_SIDE * (west + south + CELL_SIDE), 1.0]
+            },
+            rising_cut,
         };
         square.planes = square.triangles().map(|corners| Plane::of_polygon(&corners));
         square
@@ -42,9 +52,15 @@ impl Square {
     pub fn triangles(&self) -> [[Vec3; 3]; 2] {
         let [sw, nw, se, ne] = std::array::from_fn(|i| {
             let (east, north) = ((i >> 1) as f32 * CELL_SIDE, (i & 1) as f32 * CELL_SIDE);
-            Vec3::new(self.corner[0] + east, self.corner[1] + north, self.heights[i])
+            Vec3::new(self.sides.x + east, self.sides.y + north, self.heights[i])
         });
         if self.rising_cut { [[sw, se, ne], [sw, ne, nw]] } else { [[sw, se, nw], [ne, nw, se]] }
+    }
+
+    /// How far a point is within its west, south, east and north sides.
+    #[inline(always)]
+    pub(crate) fn depths(&self, point: Vec3) -> Vec4 {
+        point.xyxy() * Vec4::new(1.0, 1.0, -1.0, -1.0) - self.sides
     }
 
     /// The plane of the triangle under a point. A point on the diagonal belongs to the first.
@@ -53,18 +69,21 @@ impl Square {
     /// border, so these do too.
     #[inline]
     pub(crate) fn plane_under(&self, point: Vec3) -> Option<&Plane> {
-        const SIDE_SQUARED: f32 = CELL_SIDE * CELL_SIDE;
-        let (x, y) = (CELL_SIDE * point.x, CELL_SIDE * point.y);
-        let (west, south) = (CELL_SIDE * self.corner[0], CELL_SIDE * self.corner[1]);
-        let (past_west, past_east) = (x < west, x > west + SIDE_SQUARED);
-        let (across, first_side, second_side) = if self.rising_cut {
-            (((west - south) + y) - x, past_east, past_west)
+        const WEST: u32 = 1;
+        const SOUTH: u32 = 2;
+        const EAST: u32 = 4;
+        const NORTH: u32 = 8;
+        let scaled = point.xyxy() * Vec4::new(CELL_SIDE, CELL_SIDE, -CELL_SIDE, -CELL_SIDE);
+        let past = scaled.cmplt(self.sides * CELL_SIDE).bitmask();
+        let across = (self.cut[0] + scaled.y) + self.cut[1] * scaled.x;
+        let [first, second] = if self.rising_cut {
+            [SOUTH | EAST, NORTH | WEST]
         } else {
-            ((-(west + south + SIDE_SQUARED) + y) + x, past_west, past_east)
+            [SOUTH | WEST, NORTH | EAST]
         };
-        if across <= 0.0 && !first_side && y >= south {
+        if across <= 0.0 && past & first == 0 {
             Some(&self.planes[0])
-        } else if across >= 0.0 && !second_side && y <= south + SIDE_SQUARED {
+        } else if across >= 0.0 && past & second == 0 {
             Some(&self.planes[1])
         } else {
             None

@@ -2,22 +2,22 @@
 
 use crate::Vec3;
 
-use crate::body::Stationary;
+use crate::body::{Body, Stationary};
 use crate::profile::{Profile, State};
-use crate::resolution::{Outcome, Resolution};
+use crate::resolution::{Collided, Outcome, Resolution};
 use crate::transition::Transition;
 
 /// The most that the game lets a body's elasticity be.
 const MAX_ELASTICITY: f32 = 0.1;
 
-/// Gives `resolution.body`, which is the body as it was, the transition's result.
-#[inline]
+/// Gives a body, as it was, the transition's result.
+#[inline(always)]
 pub(super) fn commit<const TRACED: bool>(
-    resolution: &mut Resolution,
+    mut body: Body,
     profile: &Profile,
     transition: &Transition<TRACED>,
-) {
-    let (body, found) = (&mut resolution.body, &transition.found);
+) -> Resolution {
+    let found = &transition.found;
     let was_on_walkable = body.on_walkable();
     body.position = transition.current().position;
     body.contact = found.contact.contact();
@@ -26,23 +26,21 @@ pub(super) fn commit<const TRACED: bool>(
     if body.on_walkable() || was_on_walkable && body.contact.is_some() {
         body.omega = Vec3::ZERO;
     }
-    resolution.outcome = Outcome::Ok;
-    respond(resolution, profile, transition, was_on_walkable);
+    respond(body, profile, transition, was_on_walkable).0
 }
 
-/// Reports the collisions and bounces the body. Returns whether any report reached the game.
-#[inline]
+/// Reports the collisions and bounces the body. Also returns whether any report reached the game.
+#[inline(always)]
 pub(super) fn respond<const TRACED: bool>(
-    resolution: &mut Resolution,
+    mut body: Body,
     profile: &Profile,
     transition: &Transition<TRACED>,
     was_on_walkable: bool,
-) -> bool {
-    let (body, found) = (&mut resolution.body, &transition.found);
+) -> (Resolution, bool) {
+    let found = &transition.found;
     let mut reports =
         Reports { state: profile.state, latched: body.touching_environment, delivered: false };
-    for &(id, other) in transition.touched() {
-        resolution.collided.push(id);
+    for &(_, other) in transition.touched() {
         reports.object(other);
     }
     if reports.latched {
@@ -69,11 +67,19 @@ pub(super) fn respond<const TRACED: bool>(
         _ => body.stationary = Stationary::empty(),
     }
     body.touching_environment = reports.latched;
-    resolution.state_cleared = profile.state - reports.state;
-    resolution.collision_normal = found.collision_normal;
-    resolution.hit_environment = found.hit_environment;
-    resolution.hit = found.hit;
-    delivered
+    let resolution = Resolution {
+        outcome: Outcome::Ok,
+        body,
+        collision_normal: found.collision_normal,
+        hit: found.hit,
+        hit_environment: found.hit_environment,
+        collided: match transition.touched() {
+            [] => Collided::new(),
+            touched => touched.iter().map(|&(id, _)| id).collect(),
+        },
+        state_cleared: profile.state - reports.state,
+    };
+    (resolution, delivered)
 }
 
 /// The normal is used as it was recorded, of unit length or not.

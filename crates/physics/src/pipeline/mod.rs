@@ -107,24 +107,14 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Moves a body as far towards `to` as it can go. No time passes.
-    #[inline]
     pub fn move_to(
         &mut self,
         actor: Actor,
         from: &Body,
         to: &Position,
     ) -> Result<Resolution, Unresolved> {
-        let mut resolution = Resolution::untouched(Outcome::NotFound, *from);
-        self.travel(
-            &Mover::travelling(actor.profile, actor.model),
-            &mut resolution,
-            to,
-            MOST_SUB_STEPS,
-        )?;
-        if resolution.outcome != Outcome::Ok {
-            resolution.body.velocity = from.velocity;
-        }
-        Ok(resolution)
+        let mover = Mover::travelling(actor.profile, actor.model);
+        self.travel(&mover, from, to, MOST_SUB_STEPS, |body| body.velocity = from.velocity)
     }
 
     /// Sweeps a bare sphere's centre from `from` towards `to`. It passes through `ignored`.
@@ -139,33 +129,35 @@ impl<'a> Pipeline<'a> {
         /// No object has this id, and unlike 0 it does not pass through scenery.
         const NOBODY: ObjectId = ObjectId(u64::MAX);
         let mover = Mover::sphere(ignored.unwrap_or(NOBODY), radius, mode);
-        let mut resolution = Resolution::untouched(Outcome::NotFound, Body::at(*from));
-        self.travel(&mover, &mut resolution, to, MOST_SUB_STEPS)?;
+        let mut resolution = self.travel(&mover, &Body::at(*from), to, MOST_SUB_STEPS, |_| {})?;
         resolution.body = Body::at(resolution.body.position);
         Ok(resolution)
     }
 
-    /// Sweeps the body of `resolution`, and commits. If that fails the body stays, though its velocity may have been zeroed.
+    /// Sweeps a body, and commits. If that fails the body stays, and `on_failure` may amend it.
+    #[inline(always)]
     fn travel(
         &mut self,
         mover: &Mover,
-        resolution: &mut Resolution,
+        from: &Body,
         to: &Position,
         most_sub_steps: u32,
-    ) -> Result<(), Unresolved> {
-        with_transition!(self, mover, resolution.body.position, |transition| {
-            transition.seed(&resolution.body);
+        on_failure: impl FnOnce(&mut Body),
+    ) -> Result<Resolution, Unresolved> {
+        with_transition!(self, mover, from.position, |transition| {
+            transition.seed(from);
             let has_result = transition.sweep(to, most_sub_steps)?;
-            if transition.found.stopped {
-                resolution.body.velocity = Vec3::ZERO;
-            }
+            let velocity = if transition.found.stopped { Vec3::ZERO } else { from.velocity };
+            let mut body = Body { velocity, ..*from };
             if has_result && transition.current().in_cell {
-                commit::commit(resolution, &mover.profile, &transition);
-            } else if has_result {
-                resolution.outcome = Outcome::NoCell;
+                return Ok(commit::commit(body, &mover.profile, &transition));
             }
-        });
-        Ok(())
+            on_failure(&mut body);
+            Ok(Resolution::untouched(
+                if has_result { Outcome::NoCell } else { Outcome::NotFound },
+                body,
+            ))
+        })
     }
 
     /// Whether a body standing at `at` overlaps `obstacle`, as one in a closing door does. Pairs
@@ -245,7 +237,7 @@ impl<'a> Pipeline<'a> {
         let Some((cell, point)) = land_cell_under(landblock, Vec3::new(x, y, 0.0)) else {
             return Ok(None);
         };
-        let layout = Cursor::new(self.scene, cell.landblock())?.layout(cell.landblock())?;
+        let layout = self.block(cell.landblock())?.landblock.layout();
         match layout.square(cell) {
             Some(square) => Ok(square.ground(cell, point)),
             None => layout.hole_in(cell).map_or(Ok(None), |hole| Err(hole.into())),

@@ -84,12 +84,9 @@ impl Pipeline<'_> {
         wanted.rotation = facing.map_or(wanted.rotation, Rotation::facing);
 
         let mover = Mover::travelling(actor.profile, actor.model);
-        let mut resolution = Resolution::untouched(Outcome::NotFound, body);
-        self.travel(&mover, &mut resolution, &wanted, MOST_SUB_STEPS)?;
-        if resolution.outcome != Outcome::Ok {
-            resolution.body.position.rotation = wanted.rotation;
-        }
-        Ok(resolution)
+        self.travel(&mover, &body, &wanted, MOST_SUB_STEPS, |body| {
+            body.position.rotation = wanted.rotation
+        })
     }
 }
 

@@ -4,14 +4,12 @@ use crate::Vec3;
 
 use super::{Actor, Pipeline, commit, with_transition};
 use crate::body::{Body, WALKABLE_Z};
-use crate::cells::Layouts;
 use crate::ids::{CellId, LANDBLOCK_SIDE};
 use crate::landblock::Layout;
 use crate::position::Position;
-use crate::profile::Kind;
+use crate::profile::{Kind, State};
 use crate::request::{Placement, Scatter};
 use crate::resolution::{Outcome, Resolution, Unresolved};
-use crate::scene::Cursor;
 use crate::transition::{Mover, Transition};
 
 impl<'a> Pipeline<'a> {
@@ -57,20 +55,19 @@ impl<'a> Pipeline<'a> {
         if matches!(actor.profile.kind, Kind::Corpse | Kind::Storage) {
             return Ok(Resolution::untouched(Outcome::Ok, Body { position: start, ..*from }));
         }
-        let mut resolution = Resolution::untouched(Outcome::NoValidPosition, *from);
         with_transition!(self, &mover, start, |transition| {
             let placed = transition.place(placement.slide)?;
             let end = transition.current().position;
-            if !placed || !placement.slide && strays(&start, &end) {
-                if commit::respond(&mut resolution, actor.profile, &transition, false) {
-                    resolution.outcome = Outcome::Collided;
-                }
-                (resolution.body, resolution.state_cleared) = (*from, Default::default());
-            } else if !placement.entering_world || end.cell.landblock() == start.cell.landblock() {
-                commit::commit(&mut resolution, actor.profile, &transition);
-            }
-        });
-        Ok(resolution)
+            Ok(if !placed || !placement.slide && strays(&start, &end) {
+                let (met, reported) = commit::respond(*from, actor.profile, &transition, false);
+                let outcome = if reported { Outcome::Collided } else { Outcome::NoValidPosition };
+                Resolution { outcome, body: *from, state_cleared: State::empty(), ..met }
+            } else if placement.entering_world && end.cell.landblock() != start.cell.landblock() {
+                Resolution::untouched(Outcome::NoValidPosition, *from)
+            } else {
+                commit::commit(*from, actor.profile, &transition)
+            })
+        })
     }
 
     /// Corrects a position's cell as a placement first does. Outdoors it takes the land cell under
@@ -99,7 +96,7 @@ impl<'a> Pipeline<'a> {
     }
 
     fn layout(&self, cell: CellId) -> Result<&'a Layout, Unresolved> {
-        Cursor::new(self.scene, cell.landblock())?.layout(cell.landblock())
+        Ok(self.block(cell.landblock())?.landblock.layout())
     }
 
     /// Gives a random spot its cell and height, or `None` if it is not worth trying.

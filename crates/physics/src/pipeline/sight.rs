@@ -10,7 +10,7 @@ use crate::model::{Model, STAND_IN_SPHERE};
 use crate::obstacle::{Obstacle, Shape};
 use crate::profile::{Kind, Profile, State};
 use crate::request::SweepMode;
-use crate::resolution::{Outcome, Resolution, Surface, Unresolved};
+use crate::resolution::{Surface, Unresolved};
 use crate::transition::Mover;
 
 /// The arrow that ACE sweeps.
@@ -58,8 +58,7 @@ impl Pipeline<'_> {
         };
         let start = Body::at(start.offset(direction * lead));
 
-        let mut resolution = Resolution::untouched(Outcome::NotFound, start);
-        self.travel(&mover, &mut resolution, &end, MOST_SUB_STEPS)?;
+        let resolution = self.travel(&mover, &start, &end, MOST_SUB_STEPS, |_| {})?;
         // A static target is never among the objects collided with, but can still be what was hit.
         let reached =
             resolution.collided.contains(&aim) || resolution.hit == Some(Surface::Object(aim));

@@ -4,53 +4,43 @@ use crate::Vec3;
 use glam::{Vec3Swizzles, Vec4};
 
 use crate::ids::LandblockId;
-use crate::math::nearest_whole;
+use crate::math::Bounds;
 use crate::shape::{Pose, Tree};
 
-/// A rectangle on the ground, in one word.
+/// A rectangle on the ground. It may overlap when the shapes do not, never the reverse.
 ///
-/// Four 15-bit fields hold the west and south edges, and the east and north edges negated, so that
-/// a single subtraction compares them all. It may overlap when the shapes do not, never the reverse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Footprint(u64);
+/// It holds the west and south edges, and the east and north edges negated, so that one comparison
+/// serves for all four.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Footprint(Vec4);
 
-/// A mover's rectangle, with each edge in the field of the one that it must reach.
+/// A mover's rectangle, with each edge in the lane of the one that it must reach.
 #[derive(Clone, Copy)]
-pub(crate) struct Probe(u64);
+pub(crate) struct Probe(Vec4);
 
-/// Grid lines in a metre. The grid spans ±1,024 m, and anything beyond is taken to be on its rim.
-const PER_METRE: f32 = 16.0;
-const FIELD_MAX: u16 = 0x7FFF;
-/// The spare top bit of each field, which a borrow clears.
-const GUARDS: u64 = 0x8000_8000_8000_8000;
-/// Metres added all round: far more than the rounding of any exact test.
+/// Metres added all round: far more than the rounding of any exact test within [`FARTHEST`].
 const MARGIN: f32 = 0.02;
+/// An edge that is further out than this many metres is taken to be only that far.
+const FARTHEST: f32 = 1024.0;
 
-/// The grid lines of x, y, -x and -y, each with `outwards` added.
-#[inline]
-fn grid_lines(centre: Vec3, outwards: f32) -> u64 {
+/// The x, y, -x and -y of a point, each with `outwards` added.
+#[inline(always)]
+fn edges(centre: Vec3, outwards: Vec4) -> Vec4 {
     let edges = centre.xyxy() * Vec4::new(1.0, 1.0, -1.0, -1.0) + outwards;
-    pack(nearest_whole(edges * PER_METRE + f32::from(FIELD_MAX / 2), f32::from(FIELD_MAX)))
-}
-
-#[inline]
-fn pack(fields: [u16; 4]) -> u64 {
-    let [a, b, c, d] = fields.map(u64::from);
-    a | b << 16 | c << 32 | d << 48
+    edges.max(Vec4::splat(-FARTHEST)).min(Vec4::splat(FARTHEST))
 }
 
 impl Footprint {
-    /// Overlaps nothing that lies within the grid.
-    const NOWHERE: Self = Self(!GUARDS);
-    const EVERYWHERE: Self = Self(0);
+    const NOWHERE: Self = Self(Vec4::MAX);
+    const EVERYWHERE: Self = Self(Vec4::MIN);
 
     /// The square that holds a disc.
     #[inline]
     pub(crate) fn around(centre: Vec3, radius: f32) -> Self {
-        Self(grid_lines(centre, -(radius.abs() + MARGIN)) & !GUARDS)
+        Self(edges(centre, Vec4::splat(-(radius.abs() + MARGIN))))
     }
 
-    /// The ground within which a sphere can come near a posed tree's root.
+    /// The ground within which a sphere can meet a posed tree.
     pub(crate) fn of_tree(tree: &Tree, pose: &Pose, landblock: LandblockId) -> Self {
         /// "Near" allows ε on a squared distance, which is at most this on the distance.
         const NEAR: f32 = 0.015;
@@ -59,7 +49,13 @@ impl Footprint {
             return Self::EVERYWHERE;
         }
         let root = tree.bounds();
-        Self::around(pose.to_world(landblock, root.centre), (root.radius + NEAR) * pose.scale)
+        let square =
+            Self::around(pose.to_world(landblock, root.centre), (root.radius + NEAR) * pose.scale);
+        let Some(Bounds { min, max }) = tree.extent else { return square };
+        let half = (max - min) * (0.5 * pose.scale.abs());
+        let [x, y] = [pose.inward.x, pose.inward.y].map(|axis| axis.abs().dot(half) + MARGIN);
+        let rectangle = edges(pose.to_world(landblock, min.midpoint(max)), -Vec4::new(x, y, x, y));
+        Self(square.0.max(rectangle))
     }
 }
 
@@ -67,26 +63,23 @@ impl FromIterator<Footprint> for Footprint {
     /// The rectangle that holds them all.
     #[inline]
     fn from_iter<I: IntoIterator<Item = Self>>(footprints: I) -> Self {
-        let union = |a: Self, b: Self| {
-            Self(pack([0, 16, 32, 48].map(|by| ((a.0 >> by) as u16).min((b.0 >> by) as u16))))
-        };
-        footprints.into_iter().reduce(union).unwrap_or(Self::NOWHERE)
+        footprints.into_iter().fold(Self::NOWHERE, |all, one| Self(all.0.min(one.0)))
     }
 }
 
 impl Probe {
     /// Overlaps everything.
-    pub(crate) const EVERYWHERE: Self = Self(u64::MAX);
+    pub(crate) const EVERYWHERE: Self = Self(Vec4::MAX);
 
     /// The square that holds a disc.
     #[inline]
     pub(crate) fn around(centre: Vec3, radius: f32) -> Self {
-        Self(grid_lines(centre, radius) | GUARDS)
+        Self(edges(centre, Vec4::splat(radius)))
     }
 
     #[inline]
     pub(crate) fn overlaps(self, other: Footprint) -> bool {
-        self.0.wrapping_sub(other.0) & GUARDS == GUARDS
+        other.0.cmple(self.0).all()
     }
 }
 

@@ -24,6 +24,11 @@ impl<T> ShadowList<T> {
     }
 
     #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.footprints.is_empty()
+    }
+
+    #[inline]
     pub(crate) fn any_near(&self, probe: Probe) -> bool {
         self.footprints.iter().any(|&footprint| probe.overlaps(footprint))
     }

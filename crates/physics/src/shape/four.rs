@@ -3,6 +3,7 @@
 use glam::{Vec3Swizzles, Vec4};
 
 use crate::Vec3;
+use crate::math::Plane;
 
 /// Their x, their y and their z.
 #[derive(Clone, Copy, Debug)]
@@ -32,5 +33,26 @@ impl Four {
     #[inline(always)]
     pub(super) fn dot(&self, other: &Self) -> Vec4 {
         (self.0[0] * other.0[0] + self.0[1] * other.0[1]) + self.0[2] * other.0[2]
+    }
+}
+
+/// Four planes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FourPlanes {
+    normals: Four,
+    d: Vec4,
+}
+
+impl FourPlanes {
+    /// The first four planes. Any that are lacking have every point far in front.
+    pub(crate) fn new(planes: &[Plane]) -> Self {
+        const FAR_OFF: Plane = Plane { normal: Vec3::ZERO, d: f32::MAX };
+        let planes = [0, 1, 2, 3].map(|lane| planes.get(lane).unwrap_or(&FAR_OFF));
+        Self { normals: Four::new(planes.map(|p| p.normal)), d: planes.map(|p| p.d).into() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn distances(&self, point: Vec3) -> Vec4 {
+        self.normals.dot(&Four::splat(point)) + self.d
     }
 }

@@ -2,20 +2,37 @@
 
 use glam::Vec4;
 
-use super::four::Four;
+use super::four::{Four, FourPlanes};
 use crate::Vec3;
 use crate::math::{Bounds, EPSILON, Plane, Sphere, cross};
+
+/// Metres: far more than the rounding of a touch.
+const MARGIN: f32 = 0.005;
+/// Metres by which a corner of a regular polygon may stray from where it should be.
+pub(super) const TOLERANCE: f32 = 0.000_5;
+/// Metres from a tree's origin within which rounding is well below that.
+pub(super) const FARTHEST: f32 = 256.0;
+
+/// Bounds the work of checking that a polygon is convex.
+const MOST_REGULAR_CORNERS: usize = 32;
 
 /// A convex loop with its plane and edges worked out.
 #[derive(Debug)]
 pub struct Polygon {
     pub(crate) plane: Plane,
+    /// Upright on the first four edges, facing inwards. Blank unless it [is regular](is_regular).
+    borders: FourPlanes,
+    /// Metres within the borders at which a point is surely over it. Infinite if there are more edges.
+    border_width: f32,
     /// Every sphere that touches it meets this box.
     pub(super) bounds: Bounds,
     /// The closing edge comes first, and the last is repeated to fill its group. The order decides
     /// some answers.
     edges: Box<[FourEdges]>,
     corner_count: usize,
+    pub(super) regular: bool,
+    /// Whether its tree lists it wherever it lies: see [`super::coverage`].
+    pub(super) covered: bool,
 }
 
 #[derive(Debug)]
@@ -24,6 +41,8 @@ struct FourEdges {
     /// In the polygon's plane, pointing inwards, as long as the edge.
     inward: Four,
     along: Four,
+    inward_squared: Vec4,
+    along_squared: Vec4,
 }
 
 /// Where a point in the plane lies from four edges, with a bit for each.
@@ -47,8 +66,8 @@ impl FourEdges {
         let offset = self.start.towards(point);
         let (depth, along) = (offset.dot(&self.inward), offset.dot(&self.along));
         let outside = self.outside(point);
-        let too_far = (self.inward.dot(&self.inward) * reach_squared).cmplt(depth * depth);
-        let level = along.cmpge(Vec4::ZERO) & along.cmple(self.along.dot(&self.along));
+        let too_far = (self.inward_squared * reach_squared).cmplt(depth * depth);
+        let level = along.cmpge(Vec4::ZERO) & along.cmple(self.along_squared);
         Sides {
             outside,
             out_of_reach: outside & too_far.bitmask(),
@@ -64,25 +83,76 @@ fn first(edges: u32) -> Option<u32> {
     (edges != 0).then_some(edges & edges.wrapping_neg())
 }
 
+/// Where a sphere's centre is, seen along a polygon's normal.
+#[derive(PartialEq)]
+pub(super) enum Placing {
+    Over,
+    /// Near enough to the outline that only the exact test can tell.
+    AtEdge,
+    OutOfReach,
+}
+
+/// The plane that stands on each edge, facing inwards.
+fn borders(corners: &[Vec3], plane: &Plane) -> Vec<Plane> {
+    let border = |(&from, &to): (&Vec3, &Vec3)| {
+        let normal = cross(plane.normal, to - from).normalize();
+        Plane { normal, d: -normal.dot(from) }
+    };
+    corners.iter().zip(corners.iter().cycle().skip(1)).map(border).collect()
+}
+
+/// Whether it is flat, convex and no sliver, so that the exact tests find it where it is. The game's
+/// data promises none of that.
+fn is_regular(corners: &[Vec3], plane: &Plane) -> bool {
+    if corners.len() > MOST_REGULAR_CORNERS {
+        return false;
+    }
+    let spokes = || corners.iter().map(|&corner| corner - corners[0]);
+    let area =
+        spokes().zip(spokes().skip(1)).map(|(a, b)| cross(a, b)).sum::<Vec3>().length() / 2.0;
+    let borders = borders(corners, plane);
+    area > spokes().map(Vec3::length_squared).fold(0.0, f32::max) / 200.0
+        && corners.iter().all(|&corner| {
+            corner.length() < FARTHEST
+                && plane.distance(corner).abs() < TOLERANCE
+                && borders.iter().all(|border| border.distance(corner) > -TOLERANCE)
+        })
+}
+
 impl Polygon {
     pub(crate) fn new(corners: &[Vec3]) -> Self {
-        /// Metres: far more than the rounding of a touch.
-        const MARGIN: f32 = 0.005;
         let (plane, count) = (Plane::of_polygon(corners), corners.len());
         let edges = (0..count).step_by(4).map(|first| {
             let ends = [0, 1, 2, 3].map(|lane| (first + lane).min(count - 1));
             let start = |end: usize| corners[(end + count - 1) % count];
             let along = ends.map(|end| corners[end] - start(end));
+            let inward = Four::new(along.map(|along| cross(plane.normal, along)));
+            let along = Four::new(along);
             FourEdges {
                 start: Four::new(ends.map(start)),
-                inward: Four::new(along.map(|along| cross(plane.normal, along))),
-                along: Four::new(along),
+                inward,
+                along,
+                inward_squared: inward.dot(&inward),
+                along_squared: along.dot(&along),
             }
         });
         let warp = corners.iter().map(|&corner| plane.distance(corner).abs()).fold(0.0, f32::max);
         let Bounds { min, max } = Bounds::around(corners.iter().copied()).unwrap_or_default();
         let bounds = Bounds { min: min - (MARGIN + 2.0 * warp), max: max + (MARGIN + 2.0 * warp) };
-        Self { plane, bounds, edges: edges.collect(), corner_count: count }
+        let regular = is_regular(corners, &plane);
+        let borders = if regular { borders(corners, &plane) } else { vec![Plane::default()] };
+        let border_width = if borders.len() <= 4 { MARGIN } else { f32::INFINITY };
+        let borders = FourPlanes::new(&borders);
+        Self {
+            plane,
+            borders,
+            border_width,
+            regular,
+            bounds,
+            edges: edges.collect(),
+            corner_count: count,
+            covered: false,
+        }
     }
 
     /// The corners, anticlockwise seen from the front.
@@ -99,6 +169,28 @@ impl Polygon {
     /// Whether it has an area. One that has none touches nothing.
     pub(crate) fn has_area(&self) -> bool {
         self.plane.normal.is_finite()
+    }
+
+    #[inline(always)]
+    pub(super) fn placing(&self, sphere: &Sphere) -> Placing {
+        let depths = self.borders.distances(sphere.centre);
+        if depths.cmplt(Vec4::splat(-(sphere.radius + MARGIN))).any() {
+            Placing::OutOfReach
+        } else if depths.cmpgt(Vec4::splat(self.border_width)).all() {
+            Placing::Over
+        } else {
+            let (reach, height) = (sphere.radius + MARGIN, self.plane.distance(sphere.centre));
+            let outside = depths.min(Vec4::ZERO);
+            let too_far = (outside * outside).cmpgt(Vec4::splat(reach * reach - height * height));
+            if too_far.any() { Placing::OutOfReach } else { Placing::AtEdge }
+        }
+    }
+
+    /// As [`Self::touches`], which alone can find a sliver far beyond its tip.
+    #[inline(never)]
+    pub(super) fn touches_within_bounds(&self, centre: Vec3, radius: f32) -> bool {
+        let sphere = Sphere { centre, radius };
+        self.bounds.meets(&sphere.bounds()) && self.touches(&sphere)
     }
 
     /// Exact overlap, from either side. The sphere is shrunk by ε so that a resting one is clear.
@@ -118,25 +210,16 @@ impl Polygon {
     }
 
     /// Whether a point of the plane is inside, or within reach of an edge or a corner.
-    #[inline(never)]
+    #[inline(always)]
     fn within_reach(&self, point: Vec3, reach_squared: f32) -> bool {
-        self.surrounds(point) || self.near_outline(point, reach_squared)
-    }
-
-    #[inline]
-    fn near_outline(&self, point: Vec3, reach_squared: f32) -> bool {
-        let decide = |edges: &FourEdges| {
+        let (mut inside, mut near_outline) = (true, None);
+        for edges in &self.edges {
             let sides = edges.sides(point, reach_squared);
-            let edge = first(sides.out_of_reach | sides.alongside | sides.near_start)?;
-            Some(edge & sides.out_of_reach == 0)
-        };
-        self.edges.iter().find_map(decide).unwrap_or(false)
-    }
-
-    /// Whether the sphere touches it and it is flatter than `allowance`, the least `up · normal`.
-    #[inline]
-    pub(crate) fn walkable_touch(&self, sphere: &Sphere, up: Vec3, allowance: f32) -> bool {
-        up.dot(self.plane.normal) > allowance && self.touches(sphere)
+            let deciding = first(sides.out_of_reach | sides.alongside | sides.near_start);
+            near_outline = near_outline.or(deciding.map(|edge| edge & sides.out_of_reach == 0));
+            inside &= sides.outside == 0;
+        }
+        inside || near_outline == Some(true)
     }
 
     /// The centre dropped along `up` onto the plane; `slope` is `normal · up`.
@@ -161,7 +244,7 @@ impl Polygon {
         };
         self.surrounds(foot)
             || if by_corners {
-                self.near_outline(foot, reach_squared)
+                self.within_reach(foot, reach_squared)
             } else {
                 self.edges.iter().find_map(decide).unwrap_or(true)
             }
@@ -180,15 +263,15 @@ impl Polygon {
         self.edges.iter().find_map(crossed).map(|inward| inward * (1.0 / inward.length()))
     }
 
-    /// Backs the sphere up along `movement` until it rests on the plane, and takes the share given
-    /// back off `interpolation`. Changes nothing, and is false, if that would go too far.
-    #[inline]
+    /// The centre of a sphere backed up along `movement` until it rests on the plane, and what is left
+    /// of `interpolation` without the share given back. `None` if that would go too far.
+    #[inline(always)]
     pub(crate) fn rest(
         &self,
-        sphere: &mut Sphere,
+        sphere: &Sphere,
         movement: Vec3,
-        interpolation: &mut f32,
-    ) -> bool {
+        interpolation: f32,
+    ) -> Option<(Vec3, f32)> {
         /// A polygon may give back half as much again as the whole movement.
         const OVERSHOOT: f32 = -0.5;
         let approach = movement.dot(self.plane.normal);
@@ -198,15 +281,13 @@ impl Polygon {
         } else if approach > EPSILON {
             (-sphere.radius - distance) / approach
         } else {
-            return false;
+            return None;
         };
-        let left = (1.0 - share) * *interpolation;
-        if left >= *interpolation || left < OVERSHOOT {
-            return false;
+        let left = (1.0 - share) * interpolation;
+        if left >= interpolation || left < OVERSHOOT {
+            return None;
         }
-        sphere.centre -= movement * share;
-        *interpolation = left;
-        true
+        Some((sphere.centre - movement * share, left))
     }
 
     /// The share of `movement` after which a sphere that starts as `start` reaches the plane.

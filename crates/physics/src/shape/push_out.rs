@@ -2,8 +2,9 @@
 
 use crate::Vec3;
 
-use super::tree::NodeKind;
-use super::{Polygon, Tree};
+use super::nodes::NodeKind;
+use super::polygon::Polygon;
+use super::tree::Tree;
 use crate::math::{EPSILON, Sphere};
 use crate::rules::Rules;
 
@@ -71,7 +72,7 @@ impl Tree {
 
 impl Probe<'_> {
     fn meets(&mut self, index: u32, sphere: &Sphere, centre_test: bool) -> bool {
-        let Some(node) = self.tree.nodes.get(index as usize) else { return false };
+        let Some(node) = self.tree.nodes.get(index) else { return false };
         match node.kind {
             NodeKind::Leaf { solid, start, end } => {
                 self.buried |= solid && centre_test;

@@ -16,18 +16,19 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
     /// The first answer other than `Clear` is the cell's.
     pub(super) fn test_cell(&mut self, cell: CellId) -> Answer {
         self.trace(|t| Event::Cell(cell, t.mode()));
-        let block = match self.scene.block(cell.landblock()) {
-            Ok(block) => block,
+        let layout = match self.scene.layout(cell.landblock()) {
+            Ok(layout) => layout,
             Err(fault) => return self.fail(fault),
         };
-        let layout = block.landblock.layout();
-        let mut answer = match (layout.land_cell(cell), layout.room(cell)) {
-            (Some(land), _) if land.hole.is_none() => self.test_land(cell, land, layout),
-            (_, Some(room)) if room.hole.is_none() => self.test_room(room),
-            _ => self.fall_into_hole(cell, layout),
+        let mut answer = if let Some(room) = layout.room(cell).filter(|room| room.hole.is_none()) {
+            self.test_room(room)
+        } else if let Some(land) = layout.land_cell(cell).filter(|land| land.hole.is_none()) {
+            self.test_land(cell, land, layout)
+        } else {
+            self.fail_at_hole(cell, layout)
         };
         if answer == Answer::Clear && self.work.insert != Insert::InitialPlacement {
-            answer = self.test_objects(cell, block);
+            answer = self.test_objects(cell);
         }
         if answer == Answer::Slid {
             self.drop_contact();
@@ -49,8 +50,8 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
     }
 
     #[cold]
-    fn fall_into_hole(&mut self, cell: CellId, layout: &Layout) -> Answer {
-        layout.hole_in(cell).map_or(Answer::Blocked, |hole| self.fail(hole.into()))
+    fn fail_at_hole(&mut self, cell: CellId, layout: &Layout) -> Answer {
+        layout.hole_in(cell).map_or(Answer::Blocked, |hole| self.fail(hole))
     }
 
     #[inline]

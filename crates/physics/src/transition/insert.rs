@@ -10,6 +10,13 @@ use crate::trace::Answer;
 /// `Break` ends the insertion with an answer. `Continue` ends only the round.
 pub(super) type Round = ControlFlow<Answer, Answer>;
 
+/// How the test of the check cell went.
+pub(super) enum HomeTest {
+    Answered(Answer),
+    /// It is clear, and the other cells are known to have nothing to add.
+    AllClear,
+}
+
 impl<const TRACED: bool> Transition<'_, TRACED> {
     /// Runs up to `rounds` rounds. If they run out, the answer is the last one's.
     pub(super) fn insert(&mut self, rounds: usize) -> Answer {
@@ -30,9 +37,8 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
     fn round(&mut self, rounds: usize) -> Round {
         let answer = match self.test_home_cell(rounds) {
             // As in ACE, this leaves a graze pending.
-            Answer::Blocked => return Break(Answer::Blocked),
-            Answer::Clear => self.test_other_cells(),
-            moved => moved,
+            HomeTest::Answered(Answer::Blocked) => return Break(Answer::Blocked),
+            home => self.test_cells_after(home),
         };
         if answer != Answer::Clear {
             self.work.graze = None;
@@ -60,34 +66,52 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
     }
 
     /// Tests the check cell until it answers `Clear` or `Blocked`, up to `tries` times.
-    #[inline]
-    pub(super) fn test_home_cell(&mut self, tries: usize) -> Answer {
+    #[inline(always)]
+    pub(super) fn test_home_cell(&mut self, tries: usize) -> HomeTest {
         let mut answer = Answer::Blocked;
         if self.check.spot.in_cell {
             let home = self.check_cell();
             for _ in 0..tries {
-                self.begin_inspection();
-                answer = if self.is_known_clear() {
-                    self.retest_cell(home)
+                if let Some(listed) = self.listed_here().filter(|listed| self.is_clear_as(listed)) {
+                    let only_home_matters = listed.only_home_matters;
+                    answer = self.retest_cell(home);
+                    if answer == Answer::Clear && only_home_matters {
+                        return HomeTest::AllClear;
+                    }
                 } else {
-                    self.test_cell(home)
-                };
+                    self.begin_inspection();
+                    answer = self.test_cell(home);
+                }
                 if matches!(answer, Answer::Clear | Answer::Blocked) {
                     break;
                 }
             }
         }
-        answer
+        HomeTest::Answered(answer)
+    }
+
+    /// The answer of all the cells together, given the check cell's.
+    #[inline(always)]
+    pub(super) fn test_cells_after(&mut self, home: HomeTest) -> Answer {
+        match home {
+            HomeTest::AllClear => Answer::Clear,
+            HomeTest::Answered(Answer::Clear) => self.test_other_cells(),
+            HomeTest::Answered(answer) => answer,
+        }
     }
 
     /// Tests each other cell that the spheres reach, and then moves into the one that holds them.
-    #[inline]
-    pub(super) fn test_other_cells(&mut self) -> Answer {
+    #[inline(always)]
+    fn test_other_cells(&mut self) -> Answer {
         let home = self.check.spot.in_cell.then(|| self.check_cell());
-        let known_clear = self.is_known_clear();
-        let Some(containing) = self.find_containing_cell() else { return Answer::Blocked };
+        let listed = self.listed_here().map(|listed| self.is_clear_as(listed));
+        if listed.is_none() && !self.list_cells_and_find_home() {
+            return Answer::Blocked;
+        }
+        let known_clear = listed == Some(true);
+        let containing = self.work.containing;
         // A step up builds the list again, so it is walked by number.
-        let mut cursor = 0;
+        let mut cursor = usize::from(home.is_some_and(|home| self.scratch.cells.starts_with(home)));
         while let Some(slot) = self.scratch.cells.nth(cursor) {
             cursor += 1;
             if let Some(cell) = slot.cell().filter(|&cell| Some(cell) != home) {
@@ -163,8 +187,8 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
     }
 
     #[cold]
-    pub(super) fn fail(&mut self, fault: Unresolved) -> Answer {
-        self.fault.get_or_insert(fault);
+    pub(super) fn fail(&mut self, fault: impl Into<Unresolved>) -> Answer {
+        self.fault.get_or_insert(fault.into());
         Answer::Blocked
     }
 }

@@ -17,6 +17,7 @@ mod listing;
 mod mover;
 mod objects;
 mod place;
+mod repeats;
 mod slide;
 mod sphere;
 mod step;
@@ -81,13 +82,14 @@ pub(crate) struct Transition<'a, const TRACED: bool> {
 }
 
 /// A position, and whether any cell holds it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Spot {
     pub(crate) position: Position,
     pub(crate) in_cell: bool,
 }
 
 /// The last accepted place, which is the answer.
+#[derive(Clone, Copy, PartialEq)]
 struct Current {
     spot: Spot,
     centres: [Vec3; 2],
@@ -107,7 +109,7 @@ struct Check {
 }
 
 /// What the transition has learnt.
-#[derive(Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Findings {
     pub(crate) contact: Support,
     /// The contact as of the previous sub-step. Slides read its normal even when it is invalid.
@@ -127,7 +129,7 @@ pub(crate) struct Findings {
 }
 
 /// A contact plane. Its numbers remain when it is dropped.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Support {
     pub(crate) plane: Plane,
     pub(crate) cell: Option<CellId>,
@@ -159,7 +161,7 @@ enum Insert {
 }
 
 /// The state that nested operations pass to the shapes and back.
-#[derive(Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Work<'a> {
     insert: Insert,
     /// A step probe is running: shapes lift the mover onto their tops.
@@ -178,6 +180,8 @@ struct Work<'a> {
     walkable: Option<Walkable<'a>>,
     graze: Option<Graze>,
     listed: Option<listing::Listed>,
+    /// The listed cell that held the mover, when that was last looked for.
+    containing: Option<CellId>,
     /// No shape has been met since the home cell's test began.
     undisturbed: bool,
     touches_interior: bool,
@@ -198,9 +202,17 @@ struct Walkable<'a> {
     sphere: Sphere,
 }
 
+impl PartialEq for Walkable<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.polygon, other.polygon)
+            && std::ptr::eq(self.pose, other.pose)
+            && self.sphere == other.sphere
+    }
+}
+
 /// A polygon that a grounded mover overlaps but is not moving into. It is acted on once all the
 /// cells have answered `Clear`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Graze {
     /// The polygon's normal, reversed.
     normal: Vec3,

@@ -1,7 +1,8 @@
 //! A body as a transition sees it: one or two spheres, and a few traits.
 
-use crate::Vec3;
+use glam::{BVec4A, Vec4, Vec4Swizzles};
 
+use crate::Vec3;
 use crate::ids::ObjectId;
 use crate::math::{Rotation, Sphere};
 use crate::model::{Model, STAND_IN_SPHERE};
@@ -17,6 +18,8 @@ pub(crate) struct Mover {
     pub(super) sphere_count: usize,
     /// Whether both centres are on its z axis, as nearly every body's are.
     on_axis: bool,
+    /// The z of each centre, and of the low point.
+    heights: Vec4,
     pub(super) step_up: f32,
     pub(super) step_down: f32,
     pub(crate) mode: SweepMode,
@@ -46,6 +49,12 @@ impl Mover {
             profile: *profile,
             spheres,
             on_axis: spheres.iter().all(|sphere| sphere.centre.x == 0.0 && sphere.centre.y == 0.0),
+            heights: Vec4::new(
+                lower.centre.z,
+                spheres[1].centre.z,
+                lower.centre.z - lower.radius,
+                0.0,
+            ),
             sphere_count: model.spheres.len().clamp(1, 2),
             step_up: model.step_up * scale,
             step_down: model.step_down * scale,
@@ -71,6 +80,7 @@ impl Mover {
             spheres: [Sphere { centre: Vec3::ZERO, radius }; 2],
             sphere_count: 1,
             on_axis: true,
+            heights: Vec4::new(0.0, 0.0, -radius, 0.0),
             step_up: 0.0,
             step_down: 0.0,
             mode,
@@ -119,15 +129,21 @@ impl Mover {
         self.mode.contains(SweepMode::PERFECT_CLIP)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn arms(&self, rotation: Rotation) -> Arms {
         let [lower, upper] = self.spheres;
         // Round obstacles use the lower radius for both spheres.
         let radius = if upper.radius > lower.radius { upper.radius } else { lower.radius };
         if self.on_axis && rotation.x == 0.0 && rotation.y == 0.0 {
-            let [lower, upper, low_point] =
-                [lower.centre.z, upper.centre.z, lower.centre.z - lower.radius]
-                    .map(|height| Vec3::new(0.0, 0.0, rotation.upright_height(height)));
+            let heights = rotation.upright_heights(self.heights);
+            let on_axis = |all| {
+                Vec3::from_vec4(Vec4::select(
+                    BVec4A::new(false, false, true, false),
+                    all,
+                    Vec4::ZERO,
+                ))
+            };
+            let [lower, upper, low_point] = [heights.xxxx(), heights.yyyy(), heights].map(on_axis);
             return Arms { rotation, centres: [lower, upper], low_point, reach: radius };
         }
         let centres = [rotation.rotate(lower.centre), rotation.rotate(upper.centre)];

@@ -4,37 +4,38 @@ use super::{Insert, Transition};
 use crate::ids::{CellId, ObjectId};
 use crate::obstacle::{Obstacle, Shape};
 use crate::profile::{Kind, Pk, Profile, State};
-use crate::scene::Block;
 use crate::shadow::{Probe, ShadowList};
 use crate::trace::{Answer, Event, Skip};
 
 impl<'a, const TRACED: bool> Transition<'a, TRACED> {
     /// In most cells nothing is near, which is settled without leaving the caller.
     #[inline(always)]
-    pub(super) fn test_objects(&mut self, cell: CellId, block: Block<'a>) -> Answer {
+    pub(super) fn test_objects(&mut self, cell: CellId) -> Answer {
+        let block = match self.scene.block(cell.landblock()) {
+            Ok(block) => block,
+            Err(fault) => return self.fail(fault),
+        };
         let (fixed, spawned) = (block.landblock.list(cell), block.registry.list(cell));
-        if fixed.entries().is_empty() && spawned.entries().is_empty() {
-            return Answer::Clear;
-        }
-        let near = self.footprint(cell);
-        let fixed = (TRACED || fixed.any_near(near)).then_some(fixed);
-        let spawned = (TRACED || spawned.any_near(near)).then_some(spawned);
-        if fixed.is_none() && spawned.is_none() {
+        if fixed.is_empty() && spawned.is_empty() {
             return Answer::Clear;
         }
         // The data's own objects are older than any that were spawned.
-        let fixed =
-            |t: &mut Self| fixed.map_or(Answer::Clear, |list| t.test_list(cell, list, |one| one));
-        let spawned = |t: &mut Self| {
-            spawned.map_or(Answer::Clear, |list| {
-                t.test_list(cell, list, |&slot| block.registry.obstacle(slot))
-            })
-        };
         let oldest_first = self.rules.oldest_obstacle_first;
-        match if oldest_first { fixed(self) } else { spawned(self) } {
-            Answer::Clear if oldest_first => spawned(self),
-            Answer::Clear => fixed(self),
-            answer => answer,
+        let test_fixed = |t: &mut Self| t.test_list(cell, fixed, |one| one);
+        let test_spawned =
+            |t: &mut Self| t.test_list(cell, spawned, |&slot| block.registry.obstacle(slot));
+        let near = self.footprint(cell);
+        match (TRACED || fixed.any_near(near), TRACED || spawned.any_near(near)) {
+            (false, false) => Answer::Clear,
+            (true, false) => test_fixed(self),
+            (false, true) => test_spawned(self),
+            (true, true) => {
+                match if oldest_first { test_fixed(self) } else { test_spawned(self) } {
+                    Answer::Clear if oldest_first => test_spawned(self),
+                    Answer::Clear => test_fixed(self),
+                    answer => answer,
+                }
+            }
         }
     }
 

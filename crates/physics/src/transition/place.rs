@@ -27,9 +27,9 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
     fn leave_the_walls(&mut self) -> bool {
         self.trace(|_| Event::Placing(Stage::LeaveWalls));
         self.work.insert = Insert::InitialPlacement;
-        let pass = |t: &mut Self| match t.test_home_cell(ROUNDS) {
-            Answer::Clear => t.test_other_cells(),
-            other => other,
+        let pass = |t: &mut Self| {
+            let home = t.test_home_cell(ROUNDS);
+            t.test_cells_after(home)
         };
         let mut answer = pass(self);
         if matches!(answer, Answer::Adjusted | Answer::Slid) {

@@ -46,7 +46,7 @@ impl SubSteps {
 
 impl<const TRACED: bool> Transition<'_, TRACED> {
     /// Takes on what a body remembers of its last move.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn seed(&mut self, body: &Body) {
         if let Some(contact) = body.contact {
             let support = Support {
@@ -69,7 +69,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
 
     /// Goes towards `end`, and returns whether there is a result. That may be short of `end`: what a
     /// sub-step loses to an obstacle is lost, and the rest run parallel to the original line.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn sweep(
         &mut self,
         end: &Position,
@@ -95,7 +95,12 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
             self.current.spot.position.rotation = end.rotation.normalized();
             self.list_cells();
         }
-        for k in (0..steps.count).map(|done| done + 1) {
+        // A trace shows every sub-step, and so checks the skipping whenever it is compared with a move.
+        let all_alike = !TRACED && free_rotate && !self.mover.is_viewer();
+        let (mut k, mut checkpoint) = (0, None);
+        while k < steps.count {
+            k += 1;
+            let before = self.current.spot.position.origin;
             let wanted = if k == steps.count { steps.last } else { steps.each };
             let offset = self.bend(wanted);
             self.trace(|_| Event::SubStep { wanted, offset });
@@ -111,6 +116,14 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
             let clipped = self.mover.is_path_clipped() && self.found.collision_normal.is_some();
             if self.found.stationary > 0 || clipped || self.fault.is_some() {
                 break;
+            }
+            let left = steps.count - k;
+            if left > 0
+                && all_alike
+                && self.current.spot.position.origin == before
+                && let Some(cycle) = self.cycle(k, &mut checkpoint)
+            {
+                k += left - left % cycle;
             }
         }
         self.faults().map(|()| true)

@@ -8,17 +8,15 @@ use crate::landblock::{Building, Room};
 use crate::math::{EPSILON, Sphere};
 use crate::obstacle::Obstacle;
 use crate::resolution::Surface;
-use crate::shape::{Polygon, Pose, PushOut, Rest, Strike, Touching, Tree};
+use crate::shape::{Ground, Polygon, Pose, PushOut, Rest, Strike, Touching, Tree};
 use crate::trace::{Answer, ContactSource, Event, Feature};
 
-/// A tree under test, with the mover's spheres in its space.
+/// A tree under test, with the mover's lower sphere in its space.
 struct Meeting<'a> {
     tree: &'a Tree,
     pose: &'a Pose,
     owner: Owner<'a>,
-    lower: Touching,
-    /// The same as `lower`, if there is no other or it plays no part.
-    upper: Touching,
+    lower: Touching<'a>,
 }
 
 /// What a tree belongs to.
@@ -39,17 +37,6 @@ impl Meeting<'_> {
             Owner::Part(obstacle, _) => obstacle.surface(),
         }
     }
-
-    /// A room is always consulted, and a part only if a sphere comes near its root.
-    #[inline]
-    fn is_near(&self) -> bool {
-        let root = self.tree.bounds();
-        let is_near = |probe: &Touching| {
-            let reach = root.radius + probe.sphere.radius;
-            (root.centre - probe.sphere.centre).length_squared() - reach * reach < EPSILON
-        };
-        matches!(self.owner, Owner::Room(_)) || is_near(&self.lower) || is_near(&self.upper)
-    }
 }
 
 impl<'a, const TRACED: bool> Transition<'a, TRACED> {
@@ -69,28 +56,57 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         owner: Owner<'a>,
         ghostly: bool,
     ) -> Answer {
-        let (lower, upper) = (self.local_sphere(pose, 0), self.local_sphere(pose, 1));
-        let near = tree.near(&lower.bounds().union(upper.bounds()));
-        let lower = tree.probe_among(near, lower);
-        // Only an overlap test sees solid space, but one is about to follow an undisturbed walker.
-        let overlap = self.work.insert != Insert::Transition || ghostly;
-        let sees_solid = (overlap || self.work.undisturbed) && self.tests_centre();
-        // A step probe looks only at the lower sphere.
-        let resting =
-            self.work.probing && !overlap && (lower.touched != 0 || !self.work.undisturbed);
-        let upper =
-            if self.mover.has_upper() && !resting { tree.probe_among(near, upper) } else { lower };
-        let meets = lower.touched | upper.touched != 0
-            || self.work.insert == Insert::InitialPlacement
-            || sees_solid && (tree.buries(&lower.sphere) || tree.buries(&upper.sphere));
-        if !meets {
+        // A probe passes through steep polygons, though a later test may not.
+        let work = &self.work;
+        let probe =
+            (work.probing || work.seeking_support) && work.insert == Insert::Transition && !ghostly;
+        let lower = tree.touching(self.local_sphere(pose, 0), probe.then(|| self.ground(pose)));
+        self.work.undisturbed &= !lower.near_steep;
+        if !lower.any() && !self.meets_otherwise(tree, pose, &lower.sphere, ghostly) {
             return Answer::Clear;
         }
-        let meeting = Meeting { tree, pose, owner, lower, upper };
-        let answer =
-            if meeting.is_near() { self.respond(&meeting, ghostly) } else { Answer::Clear };
+        let answer = self.respond(&Meeting { tree, pose, owner, lower }, ghostly);
         self.work.undisturbed = false;
         answer
+    }
+
+    #[inline(always)]
+    fn ground(&self, pose: &Pose) -> Ground {
+        Ground { up: pose.up(), allowance: self.work.allowance }
+    }
+
+    /// Whether a tree whose polygons the lower sphere misses can still matter.
+    #[inline(always)]
+    fn meets_otherwise(&self, tree: &Tree, pose: &Pose, lower: &Sphere, ghostly: bool) -> bool {
+        // Only an overlap test sees solid space, but one is about to follow an undisturbed walker.
+        let overlap = self.work.insert != Insert::Transition || ghostly || self.work.undisturbed;
+        // A step probe looks only at the lower sphere.
+        if self.work.probing && !overlap {
+            return false;
+        }
+        let upper = self.local_sphere(pose, 1);
+        self.mover.has_upper() && tree.touching(upper, None).any()
+            || overlap && self.tests_centre() && (tree.buries(lower) || tree.buries(&upper))
+            || self.work.insert == Insert::InitialPlacement
+    }
+
+    /// The upper sphere, which is the lower one again if there is no other.
+    #[inline(never)]
+    fn upper(&self, meeting: &Meeting<'a>) -> Touching<'a> {
+        meeting.tree.touching(self.local_sphere(meeting.pose, 1), None)
+    }
+
+    /// A room is always consulted, and a part only if a sphere comes near its root. That decides only
+    /// for a root that is a solid leaf.
+    fn is_near(&self, meeting: &Meeting) -> bool {
+        let root = meeting.tree.bounds();
+        let is_near = |sphere: Sphere| {
+            let reach = root.radius + sphere.radius;
+            (root.centre - sphere.centre).length_squared() - reach * reach < EPSILON
+        };
+        matches!(meeting.owner, Owner::Room(_))
+            || is_near(meeting.lower.sphere)
+            || is_near(self.local_sphere(meeting.pose, 1))
     }
 
     /// A building's shell is solid throughout, and a mover in its rooms is not buried in it.
@@ -116,23 +132,13 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
 
     #[inline(never)]
     fn respond(&mut self, meeting: &Meeting<'a>, ghostly: bool) -> Answer {
-        let centre_test = self.tests_centre();
-        let blocked_if = |blocked| if blocked { Answer::Blocked } else { Answer::Clear };
-        let Meeting { tree, pose, lower, upper, .. } = *meeting;
+        let Meeting { tree, pose, lower, .. } = meeting;
         let movement = |t: &Self| lower.sphere.centre - t.local_start(pose);
-        if TRACED && (self.work.insert != Insert::Transition || ghostly) {
-            self.trace_overlap(meeting);
-        }
-        if self.work.insert == Insert::InitialPlacement {
-            self.push_out(meeting, centre_test)
-        } else if self.work.insert == Insert::Placement || ghostly {
-            blocked_if(
-                tree.overlaps(&lower.sphere, centre_test)
-                    || tree.overlaps(&upper.sphere, centre_test),
-            )
+        if self.work.insert != Insert::Transition || ghostly {
+            self.test_overlap(meeting)
         } else if self.work.seeking_support {
             let by_corners = self.rules.corners_give_support;
-            blocked_if(tree.footing(lower, pose.up(), self.work.allowance, by_corners))
+            blocked_if(tree.footing(lower, self.ground(pose), by_corners))
         } else if self.work.probing {
             let depth = self.work.probe_height * self.work.interpolation;
             self.rest_on(meeting, (pose.up() * -depth) * pose.inverse_scale)
@@ -145,10 +151,28 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         }
     }
 
+    #[inline(never)]
+    fn test_overlap(&mut self, meeting: &Meeting<'a>) -> Answer {
+        if !self.is_near(meeting) {
+            return Answer::Clear;
+        }
+        if TRACED {
+            self.trace_overlap(meeting);
+        }
+        let (tree, centre_test) = (meeting.tree, self.tests_centre());
+        if self.work.insert == Insert::InitialPlacement {
+            return self.push_out(meeting, centre_test);
+        }
+        blocked_if(
+            tree.overlaps(&meeting.lower, centre_test)
+                || tree.overlaps(&self.upper(meeting), centre_test),
+        )
+    }
+
     /// An overlap test answers only yes or no, so the polygon is looked up for the trace alone.
-    fn trace_overlap(&mut self, meeting: &Meeting) {
-        let touched = |sphere| meeting.tree.strike(sphere, Vec3::ZERO);
-        if let Some(strike) = touched(meeting.lower).or_else(|| touched(meeting.upper)) {
+    fn trace_overlap(&mut self, meeting: &Meeting<'a>) {
+        let touched = |sphere| meeting.tree.strike(&sphere, Vec3::ZERO);
+        if let Some(strike) = touched(meeting.lower).or_else(|| touched(self.upper(meeting))) {
             self.touch(meeting, strike.polygon());
         }
     }
@@ -179,16 +203,11 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
     #[inline]
     fn rest_on(&mut self, meeting: &Meeting<'a>, movement: Vec3) -> Answer {
         let pose = meeting.pose;
-        let mut rest = Rest {
-            probe: meeting.lower,
-            movement,
-            up: pose.up(),
-            allowance: self.work.allowance,
-            interpolation: self.work.interpolation,
-        };
-        let Some(polygon) = meeting.tree.rest(&mut rest) else { return Answer::Clear };
-        self.work.interpolation = rest.interpolation;
-        self.shift_to(meeting, rest.probe.sphere.centre);
+        let rest =
+            meeting.tree.rest(&meeting.lower, self.ground(pose), movement, self.work.interpolation);
+        let Some(Rest { polygon, centre, interpolation }) = rest else { return Answer::Clear };
+        self.work.interpolation = interpolation;
+        self.shift_to(meeting, centre);
         if TRACED {
             self.touch(meeting, polygon);
         }
@@ -199,13 +218,17 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
             false,
             ContactSource::Surface(meeting.surface()),
         );
-        self.work.walkable = Some(Walkable { polygon, pose, sphere: rest.probe.sphere });
+        self.work.walkable = Some(Walkable {
+            polygon,
+            pose,
+            sphere: Sphere { centre, radius: meeting.lower.sphere.radius },
+        });
         Answer::Adjusted
     }
 
     #[inline]
     fn walk_into(&mut self, meeting: &Meeting<'a>, movement: Vec3) -> Answer {
-        let lower = meeting.tree.strike(meeting.lower, movement);
+        let lower = meeting.tree.strike(&meeting.lower, movement);
         if let Some(Strike::Struck(polygon)) = lower {
             let normal = self.touch(meeting, polygon);
             return self.step_up(normal);
@@ -214,7 +237,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         if !self.mover.has_upper() {
             return Answer::Clear;
         }
-        let upper = meeting.tree.strike(meeting.upper, movement);
+        let upper = meeting.tree.strike(&self.upper(meeting), movement);
         let Some(strike) = upper.or(lower) else { return Answer::Clear };
         let normal = self.touch(meeting, strike.polygon());
         if let Strike::Struck(_) = strike {
@@ -227,8 +250,9 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
 
     /// In the air a graze counts the same as a strike.
     fn fly_into(&mut self, meeting: &Meeting<'a>, movement: Vec3) -> Answer {
-        let lower = meeting.tree.strike(meeting.lower, movement);
-        let Some(strike) = lower.or_else(|| meeting.tree.strike(meeting.upper, movement)) else {
+        let lower = meeting.tree.strike(&meeting.lower, movement);
+        let Some(strike) = lower.or_else(|| meeting.tree.strike(&self.upper(meeting), movement))
+        else {
             return Answer::Clear;
         };
         let normal = self.touch(meeting, strike.polygon());
@@ -270,7 +294,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
                 break;
             }
             let Some(Strike::Struck(next)) =
-                meeting.tree.strike(meeting.tree.probe(at(time)), movement)
+                meeting.tree.strike(&meeting.tree.touching(at(time), None), movement)
             else {
                 clear = time;
                 break;
@@ -283,7 +307,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         // Then close the gap by halves.
         for _ in 0..tries {
             let time = (clear + blocked) * 0.5;
-            match meeting.tree.strike(meeting.tree.probe(at(time)), movement) {
+            match meeting.tree.strike(&meeting.tree.touching(at(time), None), movement) {
                 Some(Strike::Struck(_)) => blocked = time,
                 _ => clear = time,
             }
@@ -297,7 +321,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
     }
 
     fn push_out(&mut self, meeting: &Meeting, centre_test: bool) -> Answer {
-        let mut spheres = [meeting.lower.sphere, meeting.upper.sphere];
+        let mut spheres = [meeting.lower.sphere, self.local_sphere(meeting.pose, 1)];
         match meeting.tree.push_out(
             &mut spheres[..self.mover.sphere_count],
             centre_test,
@@ -312,4 +336,8 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
             }
         }
     }
+}
+
+fn blocked_if(blocked: bool) -> Answer {
+    if blocked { Answer::Blocked } else { Answer::Clear }
 }

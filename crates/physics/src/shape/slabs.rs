@@ -1,7 +1,4 @@
 //! Which of a tree's polygons lie near a box, from six look-ups.
-//!
-//! Most tests of a tree touch nothing. The descent, whose order decides the answer, is made only
-//! when something is touched, and only into the branches that list it.
 
 use glam::Vec3Swizzles;
 
@@ -22,7 +19,7 @@ const SLABS: usize = 32;
 
 /// Sets of polygons, by where their boxes begin and end.
 #[derive(Debug)]
-pub(super) struct Sieve {
+pub(super) struct SlabIndex {
     origin: Vec3,
     per_metre: Vec3,
     /// For each axis and slab, the polygons that begin in or before it.
@@ -31,23 +28,23 @@ pub(super) struct Sieve {
     unfinished: [[Groups; SLABS]; 3],
 }
 
-impl Sieve {
+impl SlabIndex {
     /// From the index and box of each polygon that can be touched.
     pub(super) fn new(boxes: impl Iterator<Item = (usize, Bounds)> + Clone) -> Self {
         let all = boxes.clone().map(|(_, bounds)| bounds).reduce(Bounds::union).unwrap_or_default();
         let width = (all.max - all.min).max(Vec3::splat(0.01)) / (SLABS - 3) as f32;
         let (begun, unfinished) = Default::default();
-        let mut sieve =
+        let mut slabs =
             Self { origin: all.min - width, per_metre: width.recip(), begun, unfinished };
         for (index, bounds) in boxes {
-            let (first, last) = (sieve.slab_of(bounds.min), sieve.slab_of(bounds.max));
+            let (first, last) = (slabs.slab_of(bounds.min), slabs.slab_of(bounds.max));
             for axis in 0..3 {
-                let begun = sieve.begun[axis][first[axis]..].iter_mut();
-                let sets = begun.chain(&mut sieve.unfinished[axis][..=last[axis]]);
+                let begun = slabs.begun[axis][first[axis]..].iter_mut();
+                let sets = begun.chain(&mut slabs.unfinished[axis][..=last[axis]]);
                 sets.for_each(|set| *set |= group_of(index));
             }
         }
-        sieve
+        slabs
     }
 
     #[inline(always)]
