@@ -21,11 +21,11 @@ pub struct Moves {
     pub rules: RuleSet,
     /// Queries that are left out because they are malformed, or moves that the world refuses.
     pub refused: usize,
-    stages: Vec<Stage>,
+    segments: Vec<Segment>,
     scratch: Scratch,
 }
 
-enum Stage {
+enum Segment {
     /// The world starts afresh.
     Restart,
     Change(Request),
@@ -92,13 +92,13 @@ impl Moves {
         };
         let rules = rules.or(header.rules).unwrap_or_default();
         let mut all =
-            Self { header, rules, refused: 0, stages: Vec::new(), scratch: Scratch::default() };
+            Self { header, rules, refused: 0, segments: Vec::new(), scratch: Scratch::default() };
         let mut session = fresh_session(universe, rules)?;
         for line in lines {
             match line {
                 Line::Header(_) => {
                     session = fresh_session(universe, rules)?;
-                    all.stages.push(Stage::Restart);
+                    all.segments.push(Segment::Restart);
                 }
                 Line::Entry(entry) => match entry.request {
                     Ok(request) => all.add(&mut session, request)?,
@@ -121,7 +121,7 @@ impl Moves {
     fn add(&mut self, session: &mut Session, request: Request) -> Result<()> {
         let Command::Query(query) = &request.command else {
             if session.execute(&request).is_ok() {
-                self.stages.push(Stage::Change(request));
+                self.segments.push(Segment::Change(request));
             }
             return Ok(());
         };
@@ -133,13 +133,13 @@ impl Moves {
         let model = session.world().atlas().model(object.setup, object.motion_table)?;
         let timed = Timed { profile: object.profile, model, from: *from, to: *to };
         let start = from.position.cell.landblock();
-        match self.stages.last_mut() {
-            Some(Stage::Run { instance, landblocks, moves })
+        match self.segments.last_mut() {
+            Some(Segment::Run { instance, landblocks, moves })
                 if *instance == request.instance && landblocks[0] == start =>
             {
                 moves.push(timed)
             }
-            _ => self.stages.push(Stage::Run {
+            _ => self.segments.push(Segment::Run {
                 instance: request.instance,
                 landblocks: vec![start],
                 moves: vec![timed],
@@ -150,16 +150,16 @@ impl Moves {
 
     /// Every move, in file order.
     pub fn iter(&self) -> impl Iterator<Item = &Timed> {
-        self.stages.iter().flat_map(|stage| match stage {
-            Stage::Run { moves, .. } => moves.as_slice(),
-            Stage::Restart | Stage::Change(_) => &[],
+        self.segments.iter().flat_map(|segment| match segment {
+            Segment::Run { moves, .. } => moves.as_slice(),
+            Segment::Restart | Segment::Change(_) => &[],
         })
     }
 
     /// Leaves out the moves that `keep` does not want.
     pub fn retain(&mut self, keep: impl Fn(&Timed) -> bool) {
-        for stage in &mut self.stages {
-            if let Stage::Run { moves, .. } = stage {
+        for segment in &mut self.segments {
+            if let Segment::Run { moves, .. } = segment {
                 moves.retain(&keep);
             }
         }
@@ -184,11 +184,11 @@ impl Moves {
     ) -> Result<Pass> {
         let (mut session, rules) = (fresh_session(universe, self.rules)?, Rules::from(self.rules));
         let mut pass = Pass::default();
-        for stage in &mut self.stages {
-            match stage {
-                Stage::Restart => session = fresh_session(universe, self.rules)?,
-                Stage::Change(request) => drop(session.execute(request)?),
-                Stage::Run { instance, landblocks, moves } => {
+        for segment in &mut self.segments {
+            match segment {
+                Segment::Restart => session = fresh_session(universe, self.rules)?,
+                Segment::Change(request) => drop(session.execute(request)?),
+                Segment::Run { instance, landblocks, moves } => {
                     pass.moves += moves.len();
                     // The first pass learns which landblocks to lock, so later ones never start over.
                     pass.time += session.with_scene(*instance, &landblocks.clone(), |scene| {

@@ -6,7 +6,7 @@
 use footfall_physics::records::{Node, Tree};
 use footfall_physics::{Bounds, Plane, Sphere, Vec3, cross};
 
-use crate::solid::Polygon;
+use crate::Polygon;
 
 /// How near a plane a corner counts as on it, in metres: above rounding, well below `EPSILON`.
 const ON_PLANE: f32 = 0.000_05;
@@ -40,11 +40,11 @@ fn build(polygons: Vec<Polygon>, has_inside: bool) -> Tree {
         })
         .filter(|piece| piece.plane.normal.is_finite())
         .collect();
-    let mut grower = Grower { polygons: &polygons, has_inside, nodes: Vec::new() };
+    let mut builder = TreeBuilder { polygons: &polygons, has_inside, nodes: Vec::new() };
     let nodes = match best_splitter(&pieces) {
         Some(splitter) => {
-            grower.split(splitter, pieces);
-            grower.nodes
+            builder.split(splitter, pieces);
+            builder.nodes
         }
         None => empty_nodes(),
     };
@@ -142,13 +142,13 @@ fn divide(pieces: Vec<Piece>, splitter: &Piece) -> (Vec<Piece>, Vec<Piece>) {
     (front, back)
 }
 
-struct Grower<'a> {
+struct TreeBuilder<'a> {
     polygons: &'a [Polygon],
     has_inside: bool,
     nodes: Vec<Node>,
 }
 
-impl Grower<'_> {
+impl TreeBuilder<'_> {
     /// Adds a split and all below it, and returns the polygons listed there.
     fn split(&mut self, splitter: Piece, pieces: Vec<Piece>) -> Vec<u32> {
         let index = self.nodes.len();

@@ -2,7 +2,7 @@
 
 use footfall_physics::{Bounds, EPSILON, Vec3};
 
-use crate::solid::Polygon;
+use crate::Polygon;
 
 /// A side of a box, or the direction in which that side faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -38,8 +38,11 @@ pub use crate::house::House;
 pub use crate::landscape::Landscape;
 pub use crate::plan::Plan;
 pub use crate::room::{ConvexRoom, Opening};
-pub use crate::solid::{Polygon, Solid};
+pub use crate::solid::Solid;
 pub use crate::terrain::Ground;
+
+/// A flat, convex loop of corners, anticlockwise seen from open space.
+pub type Polygon = Vec<Vec3>;
 
 /// The landblock that a [`Landscape`] starts in, in the middle of the map: `0x8080FFFF`.
 pub const HOME: LandblockId = LandblockId::new(0x80, 0x80).expect("it is on the map");

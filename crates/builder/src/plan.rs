@@ -3,10 +3,11 @@
 use footfall_physics::records::Placed;
 use footfall_physics::{Bounds, Frame, ModelId, ObjectId, Plane, Vec3};
 
+use crate::Polygon;
 use crate::face::{Face, Side, between};
 use crate::nest;
 use crate::room::{ConvexRoom, Opening};
-use crate::solid::{Polygon, Solid};
+use crate::solid::Solid;
 
 /// Box-shaped rooms. Wherever two touch they are open to each other, so a wall is a gap between
 /// boxes, and a doorway is a small box that bridges it.

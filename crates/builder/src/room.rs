@@ -3,8 +3,8 @@
 use footfall_physics::records::{Entrance, Placed, Portal, Room, RoomShape};
 use footfall_physics::{Frame, ObjectId, Plane};
 
+use crate::Polygon;
 use crate::bsp::hollow_tree;
-use crate::solid::Polygon;
 
 /// A room of any convex shape. A [`Plan`](crate::Plan) makes these from boxes.
 #[derive(Clone, Debug, Default)]

@@ -3,11 +3,9 @@
 use footfall_physics::records::Mesh;
 use footfall_physics::{Bounds, Frame, Rotation, Vec3, cross};
 
+use crate::Polygon;
 use crate::bsp::{solid_tree, sphere_around};
 use crate::face::{Face, Side, between};
-
-/// A flat, convex loop of corners, anticlockwise seen from open space.
-pub type Polygon = Vec<Vec3>;
 
 /// The surface of one or more lumps of matter.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -7,10 +7,11 @@ use std::sync::OnceLock;
 
 use footfall_physics::records::Region;
 
-use crate::container::{Container, Role};
+use crate::container::Container;
 use crate::decode;
 use crate::error::{OpenError, Refusal};
 use crate::ids::REGION;
+use crate::role::Role;
 
 /// An open pair of DAT files: a [`Source`](footfall_physics::records::Source) of records.
 pub struct Dats {

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::container::Role;
+use crate::role::Role;
 
 /// A folder or file that cannot be used at all.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -3,7 +3,7 @@
 use footfall_physics::records::RecordKind;
 use footfall_physics::{CellId, LandblockId};
 
-use crate::container::Role;
+use crate::role::Role;
 
 /// The id of the one Region record.
 pub(crate) const REGION: u32 = 0x1300_0000;

@@ -19,8 +19,9 @@ mod dats;
 mod decode;
 mod error;
 mod ids;
+mod role;
 mod source;
 
-pub use crate::container::Role;
 pub use crate::dats::{Dats, Fingerprints};
 pub use crate::error::{OpenError, Refusal};
+pub use crate::role::Role;

@@ -10,7 +10,7 @@ pub(super) const LOWER_FLOOR: f32 = -6.0;
 /// The doorway of the vault is the first room.
 const DOORWAY: u16 = 0x0100;
 
-pub(super) fn dig(land: Landscape) -> Landscape {
+pub(super) fn add_to(land: Landscape) -> Landscape {
     land.in_landblock(DUNGEON).land(1, |_, _| Ground::SEA).dungeon(&plan(), Frame::default())
 }
 

@@ -34,7 +34,7 @@ const HILLS: [[f32; 4]; 7] = [
 const FOREST: u8 = 1;
 const HEATH: u8 = 2;
 
-pub(super) fn raise() -> Landscape {
+pub(super) fn landscape() -> Landscape {
     let tree = |x, y| scattered(models::TREE, [x, y], 0.75);
     let forest = vec![
         tree(1.0, 1.0),
@@ -73,8 +73,8 @@ fn ground(x: f32, y: f32) -> Ground {
     if inland <= 0.0 {
         return Ground::SEA;
     }
-    let relief = hills(x, y) * ease((out - PLATEAU) / BLEND);
-    let height = (VILLAGE_HEIGHT + relief) * ease(inland / BLEND);
+    let relief = hills(x, y) * smooth_step((out - PLATEAU) / BLEND);
+    let height = (VILLAGE_HEIGHT + relief) * smooth_step(inland / BLEND);
     let is_crag = [x - CRAG[0], y - CRAG[1]].iter().all(|within| (0.0..=24.0).contains(within));
     Ground {
         height: if is_crag { VILLAGE_HEIGHT + CRAG_RISE } else { height },
@@ -90,13 +90,13 @@ fn ground(x: f32, y: f32) -> Ground {
 
 fn hills(x: f32, y: f32) -> f32 {
     let rise = |&[cx, cy, radius, height]: &[f32; 4]| {
-        height * ease(1.0 - libm::hypotf(x - cx, y - cy) / radius)
+        height * smooth_step(1.0 - libm::hypotf(x - cx, y - cy) / radius)
     };
     HILLS.iter().map(rise).sum()
 }
 
 /// Runs smoothly from 0 to 1 as `t` does, and is level beyond.
-fn ease(t: f32) -> f32 {
+fn smooth_step(t: f32) -> f32 {
     let t = t.clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }

@@ -25,7 +25,7 @@ const FIRST_DOOR: u64 = 0x7000_0001;
 
 /// Builds the world. Its current landblock is [`VILLAGE`].
 pub fn world() -> Landscape {
-    dungeon::dig(village::build(island::raise())).in_landblock(VILLAGE)
+    dungeon::add_to(village::build(island::landscape())).in_landblock(VILLAGE)
 }
 
 /// Builds the world, and finds its named places.

@@ -6,11 +6,12 @@ use footfall_physics::CellId;
 use footfall_physics::records::{Info, RecordKind, Room};
 use rustc_hash::FxHashSet;
 
-use super::census::Census;
+use super::totals::Totals;
 use super::{Checker, Name, Problem};
-use crate::container::{Entry, Role};
+use crate::container::Entry;
 use crate::decode::cell::{self, NONE};
 use crate::ids::kind_of;
+use crate::role::Role;
 
 /// The numbers, within a landblock, of its two records that are not rooms.
 const INFO: u16 = 0xFFFE;
@@ -36,28 +37,28 @@ impl Landblock {
     }
 
     /// Whether a room's portal leads anywhere but `expected`. A damaged room is not blamed again.
-    fn leads_astray(&self, room: u16, portal: u16, expected: Option<u16>) -> bool {
+    fn leads_elsewhere(&self, room: u16, portal: u16, expected: Option<u16>) -> bool {
         let portals = self.portals.get(&room);
         portals.is_some_and(|all| all.get(usize::from(portal)).is_none_or(|p| p.0 != expected))
     }
 }
 
 impl Checker<'_> {
-    pub(super) fn check_cell_file(&mut self, census: &mut Census) {
+    pub(super) fn check_cell_file(&mut self, totals: &mut Totals) {
         let mut records: Vec<(RecordKind, Entry)> = Vec::new();
         self.dats.cell.walk(0..=u32::MAX, |entry| {
             let Ok(entry) = entry else { return };
             if records.last().is_some_and(|(_, last)| last.id >> 16 != entry.id >> 16) {
-                self.check_landblock(&records, census);
+                self.check_landblock(&records, totals);
                 records.clear();
             }
             records.extend(kind_of(Role::Cell, entry.id).map(|kind| (kind, entry)));
         });
-        self.check_landblock(&records, census);
+        self.check_landblock(&records, totals);
     }
 
     /// Takes the records in the order of their ids: rooms, then the info, then the terrain.
-    fn check_landblock(&mut self, records: &[(RecordKind, Entry)], census: &mut Census) {
+    fn check_landblock(&mut self, records: &[(RecordKind, Entry)], totals: &mut Totals) {
         let Some(&(first_kind, first)) = records.first() else { return };
         let mut landblock = Landblock {
             prefix: first.id & 0xFFFF_0000,
@@ -65,7 +66,7 @@ impl Checker<'_> {
             portals: BTreeMap::new(),
         };
         for (kind, entry) in records {
-            self.check_cell_record((*kind, entry), &mut landblock, census);
+            self.check_cell_record((*kind, entry), &mut landblock, totals);
         }
         self.check_ways_back(&landblock);
         if !landblock.listed.contains(&TERRAIN) {
@@ -81,14 +82,14 @@ impl Checker<'_> {
         &mut self,
         record @ (kind, entry): (RecordKind, &Entry),
         landblock: &mut Landblock,
-        census: &mut Census,
+        totals: &mut Totals,
     ) -> Option<()> {
         let (file, name) = (&self.dats.cell, Name(kind, entry.id));
         match entry.id as u16 {
             TERRAIN => {
                 let terrain = self.read(file, record, cell::terrain)?;
-                census.height_sum += terrain.heights.map(u64::from).iter().sum::<u64>();
-                census.terrain_sum += terrain.words.map(u64::from).iter().sum::<u64>();
+                totals.height_sum += terrain.heights.map(u64::from).iter().sum::<u64>();
+                totals.terrain_sum += terrain.words.map(u64::from).iter().sum::<u64>();
                 self.check_info_flag(terrain.has_info, name, landblock);
             }
             INFO => {
@@ -142,7 +143,7 @@ impl Checker<'_> {
                 let room = landblock.name(RecordKind::EnvCell, entrance.room);
                 if !landblock.has_room(entrance.room) {
                     self.missing(room, name);
-                } else if landblock.leads_astray(entrance.room, portal, None) {
+                } else if landblock.leads_elsewhere(entrance.room, portal, None) {
                     self.findings.note(Problem::WayBack, format_args!("{name}, into {room}"));
                 }
             }
@@ -183,7 +184,7 @@ impl Checker<'_> {
     fn check_ways_back(&mut self, landblock: &Landblock) {
         for (&room, portals) in &landblock.portals {
             for (index, &(beyond, back)) in portals.iter().enumerate() {
-                let astray = |beyond| landblock.leads_astray(beyond, back, Some(room));
+                let astray = |beyond| landblock.leads_elsewhere(beyond, back, Some(room));
                 if back != NONE && beyond.is_some_and(astray) {
                     let name = landblock.name(RecordKind::EnvCell, room);
                     self.findings.note(Problem::WayBack, format_args!("{name}, portal {index}"));

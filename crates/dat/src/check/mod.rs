@@ -4,9 +4,9 @@
 //! is then taken a landblock at a time, so its rooms are never all in memory.
 
 mod cell;
-mod census;
 mod portal;
 mod report;
+mod totals;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -15,14 +15,15 @@ use footfall_physics::ModelId;
 use footfall_physics::records::{Hole, RecordKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::census::{Census, Patches};
-use self::report::Findings;
+use self::report::ProblemLog;
 pub use self::report::{Difference, FileReport, Finding, Problem, Report};
-use crate::container::{Container, Entry, Role};
+use self::totals::{Patches, Totals};
+use crate::container::{Container, Entry};
 use crate::dats::Dats;
 use crate::decode::{self, Cursor};
 use crate::error::{Damage, damage};
 use crate::ids::kind_of;
+use crate::role::Role;
 
 /// How many times over a file's records may add up to its length before reading stops. Sound ones
 /// do not overlap, so this only ends the work that a damaged directory could ask for.
@@ -33,7 +34,7 @@ const MAX_REREADS: u64 = 16;
 pub fn check(dats: &Dats, max_examples: usize, progress: &mut dyn FnMut(u64, u64)) -> Report {
     let mut checker = Checker {
         dats,
-        findings: Findings::new(max_examples),
+        findings: ProblemLog::new(max_examples),
         counts: BTreeMap::new(),
         portal_ids: FxHashSet::default(),
         shapes: FxHashMap::default(),
@@ -42,8 +43,8 @@ pub fn check(dats: &Dats, max_examples: usize, progress: &mut dyn FnMut(u64, u64
         records_done: 0,
         progress,
     };
-    let portal = checker.survey(&dats.portal);
-    let mut cell = checker.survey(&dats.cell);
+    let portal = checker.count_records(&dats.portal);
+    let mut cell = checker.count_records(&dats.cell);
     checker.check_pair();
     checker.check_portal_file();
     checker.check_cell_file(&mut cell);
@@ -71,7 +72,7 @@ impl fmt::Display for Name {
 
 struct Checker<'a> {
     dats: &'a Dats,
-    findings: Findings,
+    findings: ProblemLog,
     counts: BTreeMap<RecordKind, u64>,
     /// The physics records that the portal file lists.
     portal_ids: FxHashSet<Name>,
@@ -86,13 +87,13 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     /// Walks a directory without reading the records. Its damage is reported here alone.
-    fn survey(&mut self, file: &Container) -> Census {
+    fn count_records(&mut self, file: &Container) -> Totals {
         let name = file.name();
-        let mut census = Census::default();
+        let mut totals = Totals::default();
         file.walk(0..=u32::MAX, |entry| match entry {
             Ok(entry) => {
-                census.count(&entry);
-                self.enrol(file.role, entry.id);
+                totals.count(&entry);
+                self.count_id(file.role, entry.id);
             }
             Err(why) => {
                 self.findings.note(Problem::DamagedDirectory, format_args!("{name}: {why}"))
@@ -101,10 +102,10 @@ impl Checker<'_> {
         if Patches::of(file).is_some_and(|patches| !patches.unbroken) {
             self.findings.note(Problem::HalfPatched, name);
         }
-        census
+        totals
     }
 
-    fn enrol(&mut self, role: Role, id: u32) {
+    fn count_id(&mut self, role: Role, id: u32) {
         if let Some(kind) = kind_of(role, id) {
             *self.counts.entry(kind).or_default() += 1;
             if role == Role::Portal {

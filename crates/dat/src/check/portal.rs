@@ -4,10 +4,11 @@ use footfall_physics::Plane;
 use footfall_physics::records::{Hole, Node, RecordKind, RoomShape, Tree};
 
 use super::{Checker, Name, Problem};
-use crate::container::{Entry, Role};
+use crate::container::Entry;
 use crate::decode::motion::{self, Clip};
 use crate::decode::{geometry, region, setup};
 use crate::ids::kind_of;
+use crate::role::Role;
 
 impl Checker<'_> {
     pub(super) fn check_portal_file(&mut self) {

@@ -107,12 +107,12 @@ impl fmt::Display for Problem {
 }
 
 /// Counts every case, and words only the first few of each problem.
-pub(super) struct Findings {
+pub(super) struct ProblemLog {
     max_examples: usize,
     found: BTreeMap<Problem, Finding>,
 }
 
-impl Findings {
+impl ProblemLog {
     pub(super) fn new(max_examples: usize) -> Self {
         Self { max_examples, found: BTreeMap::new() }
     }

@@ -117,7 +117,7 @@ impl Container {
     }
 
     /// Fails if the root cannot be read, which would leave every record a hole.
-    pub(super) fn probe_root(&self) -> Result<(), Damage> {
+    pub(super) fn check_root(&self) -> Result<(), Damage> {
         self.node(self.header.root, &ALL_IDS, 1).map(drop)
     }
 

@@ -1,8 +1,8 @@
 //! The header, and telling a wrong file from the right one.
 
-use super::Role;
 use super::storage::Storage;
 use crate::error::Refusal;
+use crate::role::Role;
 
 /// The length of the header, in bytes. No block starts inside it.
 pub(super) const HEADER_BYTES: usize = 0x190;

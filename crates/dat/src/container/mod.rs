@@ -14,6 +14,7 @@ pub(crate) use self::directory::Entry;
 use self::header::{HEADER_BYTES, Header};
 pub(crate) use self::storage::Storage;
 use crate::error::{Damage, OpenError, damage};
+use crate::role::Role;
 
 /// The largest record that is read, in bytes, stored or inflated. A mesh with all the 65,536
 /// vertices and polygons that its ids allow is about half of this.
@@ -26,25 +27,6 @@ const HASH_CHUNK_BYTES: usize = 256 << 10;
 const LINK_BYTES: usize = 4;
 /// The bit of a link that marks a free block.
 const FREE_BLOCK: u32 = 1 << 31;
-
-/// Which of the two files is meant. Each has ids of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// Models, room shapes and the tables for the whole map.
-    Portal,
-    /// Terrain, and where rooms and buildings stand.
-    Cell,
-}
-
-impl Role {
-    /// The name that the game gives the file.
-    pub const fn file_name(self) -> &'static str {
-        match self {
-            Self::Portal => "client_portal.dat",
-            Self::Cell => "client_cell_1.dat",
-        }
-    }
-}
 
 pub(crate) struct Container {
     storage: Box<dyn Storage>,
@@ -65,7 +47,7 @@ impl Container {
     ) -> Result<Self, OpenError> {
         let header = Header::read(&*storage, length, role).map_err(|why| why.of(&path))?;
         let container = Self { storage, path, role, length, header };
-        container.probe_root().map_err(|why| container.refuse(why))?;
+        container.check_root().map_err(|why| container.refuse(why))?;
         Ok(container)
     }
 

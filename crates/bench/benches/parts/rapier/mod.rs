@@ -30,7 +30,7 @@ fn vector(v: Vec3) -> Vector {
 }
 
 /// One scene, as Rapier has it.
-struct Course {
+struct RapierScene {
     world: PhysicsWorld,
     moves: Vec<Move>,
 }
@@ -97,7 +97,7 @@ impl Move {
     }
 }
 
-impl Course {
+impl RapierScene {
     fn all_of(part: Part) -> Vec<Self> {
         let mut colliders = Colliders::default();
         scenes::of(part).iter().map(|scene| Self::new(scene, &mut colliders)).collect()
@@ -127,14 +127,14 @@ impl Course {
     }
 }
 
-fn run(courses: &[Course]) {
-    courses.iter().flat_map(Course::answers).for_each(|answer| _ = black_box(answer));
+fn run(rapier_scenes: &[RapierScene]) {
+    rapier_scenes.iter().flat_map(RapierScene::answers).for_each(|answer| _ = black_box(answer));
 }
 
 #[divan::bench(args = MOVES, max_time = 1)]
 fn character_controller(bencher: Bencher, part: Part) {
-    let courses = Course::all_of(part);
-    bencher.counter(scenes::count(part)).bench_local(|| run(&courses));
+    let rapier_scenes = RapierScene::all_of(part);
+    bencher.counter(scenes::count(part)).bench_local(|| run(&rapier_scenes));
 }
 
 /// Prints both costs as a ratio, from passes that take turns, and how often the two agree.
@@ -162,13 +162,13 @@ struct Row {
 impl Row {
     fn measure(part: Part) -> Self {
         const PASSES: usize = 3;
-        let (courses, mut scratch) = (Course::all_of(part), Scratch::default());
+        let (rapier_scenes, mut scratch) = (RapierScene::all_of(part), Scratch::default());
         let (mut ours, mut theirs) = (f64::INFINITY, f64::INFINITY);
         for _ in 0..PASSES {
             ours = ours.min(seconds(|| scenes::run(scenes::of(part), &mut scratch)));
-            theirs = theirs.min(seconds(|| run(&courses)));
+            theirs = theirs.min(seconds(|| run(&rapier_scenes)));
         }
-        let answers = courses.iter().flat_map(Course::answers);
+        let answers = rapier_scenes.iter().flat_map(RapierScene::answers);
         let agreed = answers.filter(|(it, theirs)| it.ours.distance(*theirs) <= NEAR).count();
         Self { moves: scenes::count(part) as f64, agreed: agreed as f64, ours, theirs }
     }

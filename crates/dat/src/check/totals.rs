@@ -1,14 +1,15 @@
 //! Totals over a file, and how they compare with those of the game's last release.
 
 use super::report::{Difference, FileReport};
-use crate::container::{Container, Entry, Role};
+use crate::container::{Container, Entry};
 use crate::decode::Cursor;
+use crate::role::Role;
 
 /// The record that lists the patches applied to a file.
 const ITERATION: u32 = 0xFFFF_0001;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Census {
+pub(super) struct Totals {
     bytes: u64,
     iteration: u64,
     pub(super) records: u64,
@@ -20,7 +21,7 @@ pub(super) struct Census {
 }
 
 /// The end-of-retail figures are those published by the OpenAC project.
-const RETAIL_PORTAL: Census = Census {
+const RETAIL_PORTAL: Totals = Totals {
     bytes: 926_941_184,
     iteration: 2072,
     records: 79_694,
@@ -29,7 +30,7 @@ const RETAIL_PORTAL: Census = Census {
     height_sum: 0,
     terrain_sum: 0,
 };
-const RETAIL_CELL: Census = Census {
+const RETAIL_CELL: Totals = Totals {
     bytes: 348_127_232,
     iteration: 982,
     records: 805_348,
@@ -39,7 +40,7 @@ const RETAIL_CELL: Census = Census {
     terrain_sum: 31_651_457_476,
 };
 
-impl Census {
+impl Totals {
     pub(super) fn count(&mut self, entry: &Entry) {
         self.records += 1;
         self.id_sum += u64::from(entry.id);
@@ -124,7 +125,7 @@ mod tests {
     #[test]
     fn one_raised_vertex_tells_a_file_from_the_retail_one() {
         assert!(RETAIL_CELL.differences(Role::Cell).is_empty());
-        let edited = Census { height_sum: RETAIL_CELL.height_sum + 1, ..RETAIL_CELL };
+        let edited = Totals { height_sum: RETAIL_CELL.height_sum + 1, ..RETAIL_CELL };
         let figures: Vec<_> = edited.differences(Role::Cell).iter().map(|d| d.figure).collect();
         assert_eq!(figures, ["sum of heights"]);
     }

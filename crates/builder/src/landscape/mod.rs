@@ -1,5 +1,7 @@
 //! A world under construction.
 
+mod standard_models;
+
 use std::collections::BTreeMap;
 
 use footfall_physics::records::{
@@ -62,7 +64,7 @@ impl Landscape {
             poses: BTreeMap::new(),
             scenes: BTreeMap::new(),
         };
-        models::install(&mut land);
+        standard_models::install(&mut land);
         land
     }
 
