@@ -7,7 +7,8 @@ use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
 
 use crate::ids::{LandblockId, ModelId};
-use crate::landblock::{Landblock, Layout, RoomShape};
+use crate::landblock::Landblock;
+use crate::layout::{Assets, Layout, RoomShape};
 use crate::model::{Mesh, Model};
 use crate::records::{self, Hole, Recipe, RecordKind, Source};
 use crate::rules::Rules;
@@ -16,12 +17,12 @@ use crate::rules::Rules;
 /// call may block for as long as that takes.
 pub struct Atlas {
     source: Arc<dyn Source>,
-    landblocks: Shelf<(LandblockId, Rules), Landblock>,
-    layouts: Shelf<(LandblockId, bool), Layout>,
-    models: Shelf<(ModelId, Option<u32>), Model>,
-    meshes: Shelf<ModelId, Mesh>,
-    environments: Shelf<u32, Vec<Arc<RoomShape>>>,
-    scenes: Shelf<u32, Vec<Recipe>>,
+    landblocks: Cache<(LandblockId, Rules), Landblock>,
+    layouts: Cache<(LandblockId, bool), Layout>,
+    models: Cache<(ModelId, Option<u32>), Model>,
+    meshes: Cache<ModelId, Mesh>,
+    environments: Cache<u32, Vec<Arc<RoomShape>>>,
+    scenes: Cache<u32, Vec<Recipe>>,
 }
 
 impl Atlas {
@@ -38,7 +39,9 @@ impl Atlas {
 
     /// A landblock with its static shadows, which depend on the rules.
     pub fn landblock(&self, id: LandblockId, rules: &Rules) -> Arc<Landblock> {
-        self.landblocks.get_or_make((id, *rules), || Landblock::new(self, id, rules))
+        self.landblocks.get_or_make((id, *rules), || {
+            Landblock::new(id, rules, &|id| self.layout_under(id, rules))
+        })
     }
 
     /// The landblock, if it can be had without reading anything.
@@ -102,8 +105,18 @@ impl Atlas {
             Mesh::new(id, &record).map_err(|why| Hole::damaged(RecordKind::GfxObj, id.0, why))
         })
     }
+}
 
-    pub(crate) fn room_shape(&self, room: &records::Room) -> Result<Arc<RoomShape>, Hole> {
+impl Assets for Atlas {
+    fn source(&self) -> &dyn Source {
+        &*self.source
+    }
+
+    fn static_model(&self, id: ModelId) -> Result<Arc<Model>, Hole> {
+        self.model(id, None)
+    }
+
+    fn room_shape(&self, room: &records::Room) -> Result<Arc<RoomShape>, Hole> {
         let damaged = |why: &str| Hole::damaged(RecordKind::Environment, room.environment, why);
         let shapes = self.environments.get_or_try(room.environment, || {
             let records = self.source.environment(room.environment)?.into_iter();
@@ -113,15 +126,15 @@ impl Atlas {
         shape.ok_or_else(|| damaged(&format!("it has no room shape {}", room.shape)))
     }
 
-    pub(crate) fn scene(&self, id: u32) -> Result<Arc<Vec<Recipe>>, Hole> {
+    fn scene(&self, id: u32) -> Result<Arc<Vec<Recipe>>, Hole> {
         self.scenes.get_or_try(id, || self.source.scene(id))
     }
 }
 
 /// Shared values by key. A value is made with no lock held; if two threads race, one's is kept.
-struct Shelf<K, V>(RwLock<FxHashMap<K, Arc<V>>>);
+struct Cache<K, V>(RwLock<FxHashMap<K, Arc<V>>>);
 
-impl<K, V> Default for Shelf<K, V> {
+impl<K, V> Default for Cache<K, V> {
     fn default() -> Self {
         Self(RwLock::default())
     }
@@ -131,7 +144,7 @@ fn is_shared<V>(value: &Arc<V>) -> bool {
     Arc::strong_count(value) > 1
 }
 
-impl<K: Eq + Hash, V> Shelf<K, V> {
+impl<K: Eq + Hash, V> Cache<K, V> {
     fn get(&self, key: &K) -> Option<Arc<V>> {
         self.0.read().get(key).cloned()
     }

@@ -10,8 +10,10 @@
 mod atlas;
 mod body;
 mod cells;
+mod footprint;
 mod ids;
 mod landblock;
+mod layout;
 mod loc;
 mod math;
 mod model;
@@ -37,7 +39,8 @@ pub use glam::Vec3A as Vec3;
 pub use crate::atlas::Atlas;
 pub use crate::body::{Body, Contact, Footing, Stationary, WALKABLE_Z};
 pub use crate::ids::{CELL_SIDE, CellId, LANDBLOCK_SIDE, LandblockId, ModelId, ObjectId};
-pub use crate::landblock::{Building, Landblock, Layout, Room, Square};
+pub use crate::landblock::Landblock;
+pub use crate::layout::{Building, Layout, Room, Square};
 pub use crate::loc::{Loc, NotALoc};
 pub use crate::math::{
     Axes, Bounds, Cylinder, EPSILON, Frame, Plane, Rotation, Sphere, cross, heading_of, unit,

@@ -104,8 +104,8 @@ impl Rotation {
         Vec3::from_vec4(product(self.lanes(), product(v.extend(1.0), conjugate)))
     }
 
-    /// The z of four points on the z axis, turned by an upright rotation: what [`Self::rotate`] gives,
-    /// with its rounding, and without the terms that are zero.
+    /// The z of four points on the z axis, turned by an upright rotation: what [`Self::rotate`]
+    /// gives, with its rounding, and without the terms that are zero.
     #[inline]
     pub(crate) fn upright_heights(self, heights: Vec4) -> Vec4 {
         self.w * (heights * self.w - self.z) + self.z * (self.w + heights * self.z)

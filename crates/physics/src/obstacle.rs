@@ -5,13 +5,13 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use crate::Vec3;
+use crate::footprint::Footprint;
 use crate::ids::{LandblockId, ObjectId};
 use crate::math::{Cylinder, Sphere};
 use crate::model::Model;
 use crate::position::Position;
 use crate::profile::{Kind, Profile, State};
 use crate::resolution::Surface;
-use crate::shadow::Footprint;
 use crate::shape::{Pose, Tree};
 
 /// A model, placed and posed.

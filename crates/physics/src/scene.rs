@@ -5,7 +5,8 @@ use std::sync::Arc;
 use crate::atlas::Atlas;
 use crate::cells::{Layouts, NotLoaded};
 use crate::ids::{CellId, LandblockId, ObjectId};
-use crate::landblock::{Landblock, Layout};
+use crate::landblock::Landblock;
+use crate::layout::Layout;
 use crate::obstacle::Obstacle;
 use crate::profile::Profile;
 use crate::rules::Rules;
@@ -13,7 +14,8 @@ use crate::shadow::Registry;
 
 /// Some part of a world, which does not change while it is borrowed.
 pub trait Scene {
-    /// A landblock, if the scene holds it. Otherwise the transition answers [`Needs`](crate::Unresolved::Needs).
+    /// A landblock, if the scene holds it. Otherwise the transition answers
+    /// [`Needs`](crate::Unresolved::Needs).
     fn block(&self, id: LandblockId) -> Option<Block<'_>>;
 
     /// Whether a house lets a player through its barrier.
@@ -110,14 +112,14 @@ impl Scene for Snapshot {
 }
 
 /// A scene that remembers the landblock last asked for, which is nearly always the next one too.
-pub(crate) struct Cursor<'a> {
+pub(crate) struct SceneCursor<'a> {
     pub(crate) scene: &'a dyn Scene,
     id: LandblockId,
     block: Block<'a>,
     layout: &'a Layout,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> SceneCursor<'a> {
     #[inline]
     pub(crate) fn new(scene: &'a dyn Scene, id: LandblockId) -> Result<Self, NotLoaded> {
         let block = scene.block(id).ok_or(NotLoaded(id))?;
@@ -136,7 +138,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
-impl<'a> Layouts<'a> for Cursor<'a> {
+impl<'a> Layouts<'a> for SceneCursor<'a> {
     #[inline(always)]
     fn layout(&mut self, id: LandblockId) -> Result<&'a Layout, NotLoaded> {
         self.block(id).map(|_| self.layout)

@@ -5,3 +5,4 @@ mod answers;
 #[expect(dead_code, reason = "the benchmarks use the rest")]
 #[path = "../../benches/reference/mod.rs"]
 mod reference;
+mod shortcuts;

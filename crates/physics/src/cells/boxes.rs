@@ -4,7 +4,7 @@ use crate::Vec3;
 
 use super::{CellList, Layouts, NotLoaded};
 use crate::ids::{CELL_SIDE, CellId, LandblockId};
-use crate::landblock::{Beyond, Building, Layout, Portal, Room};
+use crate::layout::{Beyond, Building, Layout, Portal, Room};
 use crate::math::{Bounds, EPSILON, Plane, Sphere};
 use crate::model::{Mesh, Model};
 use crate::obstacle::Obstacle;

@@ -9,7 +9,7 @@ pub(crate) use spheres::Reach;
 
 use self::boxes::Boxes;
 use crate::ids::LandblockId;
-use crate::landblock::Layout;
+use crate::layout::Layout;
 use crate::math::Sphere;
 use crate::obstacle::{Obstacle, Shape};
 use crate::resolution::Unresolved;

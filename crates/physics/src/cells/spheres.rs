@@ -6,7 +6,7 @@ use glam::Vec4;
 
 use super::{CellList, Layouts, NotLoaded};
 use crate::ids::{CELL_SIDE, CellId};
-use crate::landblock::{Beyond, Building, Layout, Portal, Room, Square};
+use crate::layout::{Beyond, Building, Layout, Portal, Room, Square};
 use crate::math::{EPSILON, Sphere};
 use crate::position::{floor, land_cell_under};
 
@@ -116,10 +116,11 @@ impl<const N: usize> Reach<'_, N> {
     fn within(&self, square: &Square) -> bool {
         /// Metres: far more than the rounding of the exact tests.
         const MARGIN: f32 = 0.001;
-        let within = |sphere: &Sphere| {
-            square.depths(sphere.centre).cmpgt(Vec4::splat(sphere.radius + MARGIN))
-        };
-        self.spheres.iter().map(within).reduce(|a, b| a & b).is_some_and(|sides| sides.all())
+        let mut least = Vec4::MAX;
+        for sphere in self.spheres {
+            least = least.min(square.depths(sphere.centre) - sphere.radius);
+        }
+        least.cmpgt(Vec4::splat(MARGIN)).all()
     }
 
     /// Adds the land cell under each sphere and those that it overhangs, one cell away at most.

@@ -19,7 +19,7 @@ use crate::profile::{Profile, State};
 use crate::request::SweepMode;
 use crate::resolution::{Outcome, Resolution, Surface, Unresolved};
 use crate::rules::Rules;
-use crate::scene::{Block, Cursor, Scene, Without};
+use crate::scene::{Block, Scene, SceneCursor, Without};
 use crate::survey::Ground;
 use crate::trace::{Event, Observer};
 use crate::transition::{Mover, Scratch, Transition};
@@ -30,7 +30,7 @@ const MOST_SUB_STEPS: u32 = 1000;
 /// Runs `$body` with `$transition` bound to a new transition, traced only if there is an observer.
 macro_rules! with_transition {
     ($pipeline:ident, $mover:expr, $at:expr, |$transition:ident| $body:expr) => {{
-        let scene = $crate::scene::Cursor::new($pipeline.scene, $at.cell.landblock())?;
+        let scene = $crate::scene::SceneCursor::new($pipeline.scene, $at.cell.landblock())?;
         let (rules, scratch) = ($pipeline.rules, &mut *$pipeline.scratch);
         match &mut $pipeline.observer {
             None => {
@@ -210,7 +210,7 @@ impl<'a> Pipeline<'a> {
     /// Makes [`Self::cells`] those in which an object is shadowed when put somewhere untested.
     pub fn find_shadow(&mut self, obstacle: &Obstacle) -> Result<(), Unresolved> {
         let (profile, list) = (obstacle.profile(), &mut self.scratch.cells);
-        let mut scene = Cursor::new(self.scene, obstacle.position().cell.landblock())?;
+        let mut scene = SceneCursor::new(self.scene, obstacle.position().cell.landblock())?;
         if obstacle.model().parts.is_empty() || profile.state.contains(State::PARTICLE_EMITTER) {
             list.clear();
         } else if profile.state.contains(State::STATIC) {

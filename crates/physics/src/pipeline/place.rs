@@ -5,7 +5,7 @@ use crate::Vec3;
 use super::{Actor, Pipeline, commit, with_transition};
 use crate::body::{Body, WALKABLE_Z};
 use crate::ids::{CellId, LANDBLOCK_SIDE};
-use crate::landblock::Layout;
+use crate::layout::Layout;
 use crate::position::Position;
 use crate::profile::{Kind, State};
 use crate::request::{Placement, Scatter};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Footprint, Probe};
+use crate::footprint::{Footprint, MoverFootprint};
 
 /// Entries, oldest first. Their footprints lie apart, so that a crowd is scanned from a few lines
 /// of cache.
@@ -29,8 +29,8 @@ impl<T> ShadowList<T> {
     }
 
     #[inline]
-    pub(crate) fn any_near(&self, probe: Probe) -> bool {
-        self.footprints.iter().any(|&footprint| probe.overlaps(footprint))
+    pub(crate) fn any_near(&self, mover: MoverFootprint) -> bool {
+        self.footprints.iter().any(|&footprint| mover.overlaps(footprint))
     }
 
     #[inline]
@@ -49,20 +49,20 @@ impl<T> ShadowList<T> {
         self.footprints.shrink_to_fit();
     }
 
-    /// Takes entries off one end of `rest` up to the first that `probe` overlaps, and returns that.
+    /// Takes entries off one end of `rest` up to the first that `mover` overlaps, and returns that.
     #[inline]
     pub(crate) fn next_near(
         &self,
         rest: &mut Range<usize>,
-        probe: Probe,
+        mover: MoverFootprint,
         oldest_first: bool,
     ) -> Option<&T> {
         let mut footprints = self.footprints[rest.clone()].iter();
         let index = if oldest_first {
-            rest.start += footprints.position(|&footprint| probe.overlaps(footprint))? + 1;
+            rest.start += footprints.position(|&footprint| mover.overlaps(footprint))? + 1;
             rest.start - 1
         } else {
-            rest.end = rest.start + footprints.rposition(|&footprint| probe.overlaps(footprint))?;
+            rest.end = rest.start + footprints.rposition(|&footprint| mover.overlaps(footprint))?;
             rest.end
         };
         self.entries.get(index)

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Probe, ShadowList};
+use super::ShadowList;
 use crate::Vec3;
+use crate::footprint::MoverFootprint;
 use crate::ids::{CellId, LandblockId, ObjectId};
 use crate::obstacle::Obstacle;
 use crate::rules::Rules;
@@ -145,9 +146,9 @@ impl Registry {
         point: Vec3,
         radius: f32,
     ) -> impl Iterator<Item = &Obstacle> {
-        let (list, probe) = (self.list(cell), Probe::around(point, radius));
+        let (list, mover) = (self.list(cell), MoverFootprint::around(point, radius));
         let mut rest = 0..list.entries().len();
-        std::iter::from_fn(move || Some(self.obstacle(*list.next_near(&mut rest, probe, true)?)))
+        std::iter::from_fn(move || Some(self.obstacle(*list.next_near(&mut rest, mover, true)?)))
     }
 
     /// The cells that hold any shadow, in ascending order.

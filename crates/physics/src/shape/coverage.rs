@@ -1,8 +1,8 @@
 //! Proving that a descent cannot miss a polygon.
 //!
-//! A polygon is *covered* if each of its points lies in a leaf that lists it, and within the bounds of
-//! that leaf and of every node above. A sphere that holds such a point reaches that leaf. The game's
-//! data promises none of this, so it is checked once for each polygon, to within [`TOLERANCE`].
+//! A polygon is *covered* if each of its points lies in a leaf that lists it, and within the bounds
+//! of that leaf and of every node above. A sphere that holds such a point reaches that leaf. The
+//! game's data promises none of this, so it is checked once for each polygon, to [`TOLERANCE`].
 
 use smallvec::SmallVec;
 
@@ -21,10 +21,11 @@ pub(super) type Outline = SmallVec<[Vec3; 8]>;
 /// The polygon that a descent would find, if that is plain without making one: the sphere touches no
 /// other, and reaches further into this covered one than the tolerances, ε and rounding add up to.
 #[inline(always)]
-pub(super) fn surely_found<'a>(probe: &Touching<'a>) -> Option<&'a Polygon> {
-    let polygon = probe.only.filter(|polygon| polygon.covered)?;
-    let (centre, radius) = (probe.sphere.centre, probe.sphere.radius * 0.999 - 4.0 * TOLERANCE);
-    let deep = if probe.over {
+pub(super) fn surely_found<'a>(touching: &Touching<'a>) -> Option<&'a Polygon> {
+    let polygon = touching.only.filter(|polygon| polygon.covered)?;
+    let (centre, radius) =
+        (touching.sphere.centre, touching.sphere.radius * 0.999 - 4.0 * TOLERANCE);
+    let deep = if touching.over {
         polygon.plane.distance(centre).abs() < radius
     } else {
         polygon.touches_within_bounds(centre, radius)
@@ -35,16 +36,16 @@ pub(super) fn surely_found<'a>(probe: &Touching<'a>) -> Option<&'a Polygon> {
 /// Whether the polygon with this index is covered.
 pub(super) fn is_covered(nodes: &Nodes, index: usize, polygon: &Polygon) -> bool {
     let outline: Outline = polygon.corners().collect();
-    polygon.regular && Proof { nodes, polygon: index, steps: 0 }.covers(0, &outline)
+    polygon.regular && CoverageProof { nodes, polygon: index, steps: 0 }.covers(0, &outline)
 }
 
-struct Proof<'a> {
+struct CoverageProof<'a> {
     nodes: &'a Nodes,
     polygon: usize,
     steps: usize,
 }
 
-impl Proof<'_> {
+impl CoverageProof<'_> {
     /// Whether a piece of the polygon is covered from this node down.
     fn covers(&mut self, index: u32, piece: &[Vec3]) -> bool {
         let Some(node) = self.nodes.get(index) else { return false };

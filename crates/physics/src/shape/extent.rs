@@ -21,11 +21,11 @@ pub(super) fn extent(nodes: &Nodes, polygons: &[Polygon]) -> Option<Bounds> {
             .map(|face| face.into_iter().map(|corner| corners[corner]).collect());
     let proven = nodes.all.len() <= MOST_NODES
         && polygons_with_area().all(|polygon| polygon.regular)
-        && Proof { nodes, polygons, faces, sides: Vec::new() }.encloses(0);
+        && ExtentProof { nodes, polygons, faces, sides: Vec::new() }.encloses(0);
     proven.then_some(bounds)
 }
 
-struct Proof<'a> {
+struct ExtentProof<'a> {
     nodes: &'a Nodes,
     polygons: &'a [Polygon],
     faces: [Outline; 6],
@@ -33,7 +33,7 @@ struct Proof<'a> {
     sides: Vec<Plane>,
 }
 
-impl Proof<'_> {
+impl ExtentProof<'_> {
     /// A leaf is convex, so it lies within the box if it has a point there and meets no face.
     fn encloses(&mut self, index: u32) -> bool {
         match self.nodes.get(index).map(|node| &node.kind) {

@@ -10,11 +10,13 @@ mod pose;
 mod push_out;
 mod slabs;
 mod solid;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 pub(crate) use four::FourPlanes;
 pub use polygon::Polygon;
-pub(crate) use polygon_set::{Ground, Touching};
+pub(crate) use polygon_set::{GroundFilter, Touching};
 pub use pose::Pose;
 pub(crate) use push_out::PushOut;
 pub use tree::Tree;

@@ -22,7 +22,7 @@ pub struct Polygon {
     pub(crate) plane: Plane,
     /// Upright on the first four edges, facing inwards. Blank unless it [is regular](is_regular).
     borders: FourPlanes,
-    /// Metres within the borders at which a point is surely over it. Infinite if there are more edges.
+    /// A point this many metres within the borders is over it. Infinite if it has more edges.
     border_width: f32,
     /// Every sphere that touches it meets this box.
     pub(super) bounds: Bounds,
@@ -84,8 +84,7 @@ fn first(edges: u32) -> Option<u32> {
 }
 
 /// Where a sphere's centre is, seen along a polygon's normal.
-#[derive(PartialEq)]
-pub(super) enum Placing {
+pub(super) enum Proximity {
     Over,
     /// Near enough to the outline that only the exact test can tell.
     AtEdge,
@@ -172,17 +171,17 @@ impl Polygon {
     }
 
     #[inline(always)]
-    pub(super) fn placing(&self, sphere: &Sphere) -> Placing {
+    pub(super) fn proximity(&self, sphere: &Sphere) -> Proximity {
         let depths = self.borders.distances(sphere.centre);
         if depths.cmplt(Vec4::splat(-(sphere.radius + MARGIN))).any() {
-            Placing::OutOfReach
+            Proximity::OutOfReach
         } else if depths.cmpgt(Vec4::splat(self.border_width)).all() {
-            Placing::Over
+            Proximity::Over
         } else {
             let (reach, height) = (sphere.radius + MARGIN, self.plane.distance(sphere.centre));
             let outside = depths.min(Vec4::ZERO);
             let too_far = (outside * outside).cmpgt(Vec4::splat(reach * reach - height * height));
-            if too_far.any() { Placing::OutOfReach } else { Placing::AtEdge }
+            if too_far.any() { Proximity::OutOfReach } else { Proximity::AtEdge }
         }
     }
 
@@ -263,8 +262,8 @@ impl Polygon {
         self.edges.iter().find_map(crossed).map(|inward| inward * (1.0 / inward.length()))
     }
 
-    /// The centre of a sphere backed up along `movement` until it rests on the plane, and what is left
-    /// of `interpolation` without the share given back. `None` if that would go too far.
+    /// The centre of a sphere backed up along `movement` until it rests on the plane, and what is
+    /// left of `interpolation` without the share given back. `None` if that would go too far.
     #[inline(always)]
     pub(crate) fn rest(
         &self,

@@ -22,12 +22,12 @@ pub(crate) enum PushOut {
 }
 
 /// Looks for the polygon to push a sphere out of.
-struct Probe<'a> {
+struct Search<'a> {
     tree: &'a Tree,
     rules: &'a Rules,
     /// Chooses the sides of splits. It doubles while the sphere is buried away from any polygon.
     radius: f32,
-    held: Option<&'a Polygon>,
+    polygon: Option<&'a Polygon>,
     buried: bool,
 }
 
@@ -40,37 +40,37 @@ impl Tree {
         rules: &Rules,
     ) -> PushOut {
         let lower_radius = spheres[0].radius;
-        let mut probe =
-            Probe { tree: self, rules, radius: lower_radius, held: None, buried: false };
+        let mut search =
+            Search { tree: self, rules, radius: lower_radius, polygon: None, buried: false };
         for round in 0..ROUNDS {
-            probe.buried = false;
-            let Some(offender) = spheres.iter().find(|s| probe.meets(0, s, centre_test)) else {
+            search.buried = false;
+            let Some(overlapping) = spheres.iter().find(|s| search.meets(0, s, centre_test)) else {
                 return if round == 0 { PushOut::Clear } else { PushOut::To(spheres[0].centre) };
             };
-            let Some(polygon) = probe.held else {
-                probe.radius *= 2.0;
+            let Some(polygon) = search.polygon else {
+                search.radius *= 2.0;
                 continue;
             };
-            let distance = polygon.plane.distance(offender.centre);
+            let distance = polygon.plane.distance(overlapping.centre);
             let behind = distance <= 0.0;
             let inwards = if rules.push_buried_out_to_front {
-                probe.buried != behind
+                search.buried != behind
             } else {
-                probe.buried || behind
+                search.buried || behind
             };
-            let target = if centre_test && inwards { -probe.radius } else { probe.radius };
+            let target = if centre_test && inwards { -search.radius } else { search.radius };
             for sphere in spheres.iter_mut() {
                 sphere.centre += polygon.plane.normal * (target - distance);
             }
             if rules.push_out_starts_afresh {
-                (probe.held, probe.radius) = (None, lower_radius);
+                (search.polygon, search.radius) = (None, lower_radius);
             }
         }
         PushOut::Stuck
     }
 }
 
-impl Probe<'_> {
+impl Search<'_> {
     fn meets(&mut self, index: u32, sphere: &Sphere, centre_test: bool) -> bool {
         let Some(node) = self.tree.nodes.get(index) else { return false };
         match node.kind {
@@ -78,7 +78,7 @@ impl Probe<'_> {
                 self.buried |= solid && centre_test;
                 let touched = (self.tree.leaf(start, end))
                     .find(|polygon| node.bounds.overlaps(sphere) && polygon.touches(sphere));
-                self.held = touched.or(self.held);
+                self.polygon = touched.or(self.polygon);
                 touched.is_some() || self.buried
             }
             NodeKind::Split { .. } if !node.bounds.overlaps(sphere) => false,
@@ -95,7 +95,7 @@ impl Probe<'_> {
                     distance < 0.0 || distance == 0.0 && !self.rules.push_out_starts_afresh;
                 let (near, far) = if behind { (negative, positive) } else { (positive, negative) };
                 self.meets(near, sphere, centre_test);
-                if self.held.is_some() { self.buried } else { self.meets(far, sphere, false) }
+                if self.polygon.is_some() { self.buried } else { self.meets(far, sphere, false) }
             }
         }
     }

@@ -9,7 +9,7 @@ use super::coverage::{is_covered, surely_found};
 use super::extent::extent;
 use super::nodes::{NodeKind, Nodes};
 use super::polygon::Polygon;
-use super::polygon_set::{Ground, PolygonSet, Touching};
+use super::polygon_set::{GroundFilter, PolygonSet, Touching};
 use super::slabs::group_of;
 use super::solid::SolidSpace;
 use crate::Vec3;
@@ -100,7 +100,7 @@ impl Tree {
 
     /// A sphere, ready for the queries. None of them finds a polygon that it does not touch.
     #[inline(always)]
-    pub(crate) fn touching(&self, sphere: Sphere, ground: Option<Ground>) -> Touching<'_> {
+    pub(crate) fn touching(&self, sphere: Sphere, ground: Option<GroundFilter>) -> Touching<'_> {
         self.polygons.touching(sphere, ground)
     }
 
@@ -112,39 +112,39 @@ impl Tree {
 
     /// Offers `visit` the touched polygons of each leaf that the sphere reaches, positive sides
     /// first. `visit` may move the sphere, and the rest of the descent follows it.
-    fn descend<'a, B>(
+    fn descend<'a>(
         &'a self,
         mut index: u32,
-        probe: &mut Touching<'a>,
-        visit: &mut impl FnMut(&'a Polygon, &mut Touching<'a>) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
-        let matters = |index: u32, probe: &Touching| {
-            self.nodes.get(index).filter(|node| node.groups & probe.touched != 0)
+        touching: &mut Touching<'a>,
+        visit: &mut impl FnMut(&'a Polygon, &mut Touching<'a>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let matters = |index: u32, touching: &Touching| {
+            self.nodes.get(index).filter(|node| node.groups & touching.touched != 0)
         };
         while let Some(node) =
-            matters(index, probe).filter(|node| node.bounds.overlaps(&probe.sphere))
+            matters(index, touching).filter(|node| node.bounds.overlaps(&touching.sphere))
         {
             match node.kind {
                 NodeKind::Leaf { start, end, .. } => {
                     for &listed in self.nodes.listed(start, end) {
-                        if group_of(listed as usize) & probe.touched != 0
+                        if group_of(listed as usize) & touching.touched != 0
                             && let polygon = &self.polygons.all[listed as usize]
-                            && self.polygons.confirms(polygon, &probe.sphere)
+                            && self.polygons.confirms(polygon, &touching.sphere)
                         {
-                            visit(polygon, probe)?;
+                            visit(polygon, touching)?;
                         }
                     }
                     break;
                 }
                 NodeKind::Split { plane, positive, negative } => {
-                    let distance = plane.distance(probe.sphere.centre);
-                    let reach = probe.sphere.radius - EPSILON;
+                    let distance = plane.distance(touching.sphere.centre);
+                    let reach = touching.sphere.radius - EPSILON;
                     if distance >= reach {
                         index = positive;
                         continue;
                     }
-                    if distance > -reach && matters(positive, probe).is_some() {
-                        self.descend(positive, probe, visit)?;
+                    if distance > -reach && matters(positive, touching).is_some() {
+                        self.descend(positive, touching, visit)?;
                     }
                     index = negative;
                 }
@@ -155,10 +155,14 @@ impl Tree {
 
     /// What the sphere touches, having come by `movement`.
     #[inline(always)]
-    pub(crate) fn strike<'a>(&'a self, probe: &Touching<'a>, movement: Vec3) -> Option<Strike<'a>> {
-        match surely_found(probe) {
+    pub(crate) fn strike<'a>(
+        &'a self,
+        touching: &Touching<'a>,
+        movement: Vec3,
+    ) -> Option<Strike<'a>> {
+        match surely_found(touching) {
             Some(polygon) => Some(Strike::new(polygon, movement)),
-            None if probe.any() => self.strike_in_order(*probe, movement),
+            None if touching.any() => self.strike_in_order(*touching, movement),
             None => None,
         }
     }
@@ -166,15 +170,13 @@ impl Tree {
     #[inline(never)]
     fn strike_in_order<'a>(
         &'a self,
-        mut probe: Touching<'a>,
+        mut touching: Touching<'a>,
         movement: Vec3,
     ) -> Option<Strike<'a>> {
         let mut found = None;
-        let _ = self.descend(0, &mut probe, &mut |polygon, _| match found
-            .insert(Strike::new(polygon, movement))
-        {
-            Strike::Struck(_) => ControlFlow::Break(()),
-            Strike::Grazed(_) => ControlFlow::Continue(()),
+        let _ = self.descend(0, &mut touching, &mut |polygon, _| {
+            found = Some(Strike::new(polygon, movement));
+            stop_if(matches!(found, Some(Strike::Struck(_))))
         });
         found
     }
@@ -183,43 +185,45 @@ impl Tree {
     #[inline(always)]
     pub(crate) fn rest<'a>(
         &'a self,
-        probe: &Touching<'a>,
-        ground: Ground,
+        touching: &Touching<'a>,
+        ground: GroundFilter,
         movement: Vec3,
         interpolation: f32,
     ) -> Option<Rest<'a>> {
-        if let Some(polygon) = surely_found(probe).filter(|polygon| ground.includes(polygon)) {
-            let (centre, interpolation) = polygon.rest(&probe.sphere, movement, interpolation)?;
-            if !self
-                .polygons
-                .touching(Sphere { centre, radius: probe.sphere.radius }, Some(ground))
-                .any()
-            {
+        if let Some(polygon) = surely_found(touching) {
+            if !ground.includes(polygon) {
+                return None;
+            }
+            let (centre, interpolation) =
+                polygon.rest(&touching.sphere, movement, interpolation)?;
+            let rested = Sphere { centre, radius: touching.sphere.radius };
+            if !self.touching(rested, Some(ground)).any() {
                 return Some(Rest { polygon, centre, interpolation });
             }
         }
-        self.rest_in_order(*probe, ground, movement, interpolation)
+        self.rest_in_order(*touching, ground, movement, interpolation)
     }
 
     #[inline(never)]
     fn rest_in_order<'a>(
         &'a self,
-        mut probe: Touching<'a>,
-        ground: Ground,
+        mut touching: Touching<'a>,
+        ground: GroundFilter,
         movement: Vec3,
         mut interpolation: f32,
     ) -> Option<Rest<'a>> {
         let mut found = None;
-        let _ = self.descend(0, &mut probe, &mut |polygon, probe| {
+        let _ = self.descend(0, &mut touching, &mut |polygon, touching| {
             if ground.includes(polygon)
-                && let Some((centre, left)) = polygon.rest(&probe.sphere, movement, interpolation)
+                && let Some((centre, left)) =
+                    polygon.rest(&touching.sphere, movement, interpolation)
             {
                 interpolation = left;
                 found = Some(Rest { polygon, centre, interpolation });
-                *probe =
-                    self.touching(Sphere { centre, radius: probe.sphere.radius }, Some(ground));
+                *touching =
+                    self.touching(Sphere { centre, radius: touching.sphere.radius }, Some(ground));
             }
-            if probe.any() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            stop_if(!touching.any())
         });
         found
     }
@@ -227,25 +231,24 @@ impl Tree {
     /// Whether the sphere touches a walkable polygon that would also support it.
     pub(crate) fn footing<'a>(
         &'a self,
-        probe: &Touching<'a>,
-        ground: Ground,
+        touching: &Touching<'a>,
+        ground: GroundFilter,
         by_corners: bool,
     ) -> bool {
         let wanted = |polygon: &Polygon| {
-            ground.includes(polygon) && polygon.supports(&probe.sphere, ground.up, by_corners)
+            ground.includes(polygon) && polygon.supports(&touching.sphere, ground.up, by_corners)
         };
-        let mut stop = |polygon, _: &mut _| {
-            if wanted(polygon) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        surely_found(probe)
-            .map_or_else(|| self.descend(0, &mut { *probe }, &mut stop).is_break(), wanted)
+        if let Some(polygon) = surely_found(touching) {
+            return wanted(polygon);
+        }
+        self.descend(0, &mut touching.clone(), &mut |polygon, _| stop_if(wanted(polygon)))
+            .is_break()
     }
 
     /// Whether the sphere touches a polygon or, with `centre_test`, has its centre in solid space.
     #[inline]
-    pub(crate) fn overlaps(&self, probe: &Touching, centre_test: bool) -> bool {
-        surely_found(probe).is_some()
-            || (probe.any() || centre_test) && self.overlaps_below(0, &probe.sphere, centre_test)
+    pub(crate) fn overlaps(&self, touching: &Touching, centre_test: bool) -> bool {
+        surely_found(touching).is_some() || self.overlaps_below(0, &touching.sphere, centre_test)
     }
 
     fn overlaps_below(&self, mut index: u32, sphere: &Sphere, mut centre_test: bool) -> bool {
@@ -273,4 +276,9 @@ impl Tree {
         }
         false
     }
+}
+
+#[inline(always)]
+fn stop_if(done: bool) -> ControlFlow<()> {
+    if done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }

@@ -6,7 +6,7 @@ use super::tree::Owner;
 use super::{Insert, Transition};
 use crate::cells::Layouts;
 use crate::ids::{CELL_SIDE, CellId, ObjectId};
-use crate::landblock::{Building, LandCell, Layout, Room};
+use crate::layout::{Building, LandCell, Layout, Room};
 use crate::profile::Kind;
 use crate::resolution::Surface;
 use crate::scene::Admission;
@@ -91,7 +91,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         self.trace(|t| Event::Tested(surface, t.mode(), answer));
         if answer != Answer::Clear {
             self.found.hit_environment |= !self.found.grounded;
-            self.blame(surface);
+            self.note_obstruction(surface);
         }
         answer
     }
@@ -100,9 +100,9 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
     /// comes within its radius of the cell.
     fn is_barred(&mut self, cell: CellId, house: ObjectId) -> bool {
         let profile = &self.mover.profile;
-        let let_off =
+        let exempt =
             !self.rules.barriers_always_checked && (self.work.admitted || cell == self.begin);
-        if profile.kind != Kind::Player || profile.ignores_barriers || let_off {
+        if profile.kind != Kind::Player || profile.ignores_barriers || exempt {
             return false;
         }
         match self.scene.scene.admission(house, profile.id) {
@@ -114,7 +114,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
             Admission::Refused | Admission::NoSuchHouse => {}
         }
         let surface = Surface::Barrier { cell, house };
-        self.work.objector = Some(surface);
+        self.work.obstruction = Some(surface);
         self.trace(|t| Event::Tested(surface, t.mode(), Answer::Blocked));
         true
     }

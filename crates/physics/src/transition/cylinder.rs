@@ -2,14 +2,14 @@
 
 use crate::Vec3;
 
-use super::objects::first_objection;
+use super::objects::first_not_clear;
 use super::{Insert, Transition};
 use crate::math::{Cylinder, EPSILON, Plane, flat_dot, unit};
 use crate::obstacle::Obstacle;
 use crate::trace::{Answer, Event, Feature};
 
 /// One cylinder of an obstacle, seen from the mover.
-struct Post<'o> {
+struct CylinderTest<'o> {
     cylinder: Cylinder,
     obstacle: &'o Obstacle,
     /// The axis and a centre meet within this horizontal distance.
@@ -18,7 +18,7 @@ struct Post<'o> {
     to_lower: Vec3,
 }
 
-impl Post<'_> {
+impl CylinderTest<'_> {
     /// Whether a sphere whose centre is `z` above the base is level with some of it.
     #[inline]
     fn spans(&self, z: f32, radius: f32) -> bool {
@@ -41,15 +41,15 @@ struct Approach {
 }
 
 impl<const TRACED: bool> Transition<'_, TRACED> {
-    pub(super) fn test_cylinders(&mut self, obstacle: &Obstacle, ghostly: bool) -> Answer {
-        first_objection(obstacle.cylinders(self.landblock()).enumerate().map(
+    pub(super) fn test_cylinders(&mut self, obstacle: &Obstacle, passable: bool) -> Answer {
+        first_not_clear(obstacle.cylinders(self.landblock()).enumerate().map(
             |(index, cylinder)| {
                 let reach = (cylinder.radius - EPSILON) + self.mover.radius();
                 let to_lower = self.check.centres[0] - cylinder.base;
-                let post = Post { cylinder, obstacle, reach, to_lower };
+                let test = CylinderTest { cylinder, obstacle, reach, to_lower };
                 let meets = |&i: &usize| {
                     let from_base = self.check.centres[i] - cylinder.base;
-                    !post.is_beside(from_base) && post.spans(from_base.z, self.mover.radius_of(i))
+                    !test.is_beside(from_base) && test.spans(from_base.z, self.mover.radius_of(i))
                 };
                 let Some(sphere) = (0..self.mover.sphere_count).find(meets) else {
                     return Answer::Clear;
@@ -58,24 +58,24 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
                     surface: obstacle.surface(),
                     feature: Feature::Cylinder(index),
                     normal: t
-                        .approach(&post, sphere, sphere)
+                        .approach(&test, sphere, sphere)
                         .map_or(Vec3::ZERO, |from| from.normal),
                 });
-                let answer = self.meet_post(&post, sphere, ghostly);
-                self.work.undisturbed = false;
+                let answer = self.meet_cylinder(&test, sphere, passable);
+                self.work.met_nothing = false;
                 answer
             },
         ))
     }
 
-    fn meet_post(&mut self, post: &Post, sphere: usize, ghostly: bool) -> Answer {
+    fn meet_cylinder(&mut self, test: &CylinderTest, sphere: usize, passable: bool) -> Answer {
         let work = &self.work;
-        if ghostly || work.insert == Insert::Placement || work.seeking_support && !work.probing {
+        if passable || work.insert == Insert::Placement || work.seeking_support && !work.probing {
             return Answer::Blocked;
         } else if work.probing {
-            return self.step_onto_post(post);
+            return self.step_onto_cylinder(test);
         } else if work.landing.is_some() {
-            return self.land_on_post(post);
+            return self.land_on_cylinder(test);
         }
         let (grounded, clipped) = (self.found.grounded, self.mover.is_path_clipped());
         if !grounded && clipped && sphere == 1 {
@@ -83,18 +83,18 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
         }
         // On the ground, ACE judges even the upper sphere's approach by where the lower one is.
         let now = if grounded { 0 } else { sphere };
-        let Some(approach) = self.approach(post, sphere, now) else { return Answer::Blocked };
-        let rise = (self.mover.radius() + post.cylinder.height) - post.to_lower.z;
+        let Some(approach) = self.approach(test, sphere, now) else { return Answer::Blocked };
+        let rise = (self.mover.radius() + test.cylinder.height) - test.to_lower.z;
         if grounded && (sphere == 1 || self.mover.step_up < rise) {
             self.slide(approach.normal, sphere)
         } else if grounded {
             // The normal is already in the landblock's axes, yet the game turns it again.
-            self.step_up(post.obstacle.position().rotation.rotate(approach.normal))
+            self.step_up(test.obstacle.position().rotation.rotate(approach.normal))
         } else if !clipped && sphere == 0 {
-            self.arm_landing(approach.normal);
+            self.begin_landing(approach.normal);
             Answer::Adjusted
         } else if self.mover.is_perfect_clip() {
-            self.stop_at_post(post, sphere, &approach)
+            self.stop_at_cylinder(test, sphere, &approach)
         } else {
             self.deflect(approach.normal);
             Answer::Blocked
@@ -102,51 +102,56 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
     }
 
     /// Compares where `sphere` was with where the sphere `now` is.
-    fn approach(&self, post: &Post, sphere: usize, now: usize) -> Option<Approach> {
-        let was = self.current.centres[sphere] - post.cylinder.base;
-        let climb = (self.check.centres[now] - post.cylinder.base).z - was.z;
-        if !post.is_beside(was) {
+    fn approach(&self, test: &CylinderTest, sphere: usize, now: usize) -> Option<Approach> {
+        let was = self.current.centres[sphere] - test.cylinder.base;
+        let climb = (self.check.centres[now] - test.cylinder.base).z - was.z;
+        if !test.is_beside(was) {
             let normal = if climb <= 0.0 { Vec3::Z } else { Vec3::NEG_Z };
             return Some(Approach { normal, definite: true });
         }
-        let definite = post.spans(was.z, self.mover.radius_of(sphere)) || climb.abs() <= EPSILON;
+        let definite = test.spans(was.z, self.mover.radius_of(sphere)) || climb.abs() <= EPSILON;
         Some(Approach { normal: unit(was.with_z(0.0))?, definite })
     }
 
-    fn step_onto_post(&mut self, post: &Post) -> Answer {
+    fn step_onto_cylinder(&mut self, test: &CylinderTest) -> Answer {
         let (depth, radius) =
             (self.work.probe_height * self.work.interpolation, self.mover.radius());
-        let lift = (post.cylinder.height + radius) - post.to_lower.z;
+        let lift = (test.cylinder.height + radius) - test.to_lower.z;
         let Some(left) = self.remaining_after(lift / depth).filter(|_| depth.abs() >= EPSILON)
         else {
             return Answer::Blocked;
         };
         let top = Plane { normal: Vec3::Z, d: -(self.check.centres[0].z + (lift - radius)) };
         // ACE leaves the plane's cell as it was.
-        let (surface, cell) = (post.obstacle.surface(), self.found.contact.cell);
+        let (surface, cell) = (test.obstacle.surface(), self.found.contact.cell);
         self.rest_on_round_shape(surface, top, cell, left, Vec3::new(0.0, 0.0, lift))
     }
 
-    fn land_on_post(&mut self, post: &Post) -> Answer {
+    fn land_on_cylinder(&mut self, test: &CylinderTest) -> Answer {
         let (back, radius) = (-self.travel(0), self.mover.radius());
         if back.z.abs() < EPSILON {
             return Answer::Blocked;
         }
-        let share = ((post.cylinder.height + radius) - post.to_lower.z) / back.z;
+        let share = ((test.cylinder.height + radius) - test.to_lower.z) / back.z;
         let by = back * share;
-        if post.is_beside(by + post.to_lower) {
+        if test.is_beside(by + test.to_lower) {
             return Answer::Clear;
         }
         let Some(left) = self.remaining_after(share) else { return Answer::Blocked };
         let top = Plane { normal: Vec3::Z, d: -((self.check.centres[0].z + by.z) - radius) };
-        self.rest_on_round_shape(post.obstacle.surface(), top, Some(self.check_cell()), left, by)
+        self.rest_on_round_shape(test.obstacle.surface(), top, Some(self.check_cell()), left, by)
     }
 
     /// Moves the mover back to the point of impact, measured from its lower sphere's last place.
-    fn stop_at_post(&mut self, post: &Post, sphere: usize, approach: &Approach) -> Answer {
+    fn stop_at_cylinder(
+        &mut self,
+        test: &CylinderTest,
+        sphere: usize,
+        approach: &Approach,
+    ) -> Answer {
         let (start, now) = (self.current.centres[0], self.check.centres[sphere]);
         let travel = self.crossing() + (now - start);
-        let impact = self.impact(post, travel, self.mover.radius_of(sphere), approach);
+        let impact = self.impact(test, travel, self.mover.radius_of(sphere), approach);
         let Some((time, normal)) = impact.filter(|(time, _)| (0.0..=1.0).contains(time)) else {
             return Answer::Blocked;
         };
@@ -156,16 +161,16 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
         Answer::Adjusted
     }
 
-    /// The share of `travel` after which the post is hit, and its normal there.
+    /// The share of `travel` after which the cylinder is hit, and its normal there.
     fn impact(
         &self,
-        post: &Post,
+        test: &CylinderTest,
         travel: Vec3,
         radius: f32,
         approach: &Approach,
     ) -> Option<(f32, Vec3)> {
-        let (start, base) = (self.current.centres[0], post.cylinder.base);
-        let (was, clearance) = (start - base, post.reach + EPSILON);
+        let (start, base) = (self.current.centres[0], test.cylinder.base);
+        let (was, clearance) = (start - base, test.reach + EPSILON);
         let (a, b) = (flat_dot(travel, travel), -flat_dot(travel, was));
         let outside = f64::from(flat_dot(was, was)) - f64::from(clearance * clearance);
         let radicand = f64::from(b * b) - outside * f64::from(a);
@@ -185,7 +190,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
         let (time, cap) = if travel.z > 0.0 {
             (-((height + radius) / travel.z), Vec3::NEG_Z)
         } else {
-            (((radius + post.cylinder.height) - height) / travel.z, Vec3::Z)
+            (((radius + test.cylinder.height) - height) / travel.z, Vec3::Z)
         };
         let at_cap = travel * time + was;
         if approach.definite {

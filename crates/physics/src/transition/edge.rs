@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use crate::Vec3;
 
 use super::insert::Round;
-use super::{Transition, Walkable};
+use super::{StoodOn, Transition};
 use crate::math::unit;
 use crate::resolution::Surface;
 use crate::trace::{Answer, Event};
@@ -14,7 +14,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
     /// Ground following has failed. What its probes left behind decides.
     pub(super) fn meet_edge(&mut self) -> Round {
         let contact = self.found.contact;
-        let too_steep = contact.valid && contact.plane.normal.z < self.stride().least_z;
+        let too_steep = contact.valid && contact.plane.normal.z < self.step_limits().least_z;
         let keeps_to_edges = self.found.on_walkable && self.mover.edge_slide;
         let walkable = self.work.walkable.take();
         if !keeps_to_edges || !too_steep && walkable.is_none() && contact.valid {
@@ -28,7 +28,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
             Some(ledge) => self.slide_and_back_out(|t| t.slide_along_ledge(&ledge)),
             None => self.look_back(),
         };
-        self.work.objector.get_or_insert(Surface::Edge);
+        self.work.obstruction.get_or_insert(Surface::Edge);
         self.trace(|_| Event::Edge(answer));
         if answer == Answer::Blocked { Break(answer) } else { Continue(answer) }
     }
@@ -47,12 +47,12 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
 
     /// Finds the edge that was crossed by probing for the polygon that the mover came from.
     fn look_back(&mut self) -> Answer {
-        let stride = self.stride();
+        let limits = self.step_limits();
         self.shift(self.current.centres[0] - self.check.centres[0]);
-        self.probe(self.mover.probe_plan(stride.down).0, stride.least_z);
+        self.probe(self.mover.probe_plan(limits.down).0, limits.least_z);
         self.back_out();
         let Some(ledge) = self.work.walkable.take() else { return Answer::Blocked };
-        self.slide_along_ledge(&Walkable { sphere: self.local_sphere(ledge.pose, 0), ..ledge })
+        self.slide_along_ledge(&StoodOn { sphere: self.local_sphere(ledge.pose, 0), ..ledge })
     }
 
     /// Follows the line where the steep plane meets the last ground.
@@ -66,7 +66,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
         Answer::Adjusted
     }
 
-    fn slide_along_ledge(&mut self, ledge: &Walkable) -> Answer {
+    fn slide_along_ledge(&mut self, ledge: &StoodOn) -> Answer {
         let Some(inward) = ledge.polygon.crossed_edge(ledge.sphere.centre, ledge.pose.up()) else {
             return Answer::Blocked;
         };

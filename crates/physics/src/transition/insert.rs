@@ -55,7 +55,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
                 self.step_up(graze.normal)
             };
             if answer != Answer::Clear {
-                self.blame(graze.surface);
+                self.note_obstruction(graze.surface);
             }
             return Continue(answer);
         }
@@ -124,13 +124,13 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
         }
         self.end_inspection();
         match containing {
-            Some(cell) => self.rehome(cell),
+            Some(cell) => self.enter_cell(cell),
             None => self.leave_all_cells(),
         }
     }
 
     #[inline]
-    fn rehome(&mut self, cell: CellId) -> Answer {
+    fn enter_cell(&mut self, cell: CellId) -> Answer {
         if !cell.is_room() && cell.landblock() != self.landblock() {
             self.shift(cell.offset_to(self.check_cell()));
         }

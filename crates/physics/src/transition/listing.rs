@@ -53,14 +53,14 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
 
     #[inline(always)]
     pub(super) fn begin_inspection(&mut self) {
-        self.work.undisturbed = !self.in_special_test();
+        self.work.met_nothing = !self.in_special_test();
     }
 
     /// Every cell has answered `Clear`.
     #[inline(always)]
     pub(super) fn end_inspection(&mut self) {
         if let Some(last) = &mut self.work.listed {
-            last.clear |= self.work.undisturbed;
+            last.clear |= self.work.met_nothing;
         }
     }
 
@@ -86,7 +86,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
             return false;
         }
         // A building in the home cell was tested under the old value.
-        self.work.undisturbed &= home.is_room() || touched_interior == self.work.touches_interior;
+        self.work.met_nothing &= home.is_room() || touched_interior == self.work.touches_interior;
         true
     }
 

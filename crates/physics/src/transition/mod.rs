@@ -4,7 +4,7 @@
 //! acceptable ([`insert`]) by testing the cells around it ([`cell`]). Shapes answer by refusing,
 //! sliding or lifting the mover ([`tree`], [`sphere`], [`cylinder`], [`terrain`]), and may start a
 //! step up, which tests the cells again ([`step`]). The sub-step is then accepted or undone
-//! ([`validate`]).
+//! ([`validate`]). What is known not to change an answer is left out ([`listing`], [`repeats`]).
 //!
 //! There is one copy of the state, and nested operations share it. Nothing is restored except where
 //! the game restores it: what a failed attempt leaves behind shows in results.
@@ -28,8 +28,8 @@ mod validate;
 
 use crate::Vec3;
 
-use self::mover::Arms;
 pub(crate) use self::mover::Mover;
+use self::mover::Offsets;
 use crate::body::Contact;
 use crate::cells::CellList;
 use crate::ids::{CellId, LandblockId, ObjectId};
@@ -38,7 +38,7 @@ use crate::position::Position;
 use crate::profile::State;
 use crate::resolution::{Surface, Unresolved};
 use crate::rules::Rules;
-use crate::scene::Cursor;
+use crate::scene::SceneCursor;
 use crate::shape::{Polygon, Pose};
 use crate::trace::{ContactSource, Event, Mode, Observer};
 
@@ -64,7 +64,7 @@ impl Scratch {
 
 /// One sweep or placement in progress. `TRACED` says whether it has an observer.
 pub(crate) struct Transition<'a, const TRACED: bool> {
-    scene: Cursor<'a>,
+    scene: SceneCursor<'a>,
     rules: &'a Rules,
     scratch: &'a mut Scratch,
     observer: Option<&'a mut dyn Observer>,
@@ -75,7 +75,7 @@ pub(crate) struct Transition<'a, const TRACED: bool> {
     check: Check,
     /// A single slot, not a stack.
     saved: Spot,
-    pub(crate) found: Findings,
+    pub(crate) found: Results,
     work: Work<'a>,
     /// Once set, every cell answers `Blocked`, and the transition ends at the next chance.
     fault: Option<Unresolved>,
@@ -100,17 +100,17 @@ struct Current {
 /// The place under test.
 struct Check {
     spot: Spot,
-    /// Carried along by additions, and not turned until the next reset. Trees use `arms` instead.
+    /// Carried along by additions, and not turned until the next reset. Trees use `offsets` instead.
     centres: [Vec3; 2],
     low_point: Vec3,
-    arms: Arms,
+    offsets: Offsets,
     /// Bounds the spheres horizontally, whichever way they are worked out.
     reach: f32,
 }
 
 /// What the transition has learnt.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Findings {
+pub(crate) struct Results {
     pub(crate) contact: Support,
     /// The contact as of the previous sub-step. Slides read its normal even when it is invalid.
     pub(crate) last_known: Support,
@@ -177,32 +177,32 @@ struct Work<'a> {
     interpolation: f32,
     /// Shapes take for ground only normals whose z is above this.
     allowance: f32,
-    walkable: Option<Walkable<'a>>,
+    walkable: Option<StoodOn<'a>>,
     graze: Option<Graze>,
     listed: Option<listing::Listed>,
     /// The listed cell that held the mover, when that was last looked for.
     containing: Option<CellId>,
     /// No shape has been met since the home cell's test began.
-    undisturbed: bool,
+    met_nothing: bool,
     touches_interior: bool,
     testing_building: bool,
     /// A house has let the mover in.
     admitted: bool,
     /// What last objected in this sub-step, and whether a collision normal was recorded in it.
-    objector: Option<Surface>,
+    obstruction: Option<Surface>,
     deflected: bool,
 }
 
 /// The tree polygon last stood on. Terrain and round shapes neither set nor forget it.
 #[derive(Clone, Copy)]
-struct Walkable<'a> {
+struct StoodOn<'a> {
     polygon: &'a Polygon,
     pose: &'a Pose,
     /// The lower sphere, in the tree's space.
     sphere: Sphere,
 }
 
-impl PartialEq for Walkable<'_> {
+impl PartialEq for StoodOn<'_> {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self.polygon, other.polygon)
             && std::ptr::eq(self.pose, other.pose)
@@ -223,7 +223,7 @@ struct Graze {
 impl<'a, const TRACED: bool> Transition<'a, TRACED> {
     #[inline(always)]
     pub(crate) fn new(
-        scene: Cursor<'a>,
+        scene: SceneCursor<'a>,
         rules: &'a Rules,
         scratch: &'a mut Scratch,
         observer: Option<&'a mut dyn Observer>,
@@ -233,9 +233,9 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         scratch.cells.clear();
         scratch.touched.clear();
         let spot = Spot { position, in_cell: true };
-        let arms = mover.arms(position.rotation);
-        let centres = arms.centres.map(|arm| position.origin + arm);
-        let low_point = position.origin + arms.low_point;
+        let offsets = mover.offsets(position.rotation);
+        let centres = offsets.centres.map(|offset| position.origin + offset);
+        let low_point = position.origin + offsets.low_point;
         Self {
             scene,
             rules,
@@ -244,9 +244,9 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
             mover,
             begin: position.cell,
             current: Current { spot, centres, lower_for_trees: centres[0] },
-            check: Check { spot, centres, low_point, arms, reach: arms.reach },
+            check: Check { spot, centres, low_point, offsets, reach: offsets.reach },
             saved: spot,
-            found: Findings::default(),
+            found: Results::default(),
             work: Work::default(),
             fault: None,
         }
@@ -309,11 +309,11 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
     #[inline]
     fn turn(&mut self, rotation: crate::Rotation) {
         self.check.spot.position.rotation = rotation;
-        if rotation != self.check.arms.rotation {
-            self.check.arms = self.mover.arms(rotation);
+        if rotation != self.check.offsets.rotation {
+            self.check.offsets = self.mover.offsets(rotation);
             self.work.listed = None;
-            if self.check.arms.reach > self.check.reach {
-                self.check.reach = self.check.arms.reach;
+            if self.check.offsets.reach > self.check.reach {
+                self.check.reach = self.check.offsets.reach;
             }
         }
     }
@@ -323,10 +323,10 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
     fn reset(&mut self, spot: Spot) {
         self.check.spot = spot;
         self.turn(spot.position.rotation);
-        let (origin, arms) = (spot.position.origin, &self.check.arms);
-        self.check.centres = arms.centres.map(|arm| origin + arm);
-        self.check.low_point = origin + arms.low_point;
-        self.check.reach = arms.reach;
+        let (origin, offsets) = (spot.position.origin, &self.check.offsets);
+        self.check.centres = offsets.centres.map(|offset| origin + offset);
+        self.check.low_point = origin + offsets.low_point;
+        self.check.reach = offsets.reach;
     }
 
     #[inline]
@@ -343,7 +343,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
     #[inline]
     fn accept(&mut self) {
         let spot = self.check.spot;
-        let centres = self.check.arms.centres.map(|arm| spot.position.origin + arm);
+        let centres = self.check.offsets.centres.map(|offset| spot.position.origin + offset);
         self.current = Current { spot, centres, lower_for_trees: centres[0] };
     }
 
@@ -368,9 +368,9 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
 
     /// Notes what objects to the check position, unless that is only a probe finding ground.
     #[inline]
-    fn blame(&mut self, surface: Surface) {
+    fn note_obstruction(&mut self, surface: Surface) {
         if !self.work.probing && !self.work.seeking_support {
-            self.work.objector = Some(surface);
+            self.work.obstruction = Some(surface);
         }
     }
 
@@ -393,7 +393,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
     }
 
     /// An airborne mover struck something: the next tests look for a place to land.
-    fn arm_landing(&mut self, normal: Vec3) {
+    fn begin_landing(&mut self, normal: Vec3) {
         self.save();
         self.work.landing = Some(normal);
         self.work.interpolation = 1.0;

@@ -29,7 +29,7 @@ pub(crate) struct Mover {
 
 /// The mover's spheres and low point as offsets from its origin, for one rotation.
 #[derive(Clone, Copy)]
-pub(super) struct Arms {
+pub(super) struct Offsets {
     pub(super) rotation: Rotation,
     pub(super) centres: [Vec3; 2],
     pub(super) low_point: Vec3,
@@ -130,7 +130,7 @@ impl Mover {
     }
 
     #[inline(always)]
-    pub(super) fn arms(&self, rotation: Rotation) -> Arms {
+    pub(super) fn offsets(&self, rotation: Rotation) -> Offsets {
         let [lower, upper] = self.spheres;
         // Round obstacles use the lower radius for both spheres.
         let radius = if upper.radius > lower.radius { upper.radius } else { lower.radius };
@@ -144,13 +144,13 @@ impl Mover {
                 ))
             };
             let [lower, upper, low_point] = [heights.xxxx(), heights.yyyy(), heights].map(on_axis);
-            return Arms { rotation, centres: [lower, upper], low_point, reach: radius };
+            return Offsets { rotation, centres: [lower, upper], low_point, reach: radius };
         }
         let centres = [rotation.rotate(lower.centre), rotation.rotate(upper.centre)];
         let low_point = rotation.rotate(lower.centre.with_z(lower.centre.z - lower.radius));
-        let reach = |arm: Vec3, radius: f32| arm.x.abs() + arm.y.abs() + radius;
+        let reach = |offset: Vec3, radius: f32| offset.x.abs() + offset.y.abs() + radius;
         let (a, b) = (reach(centres[0], radius), reach(centres[1], radius));
-        Arms { rotation, centres, low_point, reach: if a > b { a } else { b } }
+        Offsets { rotation, centres, low_point, reach: if a > b { a } else { b } }
     }
 
     /// How far each downward probe goes, and how many there are, to cover `height`. One longer than

@@ -1,10 +1,11 @@
 //! The objects shadowed in a cell: their order, who is exempt from whom, and what is recorded.
 
 use super::{Insert, Transition};
+use crate::footprint::MoverFootprint;
 use crate::ids::{CellId, ObjectId};
 use crate::obstacle::{Obstacle, Shape};
 use crate::profile::{Kind, Pk, Profile, State};
-use crate::shadow::{Probe, ShadowList};
+use crate::shadow::ShadowList;
 use crate::trace::{Answer, Event, Skip};
 
 impl<'a, const TRACED: bool> Transition<'a, TRACED> {
@@ -67,11 +68,11 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
     /// The ground within which an object can answer anything but `Clear`. It holds for a whole cell
     /// test, since a step up that succeeds only lifts the mover.
     #[inline(always)]
-    pub(super) fn footprint(&self, cell: CellId) -> Probe {
+    pub(super) fn footprint(&self, cell: CellId) -> MoverFootprint {
         if self.work.landing.is_some() && self.lands_on_distant_spheres() {
-            return Probe::EVERYWHERE;
+            return MoverFootprint::EVERYWHERE;
         }
-        Probe::around(
+        MoverFootprint::around(
             self.check.spot.position.origin - self.check_cell().offset_to(cell),
             self.check.reach,
         )
@@ -82,29 +83,29 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         let is_static = other.state.contains(State::STATIC);
         let is_ethereal = other.state.contains(State::ETHEREAL);
         // The two may pass through each other, so shapes are asked only whether they overlap.
-        let ghostly =
+        let passable =
             is_ethereal || self.mover.profile.state.contains(State::ETHEREAL) && !is_static;
-        if let Some(why) = self.exemption(other, ghostly) {
+        if let Some(why) = self.exemption(other, passable) {
             // This one exemption lasts only as long as the probe.
-            self.work.undisturbed &= why != Skip::Ethereal;
+            self.work.met_nothing &= why != Skip::Ethereal;
             self.trace(|_| Event::Skipped(obstacle.surface(), why));
             return Answer::Clear;
         }
         let answer = match obstacle.shape() {
-            Shape::Parts => self.test_parts(obstacle, ghostly),
-            Shape::Cylinders => self.test_cylinders(obstacle, ghostly),
-            Shape::Spheres => self.test_spheres(obstacle, ghostly),
+            Shape::Parts => self.test_parts(obstacle, passable),
+            Shape::Cylinders => self.test_cylinders(obstacle, passable),
+            Shape::Spheres => self.test_spheres(obstacle, passable),
         };
         if answer != Answer::Clear && !self.work.probing {
-            self.record_hit(other, ghostly);
+            self.record_hit(other, passable);
             let disregarded = is_ethereal
                 && self.work.insert == Insert::Placement
                 && !self.rules.ethereal_statics_block_placement;
-            if ghostly && !is_static || disregarded {
+            if passable && !is_static || disregarded {
                 self.trace(|_| Event::Skipped(obstacle.surface(), Skip::Ethereal));
                 return Answer::Clear;
             }
-            self.blame(obstacle.surface());
+            self.note_obstruction(obstacle.surface());
         }
         self.trace(|t| Event::Tested(obstacle.surface(), t.mode(), answer));
         answer
@@ -117,7 +118,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
     }
 
     #[inline]
-    fn exemption(&self, other: &Profile, ghostly: bool) -> Option<Skip> {
+    fn exemption(&self, other: &Profile, passable: bool) -> Option<Skip> {
         let own = &self.mover.profile;
         let is_missile = other.state.contains(State::MISSILE);
         if other.id == own.id && !(own.id == ObjectId::SCENERY && self.rules.scenery_blocks_sight) {
@@ -128,7 +129,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
             Some(Skip::Intangible)
         } else if self.mover.is_viewer() && other.kind.is_creature() {
             Some(Skip::CreatureToCamera)
-        } else if ghostly && self.work.probing {
+        } else if passable && self.work.probing {
             Some(Skip::Ethereal)
         } else if own.kind == Kind::Player
             && other.kind == Kind::Player
@@ -146,7 +147,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
         }
     }
 
-    fn record_hit(&mut self, other: &Profile, ghostly: bool) {
+    fn record_hit(&mut self, other: &Profile, passable: bool) {
         if other.state.contains(State::STATIC) {
             self.found.hit_environment |= !self.found.grounded;
             return;
@@ -155,7 +156,7 @@ impl<'a, const TRACED: bool> Transition<'a, TRACED> {
             self.scratch.touched.push((other.id, other.state));
         }
         // As in the game, this forgets the normal whatever set it.
-        if ghostly {
+        if passable {
             self.found.collision_normal = None;
         }
     }
@@ -168,6 +169,6 @@ fn collide(a: Pk, b: Pk) -> bool {
 
 /// The first answer other than `Clear`.
 #[inline]
-pub(super) fn first_objection(mut answers: impl Iterator<Item = Answer>) -> Answer {
+pub(super) fn first_not_clear(mut answers: impl Iterator<Item = Answer>) -> Answer {
     answers.find(|&answer| answer != Answer::Clear).unwrap_or(Answer::Clear)
 }

@@ -3,7 +3,7 @@
 use crate::Vec3;
 
 use super::sweep::ROUNDS;
-use super::{Findings, Insert, LANDING_Z, Transition};
+use super::{Insert, LANDING_Z, Results, Transition};
 use crate::math::{EPSILON, Rotation};
 use crate::resolution::{Surface, Unresolved};
 use crate::trace::{Answer, Event, Stage};
@@ -12,7 +12,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
     /// Returns whether the mover was placed. One that `may_slide` searches around for a free spot.
     pub(crate) fn place(&mut self, may_slide: bool) -> Result<bool, Unresolved> {
         let placed = self.leave_the_walls() && self.find_free_spot(may_slide) && self.settle();
-        self.found.hit = self.work.objector;
+        self.found.hit = self.work.obstruction;
         self.faults().map(|()| placed)
     }
 
@@ -20,7 +20,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
     pub(crate) fn obstruction(&mut self) -> Result<Option<Surface>, Unresolved> {
         self.work.insert = Insert::Placement;
         let blocked = self.insert(ROUNDS) != Answer::Clear;
-        self.faults().map(|()| self.work.objector.filter(|_| blocked))
+        self.faults().map(|()| self.work.obstruction.filter(|_| blocked))
     }
 
     /// Rooms and buildings push the mover out, and terrain lifts it.
@@ -76,7 +76,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
         if !good && may_slide && self.check.spot.in_cell {
             let forgets = self.rules.placement_forgets_failed_tries;
             if forgets {
-                self.found = Findings::default();
+                self.found = Results::default();
             }
             if forgets || self.mover.profile.target.is_none() {
                 self.scratch.touched.clear();

@@ -13,7 +13,7 @@ const CREEP: f32 = 0.04;
 const PROBE_ROUNDS: usize = 5;
 
 /// How far the mover steps, and onto what, given its footing.
-pub(super) struct Stride {
+pub(super) struct StepLimits {
     up: f32,
     pub(super) down: f32,
     /// The least z of a normal that it steps onto.
@@ -22,23 +22,23 @@ pub(super) struct Stride {
 
 impl<const TRACED: bool> Transition<'_, TRACED> {
     #[inline]
-    pub(super) fn stride(&self) -> Stride {
+    pub(super) fn step_limits(&self) -> StepLimits {
         if self.found.on_walkable {
-            Stride { up: self.mover.step_up, down: self.mover.step_down, least_z: WALKABLE_Z }
+            StepLimits { up: self.mover.step_up, down: self.mover.step_down, least_z: WALKABLE_Z }
         } else {
-            Stride { up: CREEP, down: CREEP, least_z: LANDING_Z }
+            StepLimits { up: CREEP, down: CREEP, least_z: LANDING_Z }
         }
     }
 
     /// Climbs the obstacle with this normal, or else slides along it. Every wall that a grounded
     /// mover meets is first tried as a step.
     pub(super) fn step_up(&mut self, normal: Vec3) -> Answer {
-        let stride = self.stride();
+        let limits = self.step_limits();
         self.drop_contact();
         self.work.stepping_up = true;
-        self.work.allowance = stride.least_z;
+        self.work.allowance = limits.least_z;
         self.save();
-        let climbed = self.probe(stride.up, stride.least_z);
+        let climbed = self.probe(limits.up, limits.least_z);
         self.work.stepping_up = false;
         self.work.walkable = None;
         if climbed {
@@ -52,8 +52,8 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
     /// this is how a walker finds its contact plane in every sub-step.
     #[inline]
     pub(super) fn follow_ground(&mut self) -> bool {
-        let stride = self.stride();
-        let found = self.step_down(stride.down, stride.least_z);
+        let limits = self.step_limits();
+        let found = self.step_down(limits.down, limits.least_z);
         if found {
             self.work.walkable = None;
         }

@@ -95,9 +95,9 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
             self.current.spot.position.rotation = end.rotation.normalized();
             self.list_cells();
         }
-        // A trace shows every sub-step, and so checks the skipping whenever it is compared with a move.
+        // Sub-steps that repeat are skipped. A trace shows them all, and so checks that.
         let all_alike = !TRACED && free_rotate && !self.mover.is_viewer();
-        let (mut k, mut checkpoint) = (0, None);
+        let (mut k, mut checkpoints) = (0, [None, None]);
         while k < steps.count {
             k += 1;
             let before = self.current.spot.position.origin;
@@ -121,7 +121,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
             if left > 0
                 && all_alike
                 && self.current.spot.position.origin == before
-                && let Some(cycle) = self.cycle(k, &mut checkpoint)
+                && let Some(cycle) = self.cycle(k, &mut checkpoints)
             {
                 k += left - left % cycle;
             }
@@ -137,7 +137,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
         self.found.sliding_normal = None;
         self.drop_contact();
         self.shift(offset);
-        (self.work.objector, self.work.deflected) = (None, false);
+        (self.work.obstruction, self.work.deflected) = (None, false);
         let answer = self.insert(ROUNDS);
         self.validate(answer);
     }

@@ -5,7 +5,7 @@ use crate::Vec3;
 use super::Transition;
 use crate::body::WALKABLE_Z;
 use crate::ids::{CELL_SIDE, CellId};
-use crate::landblock::{Layout, Square};
+use crate::layout::{Layout, Square};
 use crate::math::{EPSILON, Plane};
 use crate::resolution::Surface;
 use crate::survey::Water;
@@ -27,7 +27,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
             self.meet_terrain_as_viewer(plane, centre, surface)
         } else if layout.is_all_water() && !self.mover.is_missile() {
             // The open sea is a wall, at any height.
-            self.work.objector = Some(surface);
+            self.work.obstruction = Some(surface);
             Answer::Blocked
         } else {
             let foot = centre.with_z(centre.z - self.mover.radius());
@@ -60,7 +60,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
         if !probing && self.found.on_walkable && plane.normal.z < WALKABLE_Z {
             // ACE repeats `Adjusted` until its rounds run out, and so stops the walker dead. The
             // client lets ground following find the slope, and slides along its foot.
-            self.blame(surface);
+            self.note_obstruction(surface);
             let stops = sunk && !self.rules.slide_along_steep_terrain;
             return if stops { Answer::Adjusted } else { Answer::Clear };
         }
@@ -83,7 +83,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
     fn strike_terrain(&mut self, plane: &Plane, surface: Surface) {
         self.deflect(plane.normal);
         self.found.hit_environment = true;
-        self.blame(surface);
+        self.note_obstruction(surface);
     }
 
     /// Moves a camera along its line of travel until it only touches the plane.

@@ -13,7 +13,7 @@ impl<const TRACED: bool> Transition<'_, TRACED> {
     pub(super) fn validate(&mut self, answer: Answer) {
         let accepted = answer == Answer::Clear;
         if !accepted || self.work.deflected {
-            self.found.hit = self.work.objector.or(self.found.hit);
+            self.found.hit = self.work.obstruction.or(self.found.hit);
         }
         let progressed = if accepted { self.advance() } else { self.undo() };
         // A mover that has touched a wall keeps to its line for the rest of the sweep.

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::room::Walls;
+use crate::footprint::Footprint;
 use crate::ids::CellId;
 use crate::model::Model;
 use crate::position::Position;
 use crate::records::Entrance;
 use crate::resolution::Surface;
-use crate::shadow::Footprint;
 use crate::shape::{Pose, Tree};
 
 /// It is tested, and its rooms are found, only through the land cell under its origin.

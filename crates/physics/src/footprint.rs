@@ -16,7 +16,7 @@ pub(crate) struct Footprint(Vec4);
 
 /// A mover's rectangle, with each edge in the lane of the one that it must reach.
 #[derive(Clone, Copy)]
-pub(crate) struct Probe(Vec4);
+pub(crate) struct MoverFootprint(Vec4);
 
 /// Metres added all round: far more than the rounding of any exact test within [`FARTHEST`].
 const MARGIN: f32 = 0.02;
@@ -67,7 +67,7 @@ impl FromIterator<Footprint> for Footprint {
     }
 }
 
-impl Probe {
+impl MoverFootprint {
     /// Overlaps everything.
     pub(crate) const EVERYWHERE: Self = Self(Vec4::MAX);
 
@@ -88,7 +88,7 @@ mod tests {
     use super::*;
 
     fn overlap(a: (f32, f32, f32), b: (f32, f32, f32)) -> bool {
-        Probe::around(Vec3::new(a.0, a.1, 0.0), a.2)
+        MoverFootprint::around(Vec3::new(a.0, a.1, 0.0), a.2)
             .overlaps(Footprint::around(Vec3::new(b.0, b.1, 0.0), b.2))
     }
 
@@ -111,7 +111,7 @@ mod tests {
 
     #[test]
     fn everywhere_overlaps_even_nowhere() {
-        assert!(Probe::EVERYWHERE.overlaps(Footprint::NOWHERE));
-        assert!(!Probe::around(Vec3::ZERO, 500.0).overlaps(Footprint::NOWHERE));
+        assert!(MoverFootprint::EVERYWHERE.overlaps(Footprint::NOWHERE));
+        assert!(!MoverFootprint::around(Vec3::ZERO, 500.0).overlaps(Footprint::NOWHERE));
     }
 }

@@ -18,7 +18,7 @@ pub struct Square {
     heights: [f32; 4],
     /// A bit for each corner that is water, in the order of `heights`.
     wet: u8,
-    /// With the point scaled by the side, `(cut[0] + y) + cut[1] * x` is positive in the second triangle.
+    /// For a point scaled by the side, `(cut[0] + y) + cut[1] * x` is above 0 past the cut.
     cut: [f32; 2],
     /// Whether the cut runs from south-west to north-east.
     rising_cut: bool,

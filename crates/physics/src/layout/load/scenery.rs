@@ -4,10 +4,9 @@ use std::num::Wrapping;
 
 use crate::Vec3;
 
-use super::Layout;
-use super::layout::is_solid_model;
-use crate::atlas::Atlas;
+use super::{Assets, is_solid_model};
 use crate::ids::{CELL_SIDE, CellId, LANDBLOCK_SIDE};
+use crate::layout::Layout;
 use crate::math::{Frame, heading_of};
 use crate::model::Model;
 use crate::position::{Position, land_cell_under};
@@ -18,18 +17,18 @@ use crate::survey::{Static, StaticSource};
 pub(super) fn generate(
     layout: &Layout,
     terrain: &Terrain,
-    atlas: &Atlas,
+    assets: &dyn Assets,
 ) -> Vec<Result<Static, (CellId, Hole)>> {
     let mut found = Vec::new();
     for index in 0..81 {
         let vertex = Vertex::new(layout, index / 9, index % 9);
-        let Some(scene) = vertex.scene(terrain.words[index], atlas.source().region()) else {
+        let Some(scene) = vertex.scene(terrain.words[index], assets.source().region()) else {
             continue;
         };
-        match atlas.scene(scene) {
+        match assets.scene(scene) {
             Ok(recipes) => found.extend(recipes.iter().zip(0..).filter_map(|(recipe, k)| {
                 let object = vertex.scatter(recipe, k, layout, terrain)?;
-                keep_if_it_fits(object, atlas).transpose()
+                keep_if_it_fits(object, assets).transpose()
             })),
             Err(hole) => found.extend(vertex.cells(layout).map(|cell| Err((cell, hole.clone())))),
         }
@@ -196,11 +195,11 @@ fn on_road(terrain: &Terrain, x: f32, y: f32) -> bool {
 }
 
 /// Scenery is kept inside its landblock, judged at scale 1.
-fn keep_if_it_fits(object: Static, atlas: &Atlas) -> Result<Option<Static>, (CellId, Hole)> {
+fn keep_if_it_fits(object: Static, assets: &dyn Assets) -> Result<Option<Static>, (CellId, Hole)> {
     if !is_solid_model(object.model) {
         return Ok(Some(object));
     }
-    let model = atlas.model(object.model, None).map_err(|hole| (object.position.cell, hole))?;
+    let model = assets.static_model(object.model).map_err(|hole| (object.position.cell, hole))?;
     Ok(fits(&model, &object.position.frame()).then_some(object))
 }
 

@@ -1,24 +1,10 @@
 //! A landblock's fixed geometry. It is immutable, and shared by every world and instance.
 
-mod building;
-mod layout;
-mod planes;
-mod room;
-mod scenery;
-mod terrain;
-
 use std::sync::Arc;
 
-pub use building::Building;
-pub use layout::Layout;
-pub(crate) use layout::{Fixture, LandCell};
-pub use room::Room;
-pub(crate) use room::{Beyond, Portal, RoomShape};
-pub use terrain::Square;
-
-use crate::atlas::Atlas;
 use crate::cells::{self, CellList, NotLoaded};
 use crate::ids::{CELL_SIDE, CellId, LANDBLOCK_SIDE, LandblockId};
+use crate::layout::{Layout, StaticObstacle};
 use crate::obstacle::Obstacle;
 use crate::rules::Rules;
 use crate::shadow::ShadowList;
@@ -34,24 +20,26 @@ pub struct Landblock {
     shadows: Vec<ShadowList<Arc<Obstacle>>>,
 }
 
+type LayoutOf<'a> = dyn Fn(LandblockId) -> Arc<Layout> + 'a;
+
 impl Landblock {
-    pub(crate) fn new(atlas: &Atlas, id: LandblockId, rules: &Rules) -> Self {
-        let around = Surroundings { atlas, rules, centre: id, layouts: Default::default() };
+    pub(crate) fn new(id: LandblockId, rules: &Rules, layout_of: &LayoutOf) -> Self {
+        let around = Surroundings { layout_of, centre: id, layouts: Default::default() };
         let mut shadows = Vec::<ShadowList<_>>::new();
         let mut list = CellList::default();
         let layouts = [id].into_iter().chain(id.neighbours()).filter_map(|id| around.get(id));
-        for fixture in layouts.flat_map(Layout::fixtures).filter(|f| f.may_reach(id)) {
+        for object in layouts.flat_map(Layout::static_obstacles).filter(|f| f.may_reach(id)) {
             // An object that reaches beyond the surroundings keeps the cells found within them.
-            let _ = cells::of_static(&mut list, &mut &around, &fixture.obstacle, 1.0, rules);
-            let footprint = fixture.obstacle.footprint(id);
+            let _ = cells::of_static(&mut list, &mut &around, &object.obstacle, 1.0, rules);
+            let footprint = object.obstacle.footprint(id);
             for cell in list.cells().filter(|cell| cell.landblock() == id) {
                 shadows.resize_with(shadows.len().max(cell.slot() + 1), ShadowList::default);
-                shadows[cell.slot()].push(Arc::clone(&fixture.obstacle), footprint);
+                shadows[cell.slot()].push(Arc::clone(&object.obstacle), footprint);
             }
         }
         shadows.iter_mut().for_each(ShadowList::shrink_to_fit);
         shadows.shrink_to_fit();
-        Self { layout: atlas.layout_under(id, rules), shadows }
+        Self { layout: layout_of(id), shadows }
     }
 
     /// Its terrain, buildings and rooms.
@@ -72,7 +60,7 @@ impl Landblock {
     }
 }
 
-impl Fixture {
+impl StaticObstacle {
     /// Whether it could be shadowed in `landblock`: a generous bound that saves registering all of
     /// eight neighbours' objects.
     fn may_reach(&self, landblock: LandblockId) -> bool {
@@ -86,8 +74,7 @@ impl Fixture {
 
 /// The 5 × 5 layouts around a landblock, each fetched when first asked for.
 struct Surroundings<'a> {
-    atlas: &'a Atlas,
-    rules: &'a Rules,
+    layout_of: &'a LayoutOf<'a>,
     centre: LandblockId,
     layouts: [[std::cell::OnceCell<Arc<Layout>>; 5]; 5],
 }
@@ -96,7 +83,7 @@ impl Surroundings<'_> {
     fn get(&self, id: LandblockId) -> Option<&Layout> {
         let column = self.layouts.get(usize::try_from(id.x() - self.centre.x() + 2).ok()?)?;
         let layout = column.get(usize::try_from(id.y() - self.centre.y() + 2).ok()?)?;
-        Some(layout.get_or_init(|| self.atlas.layout_under(id, self.rules)))
+        Some(layout.get_or_init(|| (self.layout_of)(id)))
     }
 }
 

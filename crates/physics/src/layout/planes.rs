@@ -35,8 +35,10 @@ impl Planes {
     /// A bit for each of four planes that some sphere, grown by `margin`, may not be wholly above.
     #[inline(always)]
     fn near<const N: usize>(&self, four: &FourPlanes, spheres: &[Sphere; N], margin: f32) -> u32 {
-        let gaps = spheres.iter().map(|sphere| four.distances(sphere.centre) - sphere.radius);
-        let least = gaps.reduce(Vec4::min).unwrap_or(Vec4::MAX);
+        let mut least = Vec4::MAX;
+        for sphere in spheres {
+            least = least.min(four.distances(sphere.centre) - sphere.radius);
+        }
         (!least.cmpgt(Vec4::splat(margin + self.doubt))).bitmask()
     }
 
@@ -74,8 +76,11 @@ impl Planes {
         spheres: &[Sphere; N],
         margin: f32,
     ) -> bool {
-        let tops = spheres.iter().map(|sphere| self.first.distances(sphere.centre) + sphere.radius);
-        tops.reduce(Vec4::max).is_some_and(|top| top.cmplt(Vec4::splat(-margin - self.doubt)).any())
+        let mut top = Vec4::MIN;
+        for sphere in spheres {
+            top = top.max(self.first.distances(sphere.centre) + sphere.radius);
+        }
+        top.cmplt(Vec4::splat(-margin - self.doubt)).any()
     }
 
     /// Whether the least distance is above `threshold`, or `None` if it is too close to say.
