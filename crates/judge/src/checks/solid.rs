@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_4;
 
-use footfall_physics::{Body, Position, Surface, Unresolved, Vec3, WALKABLE_Z};
+use footfall_physics::{Body, CellId, Position, Surface, Unresolved, Vec3, WALKABLE_Z};
 
 use crate::findings::{Finding, describe};
 use crate::geometry::cells;
@@ -62,12 +62,15 @@ pub(crate) fn check_or_enter(
         Err(finding) => return Ok(Err(finding)),
     };
     match finding.blocked_by {
-        Some(Surface::Object(id)) if entrance(probe, at, from)?.is_some() => {
-            probe.view.occupied.push(id);
-            check_or_enter(probe, at, from, tolerances)
-        }
-        Some(Surface::Scenery { .. }) => {
-            Ok(entrance(probe, at, from)?.map(|at| (at, Fit::Clear)).ok_or(finding))
+        Some(Surface::Object(id)) => match probe.object_near(id, at) {
+            Some(object) if entrance(probe, at, from, object.position().cell)?.is_some() => {
+                probe.view.occupied.push(id);
+                check_or_enter(probe, at, from, tolerances)
+            }
+            _ => Ok(Err(finding)),
+        },
+        Some(Surface::Scenery { cell, .. }) => {
+            Ok(entrance(probe, at, from, cell)?.map(|at| (at, Fit::Clear)).ok_or(finding))
         }
         Some(Surface::Terrain(_)) => match out_of_cliff(probe, at)? {
             Some(outside) => Ok(check(probe, &outside, tolerances)?
@@ -88,12 +91,14 @@ fn out_of_cliff(probe: &mut Probe, at: &Position) -> Result<Option<Position>, Un
     Ok(outwards.and_then(|outwards| at.offset(outwards * probe.shapes.radius).outdoors()))
 }
 
-/// A free spot from which the body itself can go straight to a point inside a solid, the nearer to
-/// `from` the better.
+/// A free spot from which the body itself can go straight to a point inside the solid that stands in
+/// `home`, the nearer to `from` the better. Only ACE lets a body in from the next landblock, and no
+/// client does.
 fn entrance(
     probe: &mut Probe,
     at: &Position,
     from: &Position,
+    home: CellId,
 ) -> Result<Option<Position>, Unresolved> {
     const METRES: [f32; 4] = [1.0, 2.0, 4.0, 8.0];
     const EIGHTHS_OF_A_TURN: [f32; 8] = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0, 4.0];
@@ -103,7 +108,9 @@ fn entrance(
     {
         let away = back.rotate_z(eighths * FRAC_PI_4) * metres;
         let Some(start) = cells::locate_near(probe, &at.offset(away))? else { continue };
-        if probe.obstruction(Build::Own, &start)?.is_some() {
+        let is_shadowed_as_by_a_client =
+            probe.rules.shadows_cross_landblocks || start.cell.landblock() == home.landblock();
+        if !is_shadowed_as_by_a_client || probe.obstruction(Build::Own, &start)?.is_some() {
             continue;
         }
         let end = probe.push(Build::Own, &Body::at(start), -away)?.body.position;

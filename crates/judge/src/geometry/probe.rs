@@ -1,8 +1,8 @@
 //! Trying moves with the copies of a player's body, and counting them.
 
 use footfall_physics::{
-    Actor, Body, Kind, LANDBLOCK_SIDE, LandblockId, Layout, Obstacle, Pipeline, Position, Profile,
-    Resolution, Rules, Scratch, State, Surface, Unresolved, Vec3,
+    Actor, Body, Kind, LANDBLOCK_SIDE, LandblockId, Layout, ObjectId, Obstacle, Pipeline, Position,
+    Profile, Resolution, Rules, Scratch, State, Surface, Unresolved, Vec3,
 };
 
 use super::shapes::{Build, Shapes};
@@ -208,15 +208,19 @@ impl<'a> Probe<'a> {
         Ok(is_in_object)
     }
 
+    /// A spawned object of the landblock of `at`, or of one beside it.
+    pub(crate) fn object_near(&self, id: ObjectId, at: &Position) -> Option<&'a Obstacle> {
+        let home = at.cell.landblock();
+        let mut blocks = std::iter::once(home).chain(home.neighbours());
+        blocks.find_map(|near| self.view.surroundings.block(near)?.registry.get(id))
+    }
+
     /// How a reason names a surface, if it is a door near `at` or a barrier.
     pub(crate) fn door_name(&self, surface: Surface, at: &Position) -> Option<String> {
         match surface {
             Surface::Object(id) => {
-                let home = at.cell.landblock();
-                let mut blocks = std::iter::once(home).chain(home.neighbours());
-                let object =
-                    blocks.find_map(|near| self.view.surroundings.block(near)?.registry.get(id))?;
-                (object.profile().kind == Kind::Door).then(|| format!("closed door {id}"))
+                let is_door = self.object_near(id, at)?.profile().kind == Kind::Door;
+                is_door.then(|| format!("closed door {id}"))
             }
             Surface::Barrier { house, .. } => Some(format!("the barrier of house {house}")),
             _ => None,

@@ -1,8 +1,11 @@
 //! The `solid` check: a point lies in its cell, and in nothing solid.
 
+use std::sync::Arc;
+
 use footfall_builder::{Ground, HOME, House, Landscape, frame, models, outdoors};
-use footfall_physics::{Kind, Position};
-use footfall_world::players::{Check, Report};
+use footfall_physics::{Kind, Position, Rules};
+use footfall_world::players::{Check, Notice, Report};
+use footfall_world::{Limits, Universe};
 
 use crate::test_world::*;
 
@@ -57,4 +60,15 @@ fn a_scaled_object_may_be_entered_where_it_reaches_beyond_its_shadow() {
     table.object.profile.scale = 6.0;
     let mut world = TestWorld::furnished(Landscape::flat(), [29.0, 20.0, 0.0], vec![table]);
     assert_accepted(&world.stand(1.0, [23.9, 20.0, 0.0]));
+}
+
+#[test]
+fn a_block_on_a_border_is_solid_though_ace_lets_a_body_in_from_beyond() {
+    let land = Arc::new(Landscape::flat().block([-2.5, 17.0, 0.0], [4.0, 23.0, 4.0]));
+    let universe = Universe::new(land.clone(), Limits::default());
+    let mut world = TestWorld { land, ..TestWorld::under(Rules::ACE, &universe) };
+    world.run(Notice::MIRRORED);
+    world.teleport([8.0, 20.0, 0.0], 0);
+    world.run(Notice::Limits { id: PLAYER, limits: LIMITS });
+    assert_rejected(&world.stand(60.0, [1.0, 20.0, 0.0]), Check::Solid);
 }

@@ -81,8 +81,12 @@ impl TestWorld {
 
     /// The same in any universe. The helpers that take a point are then of no use.
     pub(crate) fn on(universe: &Universe) -> Self {
+        Self::under(Rules::RETAIL, universe)
+    }
+
+    pub(crate) fn under(rules: Rules, universe: &Universe) -> Self {
         let _ = universe.drop_world("test");
-        let session = Session::new(universe.create_world("test", Rules::RETAIL).unwrap());
+        let session = Session::new(universe.create_world("test", rules).unwrap());
         Self {
             land: Arc::new(Landscape::empty()),
             session,
