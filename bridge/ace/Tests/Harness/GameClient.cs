@@ -89,6 +89,16 @@ internal sealed class GameClient
         }
     }
 
+    /// <summary>Reports nothing, but is heard from, as a client is that stands still on a good link.</summary>
+    public void Stand(double seconds)
+    {
+        for (var stood = 0.0; stood < seconds; stood += StrideSeconds)
+        {
+            Player.Session.Network.Receive();
+            Host.Run(StrideSeconds);
+        }
+    }
+
     public void WarpTo(Position to)
     {
         At = to;

@@ -45,7 +45,7 @@ internal sealed class Scene : IDisposable
     /// <summary>Walks from outside the vault to well inside it, unless pulled back, and waits for the verdicts.</summary>
     public static void WalkIntoVault(GameClient client)
     {
-        Host.Run(Service.DoorGraceSeconds);
+        client.Stand(Service.DoorGraceSeconds + Service.LagSeconds);
         client.Walk(6);
         Host.Settle();
     }

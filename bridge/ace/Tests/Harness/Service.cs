@@ -1,5 +1,6 @@
 using System.Collections.Concurrent;
 using System.Diagnostics;
+using System.Globalization;
 using System.Text.RegularExpressions;
 using Footfall.V1;
 
@@ -9,7 +10,7 @@ namespace Footfall.Tests;
 internal sealed partial class Service : IDisposable
 {
     /// <summary>A door blocks only once it has been solid for longer than lag explains. To keep tests short, little lag is allowed.</summary>
-    public const double DoorGraceSeconds = 0.5;
+    public const double DoorGraceSeconds = 1.6, LagSeconds = 0.25;
 
     private readonly string[] _arguments;
     private readonly ConcurrentQueue<string> _log = new();
@@ -37,7 +38,7 @@ internal sealed partial class Service : IDisposable
     {
         string[] arguments = ["serve", "--listen", $"127.0.0.1:{Port}", "--http", "127.0.0.1:0", .. _arguments];
         var start = new ProcessStartInfo(Assert.Variable("FOOTFALL"), arguments) { RedirectStandardError = true };
-        start.Environment["FOOTFALL_JUDGE__TOLERANCES__LAG"] = "0.25";
+        start.Environment["FOOTFALL_JUDGE__TOLERANCES__LAG"] = LagSeconds.ToString(CultureInfo.InvariantCulture);
         start.Environment["FOOTFALL_JUDGE__TOLERANCES__DOOR_DELAY"] = "0.1";
         var listening = new TaskCompletionSource<int>();
         _process = new Process { StartInfo = start };
