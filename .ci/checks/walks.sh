@@ -7,7 +7,7 @@ set -euo pipefail
 source .ci/server.sh
 
 # Cargo runs a test from its crate's folder.
-SHARED=$(realpath "$SHARED") cargo test --locked --workspace --test simulation -- \
+SHARED=$(realpath "$SHARED") cargo test --locked --workspace --test trips -- \
     --ignored --nocapture
 
 "$FOOTFALL" replay examples/walk.jsonl --answers "$work/local" >/dev/null

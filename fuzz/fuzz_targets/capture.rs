@@ -7,8 +7,8 @@ use std::sync::{Arc, LazyLock};
 
 use footfall_builder::Landscape;
 use footfall_capture::{Entry, Line, Reader, Score, refusal_json, request_line, result_json};
+use footfall_engine::host::{Limits, Session, Universe};
 use footfall_physics::RuleSet;
-use footfall_world::{Limits, Session, Universe};
 use libfuzzer_sys::fuzz_target;
 
 const STORED: &str = include_str!("../../crates/capture/tests/capture/format-1.jsonl");

@@ -5,12 +5,15 @@
 use std::sync::{Arc, LazyLock};
 
 use footfall_builder::{builtin, models};
+use footfall_engine::host::{
+    Command, Limits, Object, PlayerLimits, PlayerReport, QueryCamera, QueryCells, QueryGround,
+    QueryMove, QueryPlace, QuerySight, QueryStatics, QueryStep, QuerySweep, QueryWalk, Report,
+    Request, Session, Spawn, Teleport, Universe, Update,
+};
 use footfall_physics::{
     Body, Kind, ObjectId, Placement, Position, Profile, RuleSet, State, SweepMode, Vec3,
 };
 use footfall_wire::{ToProto, pb};
-use footfall_world::players::{Claim, Notice, PlayerLimits, Report, Teleport};
-use footfall_world::{Command, Limits, Object, Query, Request, Session, Spawn, Universe, Update};
 use libfuzzer_sys::fuzz_target;
 use prost::Message;
 
@@ -54,9 +57,9 @@ fn scene(at: Position) -> [Command; 6] {
         Spawn { object: door, at: Body::at(builtin::doors()[0].position) }.into(),
         Spawn { object: creature(), at: Body::at(at) }.into(),
         Command::Place { id: CREATURE, placement: Box::new(Placement::near(at)) },
-        Notice::MIRRORED.into(),
-        Notice::Teleport { id: PLAYER, teleport: Teleport::to(at), object: None }.into(),
-        Notice::Limits { id: PLAYER, limits }.into(),
+        Command::MIRRORED,
+        Command::Teleport { id: PLAYER, teleport: Teleport::to(at), object: None },
+        Command::SetLimits { id: PLAYER, limits },
     ]
 }
 
@@ -71,17 +74,17 @@ fn actions(at: Position) -> Vec<pb::command::Action> {
         Command::LoadLandblock { landblock, objects, replace: true },
         Command::UnloadLandblock(landblock),
         Update { id, at: Some(from), scale: Some(2.0), ..Update::default() }.into(),
-        Claim { id: PLAYER, report: Report::standing(to), explain: false }.into(),
-        Query::Move { object: creature(), from, to }.into(),
-        Query::Step { object: creature(), from, dt: 0.1 }.into(),
-        Query::Place { object: creature(), placement: Placement::near(to) }.into(),
-        Query::Sweep { from: at, to, radius: 0.3, mode: SweepMode::default() }.into(),
-        Query::Camera { from: at, to, viewer: Some(id) }.into(),
-        Query::LineOfSight { looker: id, target: PLAYER }.into(),
-        Query::Cells { object: creature(), at }.into(),
-        Query::Ground { landblock, point: [50.0, 60.0] }.into(),
-        Query::Statics { landblock }.into(),
-        Query::Walk { object: creature(), from, to, speed: 4.0 }.into(),
+        PlayerReport { id: PLAYER, report: Report::standing(to), explain: false }.into(),
+        QueryMove { object: creature(), from, to }.into(),
+        QueryStep { object: creature(), from, dt: 0.1 }.into(),
+        QueryPlace { object: creature(), placement: Placement::near(to) }.into(),
+        QuerySweep { from: at, to, radius: 0.3, mode: SweepMode::default() }.into(),
+        QueryCamera { from: at, to, viewer: Some(id) }.into(),
+        QuerySight { looker: id, target: PLAYER }.into(),
+        QueryCells { object: creature(), at }.into(),
+        QueryGround { landblock, point: [50.0, 60.0] }.into(),
+        QueryStatics { landblock }.into(),
+        QueryWalk { object: creature(), from, to, speed: 4.0 }.into(),
     ];
     let orders = [
         pb::order::What::Launch(pb::Launch { velocity: velocity.as_ref().map(ToProto::to_proto) }),

@@ -7,9 +7,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use footfall_capture::{Line, Reader};
+use footfall_engine::host::{Command, Execution, Reply, Request, Session, Universe};
 use footfall_physics::RuleSet;
-use footfall_world::players::{Heard, Notice};
-use footfall_world::{Command, Reply, Request, Session, Universe};
 
 /// A report counts at the least of this many times, which leaves out what else the machine did.
 const PASSES: usize = 3;
@@ -51,17 +50,17 @@ fn main() -> Result<()> {
 
 fn pass(universe: &Universe, requests: &[Request]) -> Result<Vec<Cost>> {
     let mut session = Session::new(universe.create_world("reports", RuleSet::Ace)?);
-    session.execute(&Command::from(Notice::MIRRORED).into())?;
+    session.execute(&Command::MIRRORED.into())?;
     let mut costs = Vec::new();
     for request in requests {
         let began = Instant::now();
         let heard = session.execute_quickly(request)?;
-        let (at_once, deferred) = (began.elapsed(), matches!(heard, Heard::Search(_)));
+        let (at_once, deferred) = (began.elapsed(), matches!(heard, Execution::Search(_)));
         let reply = match heard {
-            Heard::Answered(reply) => reply,
-            Heard::Search(search) => search.finish(&mut session)?,
+            Execution::Answered(reply) => reply,
+            Execution::Search(search) => session.finish(search)?,
         };
-        if let Reply::Judged(judgement) = reply {
+        if let Reply::Judgement(judgement) = reply {
             costs.push(Cost { at_once, whole: began.elapsed(), work: judgement.work, deferred });
         }
     }

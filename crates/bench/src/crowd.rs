@@ -4,11 +4,13 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use footfall_engine::host::{
+    Command, InstanceId, Object, QueryGround, QueryPlace, Reply, Request, Session, Spawn, World,
+};
 use footfall_physics::{
     Body, Kind, LANDBLOCK_SIDE, LandblockId, ModelId, ObjectId, Outcome, Placement, Position,
     Profile, Rotation, State, Vec3,
 };
-use footfall_world::{Command, InstanceId, Object, Query, Reply, Request, Session, Spawn, World};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -75,14 +77,14 @@ impl Crowd {
             self.random.random_range(-self.half_side..self.half_side) + LANDBLOCK_SIDE / 2.0
         });
         let Reply::Ground(Some(ground)) =
-            self.execute(Query::Ground { landblock, point: [x, y] }.into())?
+            self.execute(QueryGround { landblock, point: [x, y] }.into())?
         else {
             return Ok(None);
         };
         let placement =
             Placement::exactly(Position::new(ground.cell, Vec3::new(x, y, ground.height)));
-        Ok(match self.execute(Query::Place { object: object.clone(), placement }.into())? {
-            Reply::Resolved(placed)
+        Ok(match self.execute(QueryPlace { object: object.clone(), placement }.into())? {
+            Reply::Resolution(placed)
                 if placed.outcome == Outcome::Ok && placed.body.on_walkable() =>
             {
                 Some(placed.body)
@@ -115,7 +117,7 @@ impl Crowd {
             let to = Position { rotation: creature.facing, ..creature.at.offset(creature.stride) };
             let command = Command::Move { id: creature.id, to, velocity: None };
             match &self.session.execute(&Request { instance: self.instance, ..command.into() })? {
-                Reply::Resolved(moved) => creature.at = moved.body.position,
+                Reply::Resolution(moved) => creature.at = moved.body.position,
                 other => bail!("a move was answered with {other:?}"),
             }
         }

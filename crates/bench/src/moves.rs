@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use footfall_capture::{Header, Line, Reader};
+use footfall_engine::host::{Command, InstanceId, QueryMove, Request, Session, Universe};
 use footfall_physics::{
     Actor, Body, LandblockId, Model, Pipeline, Position, Profile, RuleSet, Rules, Scene, Scratch,
     Unresolved,
 };
-use footfall_world::{Command, InstanceId, Query, Request, Session, Universe};
 
 /// A capture's moves, parsed and checked, with the changes to the world between them.
 pub struct Moves {
@@ -119,13 +119,13 @@ impl Moves {
     }
 
     fn add(&mut self, session: &mut Session, request: Request) -> Result<()> {
-        let Command::Query(query) = &request.command else {
-            if session.execute(&request).is_ok() {
+        let Command::QueryMove(query) = &request.command else {
+            if !request.command.is_read_only() && session.execute(&request).is_ok() {
                 self.segments.push(Segment::Change(request));
             }
             return Ok(());
         };
-        let Query::Move { object, from, to } = &**query else { return Ok(()) };
+        let QueryMove { object, from, to } = &**query;
         if session.execute(&request).is_err() {
             self.refused += 1;
             return Ok(());
@@ -190,15 +190,17 @@ impl Moves {
                 Segment::Change(request) => drop(session.execute(request)?),
                 Segment::Run { instance, landblocks, moves } => {
                     pass.moves += moves.len();
-                    // The first pass learns which landblocks to lock, so later ones never start over.
-                    pass.time += session.with_scene(*instance, &landblocks.clone(), |scene| {
+                    // The first pass learns which landblocks to copy, so later ones never start over.
+                    pass.time += loop {
+                        let scene = session.snapshot(*instance, landblocks)?;
+                        landblocks.iter().for_each(|&id| _ = scene.block(id));
                         let mut timed = Ok(Duration::ZERO);
-                        around(&mut || timed = time(scene, &rules, &mut self.scratch, moves));
-                        if let Err(Unresolved::Needs(id)) = timed {
-                            landblocks.push(id);
+                        around(&mut || timed = time(&scene, &rules, &mut self.scratch, moves));
+                        match timed {
+                            Err(Unresolved::Needs(id)) => landblocks.push(id),
+                            timed => break timed?,
                         }
-                        timed
-                    })?;
+                    };
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! One line of a capture.
 
+use footfall_engine::host::{Reply, Request};
 use footfall_physics::RuleSet;
-use footfall_world::{Reply, Request};
 
 use crate::json::{Fault, Fields, Out, Record, record};
 use crate::ops::{read_command, write_command};

@@ -1,13 +1,18 @@
 //! Each command's `op` and fields, in both directions.
 
+use footfall_engine::host::{
+    Command, Order, PlayerReport, QueryCamera, QueryCells, QueryGround, QueryMove, QueryPlace,
+    QuerySight, QueryStatics, QueryStep, QuerySweep, QueryWalk, RUN_SPEED, Spawn, TICK_SECONDS,
+    Update,
+};
 use footfall_physics::Placement;
-use footfall_world::{Command, Order, Query, RUN_SPEED, Spawn, TICK_SECONDS, Update};
 
 use crate::json::{Fault, Fields, Out, Record, brief};
 use crate::values::{Destination, Hex};
 
 pub(crate) fn read_command(op: &str, line: &Fields) -> Result<Command, Fault> {
     let id = || line.required("id");
+    let object = || line.required("object");
     let to = || line.required("to").map(|Destination(to)| to);
     Ok(match op {
         "spawn" => Command::Spawn {
@@ -38,10 +43,55 @@ pub(crate) fn read_command(op: &str, line: &Fields) -> Result<Command, Fault> {
         "order" => Order::read(line)?.to(id()?),
         "tick" => Command::Tick { dt: line.or("dt", TICK_SECONDS)?, count: line.or("count", 1)? },
         "restore" => Command::Restore(Box::new(Record::read(line)?)),
-        _ => match crate::players::read_command(op, line)? {
-            Some(command) => command,
-            None => read_query(op, line)?.into(),
+        "report" => PlayerReport { id: id()?, report: Record::read(line)?, explain: false }.into(),
+        "teleport" => Command::Teleport {
+            id: id()?,
+            teleport: Record::read(line)?,
+            object: line.optional("object")?.map(Box::new),
         },
+        "limits" => Command::SetLimits { id: id()?, limits: Record::read(line)? },
+        "set_mirror" => Command::SetMirror {
+            finished: line.or_default("finished")?,
+            loaded_only: line.or_default("loaded_only")?,
+        },
+        "set_policy" => Command::SetPolicy(Box::new(Record::read(line)?)),
+        "get_policy" => Command::GetPolicy,
+        "move" => QueryMove { object: object()?, from: line.required("from")?, to: to()? }.into(),
+        "step" => {
+            QueryStep { object: object()?, from: line.required("from")?, dt: line.required("dt")? }
+                .into()
+        }
+        "place" => QueryPlace { object: object()?, placement: Placement::read(line)? }.into(),
+        "sweep" => QuerySweep {
+            from: line.required("from")?,
+            to: to()?,
+            radius: line.required("radius")?,
+            mode: line.or_default("mode")?,
+        }
+        .into(),
+        "camera" => QueryCamera {
+            from: line.required("from")?,
+            to: to()?,
+            viewer: line.optional("viewer")?,
+        }
+        .into(),
+        "line_of_sight" => {
+            QuerySight { looker: line.required("looker")?, target: line.required("target")? }.into()
+        }
+        "walk" => QueryWalk {
+            object: object()?,
+            from: line.required("from")?,
+            to: to()?,
+            speed: line.or("speed", RUN_SPEED)?,
+        }
+        .into(),
+        "cells" => QueryCells { object: object()?, at: line.required("at")? }.into(),
+        "ground" => {
+            QueryGround { landblock: line.required("landblock")?, point: line.required("point")? }
+                .into()
+        }
+        "statics" => QueryStatics { landblock: line.required("landblock")? }.into(),
+        _ => return Err(Fault::new("op", format!("unknown op {:?}", brief(op, 40)))),
     })
 }
 
@@ -81,87 +131,74 @@ pub(crate) fn write_command(command: &Command, out: &mut Out) {
         Command::Report(claim) => {
             out.put("op", "report").put("id", &claim.id).flatten(&claim.report)
         }
-        Command::Notice(notice) => out.with(|out| crate::players::write_notice(notice, out)),
-        Command::Query(query) => write_query(query, out),
-    };
-}
-
-fn read_query(op: &str, line: &Fields) -> Result<Query, Fault> {
-    let object = || line.required("object");
-    let to = || line.required("to").map(|Destination(to)| to);
-    Ok(match op {
-        "move" => Query::Move { object: object()?, from: line.required("from")?, to: to()? },
-        "step" => Query::Step {
-            object: object()?,
-            from: line.required("from")?,
-            dt: line.required("dt")?,
-        },
-        "place" => Query::Place { object: object()?, placement: Placement::read(line)? },
-        "sweep" => Query::Sweep {
-            from: line.required("from")?,
-            to: to()?,
-            radius: line.required("radius")?,
-            mode: line.or_default("mode")?,
-        },
-        "camera" => Query::Camera {
-            from: line.required("from")?,
-            to: to()?,
-            viewer: line.optional("viewer")?,
-        },
-        "line_of_sight" => Query::LineOfSight {
-            looker: line.required("looker")?,
-            target: line.required("target")?,
-        },
-        "walk" => Query::Walk {
-            object: object()?,
-            from: line.required("from")?,
-            to: to()?,
-            speed: line.or("speed", RUN_SPEED)?,
-        },
-        "cells" => Query::Cells { object: object()?, at: line.required("at")? },
-        "ground" => {
-            Query::Ground { landblock: line.required("landblock")?, point: line.required("point")? }
+        Command::Teleport { id, teleport, object } => {
+            out.put("op", "teleport").put("id", id).flatten(teleport).optional("object", object)
         }
-        "statics" => Query::Statics { landblock: line.required("landblock")? },
-        _ => return Err(Fault::new("op", format!("unknown op {:?}", brief(op, 40)))),
-    })
-}
-
-fn write_query<'a, 'b>(query: &Query, out: &'a mut Out<'b>) -> &'a mut Out<'b> {
-    match query {
-        Query::Move { object, from, to } => {
+        Command::SetLimits { id, limits } => out.put("op", "limits").put("id", id).flatten(limits),
+        Command::SetMirror { finished, loaded_only } => out
+            .put("op", "set_mirror")
+            .put("finished", finished)
+            .unless_default("loaded_only", loaded_only),
+        Command::SetPolicy(policy) => out.put("op", "set_policy").flatten(policy),
+        Command::GetPolicy => out.put("op", "get_policy"),
+        Command::QueryMove(query) => {
+            let QueryMove { object, from, to } = &**query;
             out.put("op", "move").put("object", object).put("from", from).put("to", to)
         }
-        Query::Step { object, from, dt } => {
+
+        Command::QueryStep(query) => {
+            let QueryStep { object, from, dt } = &**query;
             out.put("op", "step").put("object", object).put("from", from).put("dt", dt)
         }
-        Query::Place { object, placement } => {
+
+        Command::QueryPlace(query) => {
+            let QueryPlace { object, placement } = &**query;
             out.put("op", "place").put("object", object).flatten(placement)
         }
-        Query::Sweep { from, to, radius, mode } => out
-            .put("op", "sweep")
-            .put("from", from)
-            .put("to", to)
-            .put("radius", radius)
-            .unless_default("mode", mode),
-        Query::Camera { from, to, viewer } => {
+
+        Command::QuerySweep(query) => {
+            let QuerySweep { from, to, radius, mode } = &**query;
+            out.put("op", "sweep")
+                .put("from", from)
+                .put("to", to)
+                .put("radius", radius)
+                .unless_default("mode", mode)
+        }
+
+        Command::QueryCamera(query) => {
+            let QueryCamera { from, to, viewer } = &**query;
             out.put("op", "camera").put("from", from).put("to", to).optional("viewer", viewer)
         }
-        Query::LineOfSight { looker, target } => {
+
+        Command::QuerySight(query) => {
+            let QuerySight { looker, target } = &**query;
             out.put("op", "line_of_sight").put("looker", looker).put("target", target)
         }
-        Query::Walk { object, from, to, speed } => out
-            .put("op", "walk")
-            .put("object", object)
-            .put("from", from)
-            .put("to", to)
-            .unless("speed", speed, &RUN_SPEED),
-        Query::Cells { object, at } => out.put("op", "cells").put("object", object).put("at", at),
-        Query::Ground { landblock, point } => {
+
+        Command::QueryWalk(query) => {
+            let QueryWalk { object, from, to, speed } = &**query;
+            out.put("op", "walk")
+                .put("object", object)
+                .put("from", from)
+                .put("to", to)
+                .unless("speed", speed, &RUN_SPEED)
+        }
+
+        Command::QueryCells(query) => {
+            let QueryCells { object, at } = &**query;
+            out.put("op", "cells").put("object", object).put("at", at)
+        }
+
+        Command::QueryGround(query) => {
+            let QueryGround { landblock, point } = &**query;
             out.put("op", "ground").put("landblock", landblock).put("point", point)
         }
-        Query::Statics { landblock } => out.put("op", "statics").put("landblock", landblock),
-    }
+
+        Command::QueryStatics(query) => {
+            let QueryStatics { landblock } = &**query;
+            out.put("op", "statics").put("landblock", landblock)
+        }
+    };
 }
 
 fn sets_only_state(update: &Update) -> bool {

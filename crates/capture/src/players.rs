@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use footfall_world::Command;
-use footfall_world::players::{
-    Check, Claim, Judgement, Judging, Measure, Notice, Player, PlayerLimits, Policy, Report,
-    ReportKind, Teleport, Terms, Tolerances, Unit, Verdict,
+use footfall_engine::host::{
+    Check, Judgement, Judging, Measure, Player, PlayerLimits, Policy, Report, ReportKind, Teleport,
+    Terms, Tolerances, Unit, Verdict,
 };
 use serde_json::value::RawValue;
 
@@ -40,44 +39,6 @@ record!(Report {
 record!(Teleport { to, teleport_stamp = 0, force_stamp?, resume = false });
 record!(PlayerLimits { run_speed, jump_height });
 record!(Measure { value, allowed, unit });
-
-/// The command of an op, if it is one of these.
-pub(crate) fn read_command(op: &str, line: &Fields) -> Result<Option<Command>, Fault> {
-    let id = || line.required("id");
-    Ok(Some(match op {
-        "report" => Claim { id: id()?, report: Report::read(line)?, explain: false }.into(),
-        "teleport" => Notice::Teleport {
-            id: id()?,
-            teleport: Teleport::read(line)?,
-            object: line.optional("object")?,
-        }
-        .into(),
-        "limits" => Notice::Limits { id: id()?, limits: PlayerLimits::read(line)? }.into(),
-        "set_mirror" => Notice::Mirror {
-            finished: line.or_default("finished")?,
-            loaded_only: line.or_default("loaded_only")?,
-        }
-        .into(),
-        "set_policy" => Notice::SetPolicy(Policy::read(line)?).into(),
-        "get_policy" => Notice::GetPolicy.into(),
-        _ => return Ok(None),
-    }))
-}
-
-pub(crate) fn write_notice(notice: &Notice, out: &mut Out) {
-    match notice {
-        Notice::Teleport { id, teleport, object } => {
-            out.put("op", "teleport").put("id", id).flatten(teleport).optional("object", object)
-        }
-        Notice::Limits { id, limits } => out.put("op", "limits").put("id", id).flatten(limits),
-        Notice::Mirror { finished, loaded_only } => out
-            .put("op", "set_mirror")
-            .put("finished", finished)
-            .unless_default("loaded_only", loaded_only),
-        Notice::SetPolicy(policy) => out.put("op", "set_policy").flatten(policy),
-        Notice::GetPolicy => out.put("op", "get_policy"),
-    };
-}
 
 pub(crate) fn write_judgement(judgement: &Judgement, out: &mut Out) {
     out.put("verdict", &judgement.verdict)

@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
+use footfall_engine::host::{Command, Reply};
 use footfall_physics::{Ground, Outcome, Resolution, Static, StaticSource, Surface, Water};
-use footfall_world::{Command, Query, Reply};
 
 use crate::json::{Out, ToJson, names};
 
@@ -38,17 +38,19 @@ pub fn result_json(command: &Command, reply: &Reply) -> String {
 pub(crate) fn write_result(command: &Command, reply: &Reply, out: &mut Out) {
     match reply {
         Reply::Done => ok(out),
-        Reply::Resolved(resolution) => out.with(|out| write_resolution(command, resolution, out)),
-        Reply::Object(found) => {
+        Reply::Resolution(resolution) => out.with(|out| write_resolution(command, resolution, out)),
+        Reply::Registered(found) => {
             ok(out).put("object", &found.object).flatten(&found.body).put("cells", &found.cells)
         }
         Reply::Sight(sight) => {
             ok(out).put("visible", &sight.visible).optional("hit", &sight.blocked_by)
         }
-        Reply::Judged(judgement) => out.with(|out| crate::players::write_judgement(judgement, out)),
+        Reply::Judgement(judgement) => {
+            out.with(|out| crate::players::write_judgement(judgement, out))
+        }
         Reply::Policy(policy) => ok(out).flatten(policy),
         Reply::Ticked(ticked) => out.with(|out| crate::simulation::write_ticked(ticked, out)),
-        Reply::Walked(trip) => out.with(|out| crate::simulation::write_trip(trip, out)),
+        Reply::Trip(trip) => out.with(|out| crate::simulation::write_trip(trip, out)),
         Reply::Cells(cells) => ok(out).put("cells", cells),
         Reply::Ground(None) => out.put("outcome", &Outcome::NotFound),
         Reply::Ground(Some(ground)) => write_ground(ground, out),
@@ -61,19 +63,17 @@ fn ok<'a, 'b>(out: &'a mut Out<'b>) -> &'a mut Out<'b> {
 }
 
 fn write_resolution(command: &Command, resolution: &Resolution, out: &mut Out) {
-    let query = if let Command::Query(query) = command { Some(&**query) } else { None };
-    let is_step =
-        matches!(command, Command::Step { .. }) || matches!(query, Some(Query::Step { .. }));
+    let is_step = matches!(command, Command::Step { .. } | Command::QueryStep(_));
     out.put("outcome", &resolution.outcome);
     // A step changes the velocity whatever its outcome. Anything else that fails changes nothing.
     if resolution.outcome != Outcome::Ok && !is_step {
         return;
     }
-    match query {
-        Some(Query::Sweep { .. } | Query::Camera { .. }) => out.flatten(&resolution.body.position),
+    match command {
+        Command::QuerySweep(_) | Command::QueryCamera(_) => out.flatten(&resolution.body.position),
         _ => out.flatten(&resolution.body),
     };
-    if matches!(command, Command::Place { .. }) || matches!(query, Some(Query::Place { .. })) {
+    if matches!(command, Command::Place { .. } | Command::QueryPlace(_)) {
         return;
     }
     out.optional("collision_normal", &resolution.collision_normal)

@@ -1,6 +1,8 @@
 //! The lines that give orders, and the results of ticks and walks.
 
-use footfall_world::{Cause, Ending, Event, Follow, Happening, Order, RUN_SPEED, Ticked, Trip};
+use footfall_engine::host::{
+    Cause, Ending, Event, Follow, Happening, Order, RUN_SPEED, Ticked, Trip,
+};
 
 use crate::json::{Fault, Fields, Out, Record, ToJson, brief};
 use crate::values::Destination;

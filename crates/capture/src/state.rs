@@ -1,7 +1,7 @@
 //! How the saved state of a landblock is written.
 
+use footfall_engine::host::{Blocker, Restore, Saved, SavedFormer, Shadows};
 use footfall_physics::Admission;
-use footfall_world::{Blocker, Restore, Saved, SavedFormer, Shadows};
 
 use crate::json::{Fault, Fields, Out, Record, names, record};
 

@@ -1,12 +1,11 @@
 //! How ids, positions, bodies and objects are written.
 
 use bitflags::{Flags, bitflags};
+use footfall_engine::host::{HouseAccess, InstanceId, Keys, Object, Spawn};
 use footfall_physics::{
     Body, CellId, Contact, Frame, Kind, LandblockId, ModelId, ObjectId, Pk, Placement, Plane,
     Position, Profile, Rotation, RuleSet, Scatter, State, Stationary, SweepMode, Vec3,
 };
-use footfall_world::players::Keys;
-use footfall_world::{HouseAccess, InstanceId, Object, Spawn};
 use serde_json::value::RawValue;
 
 use crate::json::{Fault, Fields, FromJson, Out, Record, Text, ToJson, append, names, record};

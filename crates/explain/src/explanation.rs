@@ -1,8 +1,8 @@
 //! Carries out one command under observation, and gathers what there is to say about it.
 
 use footfall_capture::{refusal_json, result_json};
+use footfall_engine::host::{Reply, Request, Session};
 use footfall_physics::{Outcome, Position};
-use footfall_world::{Reply, Request, Session};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
@@ -66,8 +66,8 @@ pub fn explain(session: &mut Session, name: &str, request: &Request) -> Explanat
     };
     let account = match (motion, &reply) {
         (Some(motion), _) => Some(motion.account(session, request, &recording, &reply)),
-        (None, Reply::Walked(trip)) => walk::account(session, request, trip),
-        (None, Reply::Judged(judgement)) => report::account(session, request, judgement),
+        (None, Reply::Trip(trip)) => walk::account(session, request, trip),
+        (None, Reply::Judgement(judgement)) => report::account(session, request, judgement),
         (None, _) => None,
     };
     let plain = || Account { summary: plain_answer(&reply), ..Account::default() };
@@ -92,11 +92,11 @@ fn plain_answer(reply: &Reply) -> String {
         ),
         Reply::Ground(None) => "No terrain triangle lies under that point.".to_owned(),
         Reply::Statics(statics) => format!("The data puts {} objects there.", statics.len()),
-        Reply::Object(found) => {
+        Reply::Registered(found) => {
             let (name, at) = (words::object(&found.object.profile), &found.body.position);
             format!("{} is at {}.", words::capitalised(&name), words::place(at))
         }
-        Reply::Resolved(resolution) if resolution.outcome == Outcome::NoCell => {
+        Reply::Resolution(resolution) if resolution.outcome == Outcome::NoCell => {
             "It was not placed: no cell can have that id.".to_owned()
         }
         _ => "The command was carried out, and moved nothing.".to_owned(),

@@ -1,10 +1,13 @@
 //! Explaining one transition: a move, a step, a placement, a sweep or a line of sight.
 
+use footfall_engine::host::{
+    Command, Object, QueryCamera, QueryMove, QueryPlace, QuerySight, QueryStep, QuerySweep, Reply,
+    Request, Session,
+};
 use footfall_physics::trace::Event;
 use footfall_physics::{
     Body, CAMERA_RADIUS, CellId, Outcome, Placement, Position, Resolution, Sphere, Surface, Vec3,
 };
-use footfall_world::{Command, Object, Query, Reply, Request, Session};
 
 use crate::events::{Happening, Hit, Support};
 use crate::explanation::Account;
@@ -66,26 +69,33 @@ impl Motion {
             Command::Place { id, placement } => {
                 body(Kind::Place, &registered(*id)?.object, spot(placement)?, None)
             }
-            Command::Query(query) => match &**query {
-                Query::Move { object, from, to } => body(Kind::Move, object, *from, Some(*to)),
-                Query::Step { object, from, .. } => body(Kind::Step, object, *from, None),
-                Query::Place { object, placement } => {
-                    body(Kind::Place, object, spot(placement)?, None)
-                }
-                Query::Sweep { from, to, radius, .. } => {
-                    Some(Self::sphere(Kind::Move, "the sphere", *from, Some(*to), *radius))
-                }
-                Query::Camera { from, to, .. } => {
-                    Some(Self::sphere(Kind::Move, "the camera", *from, Some(*to), CAMERA_RADIUS))
-                }
-                Query::LineOfSight { looker, target } => {
-                    let (looker, target) = (registered(*looker)?, registered(*target)?);
-                    let [a, b] = [&looker, &target].map(|it| words::object(&it.object.profile));
-                    let name = format!("the line of sight from {a} to {b}");
-                    Some(Self::sphere(Kind::Sight, &name, looker.body.position, None, 0.0))
-                }
-                _ => None,
-            },
+            Command::QueryMove(query) => {
+                let QueryMove { object, from, to } = &**query;
+                body(Kind::Move, object, *from, Some(*to))
+            }
+            Command::QueryStep(query) => {
+                let QueryStep { object, from, .. } = &**query;
+                body(Kind::Step, object, *from, None)
+            }
+            Command::QueryPlace(query) => {
+                let QueryPlace { object, placement } = &**query;
+                body(Kind::Place, object, spot(placement)?, None)
+            }
+            Command::QuerySweep(query) => {
+                let QuerySweep { from, to, radius, .. } = &**query;
+                Some(Self::sphere(Kind::Move, "the sphere", *from, Some(*to), *radius))
+            }
+            Command::QueryCamera(query) => {
+                let QueryCamera { from, to, .. } = &**query;
+                Some(Self::sphere(Kind::Move, "the camera", *from, Some(*to), CAMERA_RADIUS))
+            }
+            Command::QuerySight(query) => {
+                let QuerySight { looker, target } = &**query;
+                let (looker, target) = (registered(*looker)?, registered(*target)?);
+                let [a, b] = [&looker, &target].map(|it| words::object(&it.object.profile));
+                let name = format!("the line of sight from {a} to {b}");
+                Some(Self::sphere(Kind::Sight, &name, looker.body.position, None, 0.0))
+            }
             _ => None,
         }
     }
@@ -121,7 +131,7 @@ impl Motion {
         let around =
             Neighbourhood::of(session, request, &self.from.position, passed.chain(&self.to));
         let steps = recording.sub_steps(&|surface| around.thing(surface));
-        let resolution = if let Reply::Resolved(it) = reply { Some(it) } else { None };
+        let resolution = if let Reply::Resolution(it) = reply { Some(it) } else { None };
         let blamed = blamed_in(reply);
         let recalled = blamed.is_none().then(|| self.recall(session, request, &steps, &around));
         let (recalled_surface, recalled_steps) = recalled.flatten().unzip();
@@ -135,7 +145,7 @@ impl Motion {
             wanted: self.wanted(&steps),
             obstacle: surface.map(|it| hit.map_or_else(|| around.thing(it).name, Hit::name)),
             remembered: recalled_surface.is_some(),
-            perched: matches!(recording.events.first(), Some((_, Event::Perched))),
+            perched: matches!(recording.events.first(), Some((_, Event::EdgeTrap))),
             passed: (touched.filter(|&it| around.is_ethereal(it)))
                 .map(|it| around.thing(it).name)
                 .collect(),
@@ -167,7 +177,7 @@ impl Motion {
     ) -> Option<(Surface, Vec<SubStep>)> {
         self.remembered_slide(steps)?;
         let from = Body { sliding_normal: None, ..self.from };
-        let query = Query::Move { object: self.object.clone()?, from, to: self.wanted(steps) };
+        let query = QueryMove { object: self.object.clone()?, from, to: self.wanted(steps) };
         let again = Request { command: query.into(), ..request.clone() };
         let mut recording = Recording::default();
         let surface = blamed_in(&session.execute_observed(&again, &mut recording).ok()?)?;
@@ -244,7 +254,7 @@ fn spot(placement: &Placement) -> Option<Body> {
 
 fn blamed_in(reply: &Reply) -> Option<Surface> {
     match reply {
-        Reply::Resolved(resolution) => resolution.hit,
+        Reply::Resolution(resolution) => resolution.hit,
         Reply::Sight(sight) => sight.blocked_by,
         _ => None,
     }

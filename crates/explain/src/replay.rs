@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use footfall_capture::{Entry, Header, Line, ReadError, Reader, difference};
+use footfall_engine::host::{Limits, Refusal, Session, Universe};
 use footfall_physics::RuleSet;
 use footfall_physics::records::Source;
-use footfall_world::{Command, Limits, Refusal, Request, Session, Universe};
 
 use crate::words::printable;
 use crate::{Explanation, explain};
@@ -91,7 +91,7 @@ struct Replay {
 /// A capture holds all the objects that it needs, so its mirror is finished from the start.
 fn fresh_world(universe: &Universe, rules: RuleSet) -> Result<Session, Refusal> {
     let mut session = Session::new(universe.create_world(WORLD, rules)?);
-    session.execute(&Command::from(footfall_world::players::Notice::MIRRORED).into())?;
+    session.execute(&footfall_engine::host::Command::MIRRORED.into())?;
     Ok(session)
 }
 
@@ -111,12 +111,11 @@ impl Replay {
                 (self.header, self.lost) = (header, 0);
             }
             Line::Gap { lost } => self.lost = self.lost.saturating_add(lost),
-            // Neither changes anything, and nor does a command that the world refuses.
-            Line::Entry(Entry {
-                request: Err(_) | Ok(Request { command: Command::Query(_), .. }),
-                ..
-            }) => {}
-            Line::Entry(Entry { request: Ok(request), .. }) => drop(self.session.execute(&request)),
+            Line::Entry(Entry { request: Ok(request), .. }) if !request.command.is_read_only() => {
+                drop(self.session.execute(&request));
+            }
+            // Neither a question nor a line at fault changes anything.
+            Line::Entry(_) => {}
         }
         Ok(())
     }

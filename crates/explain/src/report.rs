@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use footfall_physics::{Body, Bounds, Placement, Position, Surface};
-use footfall_world::players::{
-    Check, Claim, Evidence, Judgement, Measure, Report, ReportKind, Verdict,
+use footfall_engine::host::{
+    Check, Command, Evidence, Judgement, Measure, Object, PlayerReport, QueryMove, QueryPlace,
+    Report, ReportKind, Request, Session, Verdict,
 };
-use footfall_world::{Command, Object, Query, Request, Session};
+use footfall_physics::{Body, Bounds, Placement, Position, Surface};
 
 use crate::events::Hit;
 use crate::explanation::Account;
@@ -65,7 +65,7 @@ pub(crate) fn account(
     Some(account)
 }
 
-fn summary(claim: &Claim, judgement: &Judgement) -> String {
+fn summary(claim: &PlayerReport, judgement: &Judgement) -> String {
     let subject = format!("Player {}'s report at {}", claim.id, place(&claim.report.at));
     let check = judgement.check.map_or("", |check| check.name());
     let reason = judgement.reason.trim_end_matches('.');
@@ -179,11 +179,11 @@ impl Straight<'_> {
         around: &Neighbourhood,
     ) -> Option<Hit> {
         let Self { object, from, to } = *self;
-        let going = Query::Move { object: object.clone(), from, to };
-        let standing = Query::Place { object: object.clone(), placement: Placement::exactly(to) };
-        [going, standing].into_iter().find_map(|query| {
+        let going = QueryMove { object: object.clone(), from, to };
+        let standing = QueryPlace { object: object.clone(), placement: Placement::exactly(to) };
+        [going.into(), standing.into()].into_iter().find_map(|command| {
             let mut recording = Recording::default();
-            let request = Request { command: query.into(), ..request.clone() };
+            let request = Request { command, ..request.clone() };
             session.execute_observed(&request, &mut recording).ok()?;
             let steps = recording.sub_steps(&|surface| around.thing(surface));
             steps.chunks(1).find_map(|step| last_hit_on(surface, step)).cloned()

@@ -174,7 +174,7 @@ impl Folder<'_> {
             }
             Event::SubStep { .. }
             | Event::Placing(_)
-            | Event::Perched
+            | Event::EdgeTrap
             | Event::Stalled
             | Event::SubStepEnded { .. }
             | Event::ProbeEnded { .. } => return None,

@@ -1,7 +1,7 @@
 //! The one sentence that comes first.
 
+use footfall_engine::host::Reply;
 use footfall_physics::{Footing, Outcome, Resolution, Vec3};
-use footfall_world::Reply;
 
 use crate::motion::{Findings, Kind};
 use crate::steps::{Aim, Ending, SubStep};
@@ -16,10 +16,10 @@ const HEAD_ON: f32 = 0.966;
 
 pub(crate) fn of(findings: &Findings, reply: &Reply) -> String {
     let deed = match reply {
-        Reply::Resolved(resolution) if findings.motion.kind == Kind::Place => {
+        Reply::Resolution(resolution) if findings.motion.kind == Kind::Place => {
             findings.placement(resolution)
         }
-        Reply::Resolved(resolution) => findings.travel(resolution),
+        Reply::Resolution(resolution) => findings.travel(resolution),
         Reply::Sight(sight) if sight.visible => "is clear".to_owned(),
         _ => format!("is blocked by {}", findings.obstacle.as_deref().unwrap_or("something")),
     };

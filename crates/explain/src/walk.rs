@@ -1,7 +1,7 @@
 //! Explaining a walk: its route, and where it ended.
 
+use footfall_engine::host::{Command, QueryWalk, Request, Session, Trip};
 use footfall_walker::{Cause, Ending};
-use footfall_world::{Command, Query, Request, Session, Trip};
 
 use crate::explanation::Account;
 use crate::motion::spheres_of;
@@ -9,8 +9,8 @@ use crate::picture::{Neighbourhood, Picture};
 use crate::words::{self, Text, capitalised, place};
 
 pub(crate) fn account(session: &mut Session, request: &Request, trip: &Trip) -> Option<Account> {
-    let Command::Query(query) = &request.command else { return None };
-    let Query::Walk { object, from, to, .. } = &**query else { return None };
+    let Command::QueryWalk(query) = &request.command else { return None };
+    let QueryWalk { object, from, to, .. } = &**query;
     let (start, end) = (&from.position, &trip.body.position);
     let around = Neighbourhood::of(session, request, start, [to].into_iter().chain(&trip.path));
     let obstacle = trip.ending.cause().and_then(Cause::obstacle).map(|it| around.thing(it));

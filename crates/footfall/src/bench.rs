@@ -6,10 +6,10 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use footfall_bench::{Moves, calibrate};
+use footfall_engine::host::{Data, Limits, Universe};
 use footfall_physics::RuleSet;
-use footfall_world::{Limits, Universe};
 
-use crate::offline::{Geometry, other_data, print};
+use crate::offline::{digests, other_data, print};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -42,10 +42,10 @@ struct Figures {
 }
 
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
-    let geometry = Geometry::open(args.dat.as_deref())?;
-    let universe = Universe::new(geometry.source.clone(), Limits::default());
+    let data = Data::open(args.dat.as_deref())?;
+    let universe = Universe::new(data.source.clone(), Limits::default());
     let mut moves = Moves::read(&args.file, &universe, args.rules)?;
-    if let Some(warning) = other_data(&moves.header, || geometry.digests())? {
+    if let Some(warning) = other_data(&moves.header, || digests(&data))? {
         eprintln!("warning: {warning}");
     }
     let fastest = moves.fastest(&universe, args.passes.into())?;

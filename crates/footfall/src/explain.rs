@@ -5,10 +5,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use footfall_capture::{MAX_LINE_BYTES, Reader};
+use footfall_engine::host::Data;
 use footfall_explain::Found;
 use footfall_physics::RuleSet;
 
-use crate::offline::{Geometry, other_data, print};
+use crate::offline::{digests, other_data, print};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -35,10 +36,10 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let reader = Reader::open(&args.file)?.max_line_bytes(args.max_line_bytes);
-    let geometry = Geometry::open(args.dat.as_deref())?;
+    let data = Data::open(args.dat.as_deref())?;
     let Found { mut explanation, header } =
-        footfall_explain::find(reader, args.name.as_deref(), geometry.source.clone(), args.rules)?;
-    if let Some(warning) = other_data(&header, || geometry.digests())? {
+        footfall_explain::find(reader, args.name.as_deref(), data.source.clone(), args.rules)?;
+    if let Some(warning) = other_data(&header, || digests(&data))? {
         explanation.warn(warning);
     }
     print(&explanation, args.json)?;

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::Result;
+use footfall_engine::host::Data;
 use footfall_explain::inspect::{Setup, Site};
 use footfall_physics::{Atlas, Loc, ModelId, RuleSet};
 
-use crate::offline::{Geometry, print};
+use crate::offline::print;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -52,7 +54,7 @@ fn record_id(text: &str) -> Result<u32, &'static str> {
 }
 
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
-    let atlas = Atlas::new(Geometry::open(args.dat.as_deref())?.source);
+    let atlas = Arc::new(Atlas::new(Data::open(args.dat.as_deref())?.source));
     match args.subject {
         Subject::Setup { id, motion_table } => {
             print(&Setup::read(&atlas, ModelId(id), motion_table)?, args.json)?;

@@ -2,35 +2,15 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use footfall_capture::Header;
-use footfall_dat::Dats;
-use footfall_physics::records::Source;
+use footfall_engine::host::Data;
 
-/// The DAT files of `--dat`, or the built-in world.
-pub(crate) struct Geometry {
-    pub(crate) source: Arc<dyn Source>,
-    dats: Option<Arc<Dats>>,
-}
-
-impl Geometry {
-    pub(crate) fn open(folder: Option<&Path>) -> Result<Self> {
-        let dats = folder.map(Dats::open).transpose()?.map(Arc::new);
-        let source: Arc<dyn Source> = match &dats {
-            Some(dats) => dats.clone(),
-            None => Arc::new(footfall_builder::builtin::world()),
-        };
-        Ok(Self { source, dats })
-    }
-
-    /// The SHA-256 of the portal and cell files, or `None` for the built-in world.
-    pub(crate) fn digests(&self) -> Result<Option<[String; 2]>> {
-        let fingerprints = self.dats.as_ref().map(|dats| dats.fingerprints()).transpose()?;
-        Ok(fingerprints.map(|both| [both.portal, both.cell]))
-    }
+/// The SHA-256 of the portal and cell files, or `None` for the built-in world.
+pub(crate) fn digests(data: &Data) -> Result<Option<[String; 2]>> {
+    let fingerprints = data.dats.as_ref().map(|dats| dats.fingerprints()).transpose()?;
+    Ok(fingerprints.map(|both| [both.portal, both.cell]))
 }
 
 /// A warning, if a capture was recorded on other data than that with these digests.

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use anyhow::anyhow;
 use footfall_client::Stream;
+use footfall_engine::host::{Command, QueryGround, QueryMove, QueryPlace, Reply};
 use footfall_physics::{
     CELL_SIDE, Kind, Outcome, Placement, Position, Rotation, State, Vec3, land_cell_under,
 };
 use footfall_wire::{ToProto, pb, reply_to_domain};
-use footfall_world::{Query, Reply};
 
 use crate::finding::{Finding, Subject, Trouble};
 use crate::target::patiently;
@@ -43,25 +43,25 @@ impl Patient {
     }
 
     /// A corpse is placed with no collision test, so only the cell is looked for.
-    fn room_question(&self) -> Option<Query> {
+    fn room_question(&self) -> Option<Command> {
         let at = self.subject.body.position;
         let mut object = self.subject.object.clone();
         object.profile.kind = Kind::Corpse;
-        at.cell.is_room().then(|| Query::Place { object, placement: Placement::exactly(at) })
+        at.cell.is_room().then(|| QueryPlace { object, placement: Placement::exactly(at) }.into())
     }
 
     fn room_answer(&mut self, reply: &Reply) {
-        let Reply::Resolved(placed) = reply else { return };
+        let Reply::Resolution(placed) = reply else { return };
         if placed.outcome == Outcome::NoCell {
             self.find(Trouble::Escaped, "it is in no cell");
         }
         self.outdoors = Some(placed.body.position).filter(|at| !at.cell.is_room());
     }
 
-    fn ground_question(&self) -> Option<Query> {
+    fn ground_question(&self) -> Option<Command> {
         let at = self.outdoors?;
         let (cell, point) = land_cell_under(at.cell.landblock(), at.origin)?;
-        Some(Query::Ground { landblock: cell.landblock(), point: [point.x, point.y] })
+        Some(QueryGround { landblock: cell.landblock(), point: [point.x, point.y] }.into())
     }
 
     fn ground_answer(&mut self, reply: &Reply) {
@@ -72,28 +72,28 @@ impl Patient {
         }
     }
 
-    fn stride_question(&self, stride: f32, way: u8) -> Option<Query> {
+    fn stride_question(&self, stride: f32, way: u8) -> Option<Command> {
         let Subject { object, body, halted, .. } = &self.subject;
         let mut object = object.clone();
         object.profile.ignores_barriers = true;
         // Seven has no factor of sixteen, and sends one try far from the last.
         let heading = f32::from(way * 7 % WAYS) * 360.0 / f32::from(WAYS);
         let to = body.position.offset(Rotation::from_heading(heading).rotate(Vec3::Y * stride));
-        halted.then_some(Query::Move { object, from: *body, to })
+        halted.then_some(QueryMove { object, from: *body, to }.into())
     }
 
     /// The server lets a mover that can go nowhere else step off an edge, though not in a query.
-    fn step_off_question(&self, way: u8) -> Option<Query> {
+    fn step_off_question(&self, way: u8) -> Option<Command> {
         let mut query = self.stride_question(STRIDES[0], way)?;
-        if let Query::Move { object, from, .. } = &mut query {
-            object.profile.state -= State::EDGE_SLIDE;
-            from.sliding_normal = None;
+        if let Command::QueryMove(query) = &mut query {
+            query.object.profile.state -= State::EDGE_SLIDE;
+            query.from.sliding_normal = None;
         }
         Some(query)
     }
 
     fn stride_answer(&mut self, reply: &Reply) {
-        let Reply::Resolved(tried) = reply else { return };
+        let Reply::Resolution(tried) = reply else { return };
         let moved = self.subject.body.position.displacement_to(&tried.body.position);
         // One that only finds its feet, or loses them, has not yet come to rest.
         let settled = tried.body.on_walkable() == self.subject.body.on_walkable();
@@ -143,7 +143,7 @@ impl Auditor {
     async fn ask(
         &mut self,
         patients: &mut [Patient],
-        question: impl Fn(&Patient) -> Option<Query>,
+        question: impl Fn(&Patient) -> Option<Command>,
         learn: impl Fn(&mut Patient, &Reply),
     ) -> anyhow::Result<()> {
         let open = patients.iter_mut().filter(|patient| patient.finding.is_none());

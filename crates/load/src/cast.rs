@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, bail};
 use footfall_client::{Client, Error};
+use footfall_engine::host::Setting;
 use footfall_physics::ObjectId;
 use footfall_wire::{ToProto, pb};
-use footfall_world::Setting;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 

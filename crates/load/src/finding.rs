@@ -1,8 +1,8 @@
 //! A mover that is where none should be, and the case that shows it.
 
 use footfall_capture::request_line;
+use footfall_engine::host::{Command, Object, Reply};
 use footfall_physics::{Body, ObjectId, Position};
-use footfall_world::{Command, Object, Query, Reply};
 use serde::Serialize;
 
 use crate::actors::Leg;
@@ -43,7 +43,7 @@ pub(crate) struct Subject {
     /// Whether its last move got nowhere.
     pub(crate) halted: bool,
     /// What has been asked about it, and the answers.
-    pub(crate) evidence: Vec<(Query, Reply)>,
+    pub(crate) evidence: Vec<(Command, Reply)>,
 }
 
 impl Subject {
@@ -53,8 +53,8 @@ impl Subject {
 
     pub(crate) fn finding(&self, trouble: Trouble, why: String) -> Finding {
         let name = format!("{trouble:?}-{:x}", self.id().0).to_lowercase();
-        let line = |label: &str, (query, reply): (Query, Reply)| {
-            request_line(&Command::from(query).into(), Some((&format!("{name}/{label}"), &reply)))
+        let line = |label: &str, (query, reply): (Command, Reply)| {
+            request_line(&query.into(), Some((&format!("{name}/{label}"), &reply)))
         };
         let arrival = self.last_leg.iter().map(|leg| line("arrival", leg.as_query(&self.object)));
         let checks = (1..).zip(&self.evidence);

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use anyhow::Context;
 use footfall_client::Client;
+use footfall_engine::host::{Locale, Setting};
 use footfall_physics::{Bounds, LANDBLOCK_SIDE, Position, Vec3};
 use footfall_wire::{Numbered, each, pb};
-use footfall_world::{Locale, Setting};
 
 use crate::Options;
 use crate::target::patiently;

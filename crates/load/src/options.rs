@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::ensure;
 use clap::value_parser;
+use footfall_engine::host::Setting;
 use footfall_physics::{MAX_QUANTUM, ModelId, RuleSet};
-use footfall_world::Setting;
 use serde::Serialize;
 
 use crate::threshold::Threshold;

@@ -14,8 +14,8 @@ mod violations;
 use std::sync::Arc;
 
 use footfall_capture::store::Captures;
+use footfall_engine::host::Universe;
 use footfall_physics::records::Source;
-use footfall_world::Universe;
 
 pub use crate::api::data_routes;
 pub use crate::page::{is_page_file, page_routes};

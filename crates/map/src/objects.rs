@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use footfall_engine::host::Registered;
 use footfall_explain::solid::Solid;
 use footfall_explain::words::{self, Text};
 use footfall_physics::{
     Atlas, CellId, Kind, LandblockId, Loc, NotALoc, ObjectId, Obstacle, Position, Shape, State,
     Vec3,
 };
-use footfall_world::Registered;
 use serde::{Deserialize, Serialize};
 
 use crate::Host;

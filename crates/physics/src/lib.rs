@@ -55,7 +55,7 @@ pub use crate::quanta::{MAX_QUANTUM, MIN_QUANTUM, QuantumClock};
 pub use crate::request::{CAMERA_RADIUS, Placement, Scatter, SweepMode};
 pub use crate::resolution::{Collided, Outcome, Resolution, Surface, Unresolved};
 pub use crate::rules::{RuleSet, Rules};
-pub use crate::scene::{Admission, Block, Scene, Snapshot};
+pub use crate::scene::{Admission, Block, Scene};
 pub use crate::shadow::Registry;
 pub use crate::shape::{Polygon, Pose, Tree};
 pub use crate::survey::{Ground, Static, StaticSource, Water};

@@ -1,15 +1,10 @@
 //! What a transition borrows: landblocks, and the objects spawned in them.
 
-use std::sync::Arc;
-
-use crate::atlas::Atlas;
 use crate::cells::{Layouts, NotLoaded};
-use crate::ids::{CellId, LandblockId, ObjectId};
+use crate::ids::{LandblockId, ObjectId};
 use crate::landblock::Landblock;
 use crate::layout::Layout;
-use crate::obstacle::Obstacle;
 use crate::profile::Profile;
-use crate::rules::Rules;
 use crate::shadow::Registry;
 
 /// Some part of a world, which does not change while it is borrowed.
@@ -62,53 +57,6 @@ pub enum Admission {
     Refused,
     /// The house has not been spawned, so nobody may.
     NoSuchHouse,
-}
-
-/// A scene that owns its landblocks, for work that holds no lock: searches, tools and tests.
-#[derive(Clone, Default)]
-pub struct Snapshot {
-    blocks: Vec<(Arc<Landblock>, Registry)>,
-    admissions: Vec<(ObjectId, Admission)>,
-}
-
-impl Snapshot {
-    /// Adds a landblock with these objects, in place of any that it has of that id.
-    pub fn insert(&mut self, landblock: Arc<Landblock>, registry: Registry) {
-        self.blocks.retain(|(own, _)| own.layout().id() != landblock.layout().id());
-        self.blocks.push((landblock, registry));
-    }
-
-    /// Adds a landblock with no objects, unless it is there already.
-    pub fn load(&mut self, atlas: &Atlas, id: LandblockId, rules: &Rules) {
-        if self.block(id).is_none() {
-            self.insert(atlas.landblock(id, rules), Registry::new(id));
-        }
-    }
-
-    /// Shadows an object in those of `cells` whose landblocks it holds, and in no others.
-    pub fn register(&mut self, obstacle: &Obstacle, cells: &[CellId], rules: &Rules) {
-        for (_, registry) in &mut self.blocks {
-            registry.register(obstacle, cells, rules);
-        }
-    }
-
-    /// Sets a house's answer, which is the same to every player.
-    pub fn set_admission(&mut self, house: ObjectId, admission: Admission) {
-        self.admissions.retain(|&(own, _)| own != house);
-        self.admissions.push((house, admission));
-    }
-}
-
-impl Scene for Snapshot {
-    fn block(&self, id: LandblockId) -> Option<Block<'_>> {
-        let (landblock, registry) = self.blocks.iter().find(|(own, _)| own.layout().id() == id)?;
-        Some(Block { landblock, registry })
-    }
-
-    fn admission(&self, house: ObjectId, _: ObjectId) -> Admission {
-        let known = self.admissions.iter().find(|&&(own, _)| own == house);
-        known.map_or(Admission::NoSuchHouse, |&(_, admission)| admission)
-    }
 }
 
 /// A scene that remembers the landblock last asked for, which is nearly always the next one too.

@@ -96,7 +96,7 @@ pub enum Event {
     /// No ground was found, and the mover will not walk off.
     Edge(Answer),
     /// Edges hold the mover on every side, so its move is made without regard to them.
-    Perched,
+    EdgeTrap,
     /// The mover took a contact plane.
     Contact(Contact, ContactSource),
 }

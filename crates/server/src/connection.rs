@@ -16,7 +16,7 @@ impl<T: AsyncRead + AsyncWrite + Send + Unpin> Socket for T {}
 /// A connection that is ready for HTTP.
 pub(crate) struct Connection {
     socket: Box<dyn Socket>,
-    _place: OwnedSemaphorePermit,
+    _permit: OwnedSemaphorePermit,
     /// Rings once in each `period`, so that no read or write need look at the clock.
     alarm: Pin<Box<Sleep>>,
     period: Duration,
@@ -27,10 +27,10 @@ pub(crate) struct Connection {
 impl Connection {
     pub(crate) fn new(
         socket: Box<dyn Socket>,
-        _place: OwnedSemaphorePermit,
+        _permit: OwnedSemaphorePermit,
         period: Duration,
     ) -> Self {
-        Self { socket, _place, alarm: Box::pin(sleep(period)), period, was_used: false }
+        Self { socket, _permit, alarm: Box::pin(sleep(period)), period, was_used: false }
     }
 
     /// Passes on the outcome of a read or a write, unless it must wait and a whole period was silent.
@@ -111,9 +111,9 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn it_lasts_while_it_is_used_and_fails_after_a_silent_period() {
         let ((near, mut far), period) = (duplex(64), Duration::from_secs(90));
-        let place = Arc::new(Semaphore::new(1)).try_acquire_owned().unwrap();
+        let permit = Arc::new(Semaphore::new(1)).try_acquire_owned().unwrap();
         let (mut connection, began) =
-            (Connection::new(Box::new(near), place, period), Instant::now());
+            (Connection::new(Box::new(near), permit, period), Instant::now());
         let talk = async {
             for _ in 0..5 {
                 sleep(Duration::from_secs(80)).await;

@@ -1,4 +1,4 @@
-//! Turns commands into replies. Every command of every call and stream passes through here.
+//! LongCommandLimit commands into replies. Every command of every call and stream passes through here.
 //!
 //! A move costs about as much as a few clock reads and atomic counts would, so those are done once
 //! for a batch.
@@ -7,15 +7,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Instant;
 
+use footfall_engine::host::{Cost, Session, World};
 use footfall_wire::pb;
 use footfall_wire::pb::reply::Answer;
-use footfall_world::{Session, World};
 
 use crate::access::Guard;
-use crate::lanes::{Lanes, Ticket};
+use crate::long_commands;
 use crate::metrics::Tally;
+use crate::mover_queues::{MoverQueues, Ticket};
 use crate::state::State;
-use crate::turns;
 
 /// The most commands that run before their replies leave and other work gets a turn: about a
 /// millisecond of moves, and far less than the 4 MB that gRPC clients accept by default.
@@ -35,11 +35,11 @@ impl Executor {
     }
 
     /// Carries out commands that `arrived` together, in order, and appends a reply for each, except
-    /// those that it leaves in `lanes`.
+    /// those that it leaves in `mover_queues`.
     pub(crate) fn run(
         &mut self,
         state: &Arc<State>,
-        lanes: &mut Lanes,
+        mover_queues: &mut MoverQueues,
         guard: Option<&Guard<'_>>,
         commands: &[pb::Command],
         arrived: Instant,
@@ -49,13 +49,8 @@ impl Executor {
         let mut tally = Tally::default();
         replies.reserve(commands.len());
         for command in commands {
-            if let Some(reply) = guard.and_then(|guard| guard.shed(command)) {
-                tally.count(command, &reply);
-                replies.push(reply);
-                continue;
-            }
             let began = self.is_timed().then(Instant::now);
-            let reply = self.answer(state, lanes, guard, command, replies.len(), now);
+            let reply = self.answer(state, mover_queues, guard, command, replies.len(), now);
             if let Some(began) = began {
                 state.metrics.resolve.record(began.elapsed());
             }
@@ -75,12 +70,12 @@ impl Executor {
         timed
     }
 
-    /// `None` if the command has been left in `lanes`, after `answered` others were answered at once.
+    /// `None` if the command has been left in `mover_queues`, after `answered` others were answered at once.
     #[inline]
     fn answer(
         &mut self,
         state: &Arc<State>,
-        lanes: &mut Lanes,
+        mover_queues: &mut MoverQueues,
         guard: Option<&Guard<'_>>,
         command: &pb::Command,
         answered: usize,
@@ -94,18 +89,19 @@ impl Executor {
             let mut request = footfall_wire::request(command, clock.at(now));
             let mut _hold = None;
             if let (Some(guard), Ok(asked)) = (guard, &mut request) {
-                match guard.check(&mut self.session, asked, now, lanes.waiting() > 0) {
+                match guard.check(&mut self.session, asked, now, mover_queues.waiting() > 0) {
                     Ok(hold) => _hold = hold,
                     Err(refusal) => request = Err(refusal),
                 }
             }
             let result = match request {
-                Ok(request) if lanes.may_take(&request) => {
-                    let ticket = Ticket { id: command.id, index: answered + lanes.waiting() };
-                    lanes.submit(state, &mut self.session, request, ticket).transpose()?
+                Ok(request) if mover_queues.may_take(&request) => {
+                    let ticket =
+                        Ticket { id: command.id, index: answered + mover_queues.waiting() };
+                    mover_queues.submit(state, &mut self.session, request, ticket).transpose()?
                 }
-                Ok(request) if turns::is_long(command) => {
-                    turns::execute(state, &mut self.session, &request)
+                Ok(request) if request.command.describe().cost == Cost::Long => {
+                    long_commands::execute(state, &mut self.session, &request)
                 }
                 Ok(request) => self.session.execute(&request),
                 Err(refusal) => Err(refusal),

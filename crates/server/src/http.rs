@@ -7,8 +7,8 @@ use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Router, extract, middleware};
 use footfall_capture::store::Captures;
+use footfall_engine::host::Universe;
 use footfall_physics::records::Source;
-use footfall_world::Universe;
 
 use crate::access::admit_to_page;
 use crate::state::{State, off_the_reactor};

@@ -3,34 +3,36 @@
 use std::sync::{Arc, Weak};
 
 use footfall_capture::store::{Captures, Evidence, Violation};
+use footfall_engine::host::{
+    Command, Judgement, Reply, Request, Terms, Verdict, ViolationSink, World,
+};
 use footfall_physics::ObjectId;
-use footfall_world::players::{Judgement, Terms, Verdict, Witness};
-use footfall_world::{Command, Reply, Request, World};
 
 use crate::state::State;
 
 /// What every new world judges with.
-pub(crate) struct Bench {
+pub(crate) struct JudgeDefaults {
     terms: Terms,
-    clerk: Arc<Clerk>,
+    sink: Arc<CaptureSink>,
 }
 
-impl Bench {
+impl JudgeDefaults {
     pub(crate) fn new(terms: Terms, captures: &Arc<Captures>) -> Self {
-        Self { terms, clerk: Arc::new(Clerk(Arc::downgrade(captures))) }
+        Self { terms, sink: Arc::new(CaptureSink(Arc::downgrade(captures))) }
     }
 
     /// Gives a world the configured terms, and has its rejects captured.
-    pub(crate) fn swear_in(&self, world: &World) {
+    pub(crate) fn attach(&self, world: &World) {
         world.set_terms(self.terms.clone());
-        world.set_witness(self.clerk.clone());
+        world.set_violation_sink(self.sink.clone());
     }
 }
 
 /// Counts and logs a command's verdict, if it has one.
 #[inline]
 pub(crate) fn note(state: &State, world: &World, asked: &Request, reply: &Reply) {
-    let (Command::Report(claim), Reply::Judged(judgement)) = (&asked.command, reply) else {
+    let (Command::Report(asked_report), Reply::Judgement(judgement)) = (&asked.command, reply)
+    else {
         return;
     };
     state.metrics.verdicts.count(judgement);
@@ -38,11 +40,11 @@ pub(crate) fn note(state: &State, world: &World, asked: &Request, reply: &Reply)
         tracing::info!(
             world = world.name(),
             instance = asked.instance.0,
-            player = %claim.id,
+            player = %asked_report.id,
             check = judgement.check.map(|check| check.name()),
             reason = judgement.reason,
             from = judgement.evidence.as_ref().map(|e| e.before.body().position.to_string()),
-            to = %claim.report.at,
+            to = %asked_report.report.at,
             corrected = judgement.correction.is_some(),
             "report rejected"
         );
@@ -50,25 +52,26 @@ pub(crate) fn note(state: &State, world: &World, asked: &Request, reply: &Reply)
 }
 
 /// A recording owns its world, so a world may not own the captures.
-struct Clerk(Weak<Captures>);
+struct CaptureSink(Weak<Captures>);
 
-impl Witness for Clerk {
+impl ViolationSink for CaptureSink {
     fn has_room(&self, player: ObjectId) -> bool {
         self.0.upgrade().is_some_and(|captures| captures.violations().has_room(player))
     }
 
     fn take(&self, world: &World, scene: Vec<Request>, report: &Request, judgement: &Judgement) {
-        let (Some(captures), Command::Report(claim)) = (self.0.upgrade(), &report.command) else {
+        let (Some(captures), Command::Report(asked_report)) = (self.0.upgrade(), &report.command)
+        else {
             return;
         };
         let violation = Violation {
             check: judgement.check.map_or("", |check| check.name()).to_owned(),
             reason: judgement.reason.clone(),
             from: judgement.evidence.as_ref().map(|evidence| evidence.before.body().position),
-            to: Some(claim.report.at),
+            to: Some(asked_report.report.at),
         };
-        let (report, reply) = (report.clone(), Reply::Judged(Box::new(judgement.clone())));
-        let evidence = Evidence { player: claim.id, violation, scene, report, reply };
+        let (report, reply) = (report.clone(), Reply::Judgement(Box::new(judgement.clone())));
+        let evidence = Evidence { player: asked_report.id, violation, scene, report, reply };
         captures.violations().save(world, evidence);
     }
 }

@@ -17,22 +17,23 @@ mod access;
 pub mod config;
 mod connection;
 mod data;
-mod door;
 mod executor;
 mod grpc;
 mod http;
 mod judging;
-mod lanes;
+mod listener;
+mod long_commands;
 mod metrics;
+mod mover_queues;
 mod server;
 mod state;
 mod ticker;
 mod tls;
-mod turns;
 mod worlds;
 
+pub use footfall_engine::host::Data;
+
 pub use crate::config::Config;
-pub use crate::data::Data;
 pub use crate::server::{Server, StartError, transport};
 
 /// This release of footfall.

@@ -14,8 +14,8 @@ use tonic::service::Routes;
 use tonic_health::ServingStatus;
 use tonic_health::server::HealthReporter;
 
-use crate::door::Door;
-use crate::grpc::Gate;
+use crate::grpc::AdmissionLayer;
+use crate::listener::Listener;
 use crate::state::{State, off_the_reactor};
 use crate::{Config, Data, http, tls};
 
@@ -61,7 +61,7 @@ pub enum StartError {
     Tls(String),
     /// The limits do not allow the default world.
     #[error("cannot create the default world: {0}")]
-    DefaultWorld(footfall_world::Refusal),
+    DefaultWorld(footfall_engine::host::Refusal),
     /// The built-in description of the API is damaged.
     #[error(transparent)]
     Reflection(#[from] tonic_reflection::server::Error),
@@ -91,13 +91,13 @@ impl Server {
         let (grpc, grpc_address) = bind(config, "listen", &config.listen).await?;
         let (pages, http_address) = bind(config, "http", &config.http).await?;
         let state = State::new(config, data).map_err(StartError::DefaultWorld)?;
-        let grpc = Door::new(grpc, grpc_tls, &state);
-        let pages = Door::new(pages, pages_tls.filter(|_| config.tls.pages), &state);
+        let grpc = Listener::new(grpc, grpc_tls, &state);
+        let pages = Listener::new(pages, pages_tls.filter(|_| config.tls.pages), &state);
         let (routes, health) = routes(&state).await?;
         let grpc = tokio::spawn(serve_grpc(grpc, routes, state.clone()));
         let mut background = JoinSet::new();
         background.spawn(serve_pages(pages, state.clone()));
-        background.spawn(keep_house(state.clone()));
+        background.spawn(maintain(state.clone()));
         crate::ticker::start(state.clone());
         hash_in_background(state.data.clone());
         Ok(Self { grpc_address, http_address, state, health, grpc, _background: background })
@@ -168,7 +168,7 @@ async fn routes(state: &Arc<State>) -> Result<(Routes, HealthReporter), StartErr
             .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
             .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET)
     };
-    let routes = Routes::new(Gate::new(state))
+    let routes = Routes::new(AdmissionLayer::new(state))
         .add_service(health)
         .add_service(reflection().build_v1()?)
         .add_service(reflection().build_v1alpha()?);
@@ -183,9 +183,11 @@ pub fn transport() -> tonic::transport::Server {
         .http2_keepalive_interval(Some(KEEPALIVE))
 }
 
-async fn serve_grpc(door: Door, routes: Routes, state: Arc<State>) {
-    let next = |mut door: Door| async { Some((io::Result::Ok(door.next().await.0), door)) };
-    let connections = unfold(door, next);
+async fn serve_grpc(listener: Listener, routes: Routes, state: Arc<State>) {
+    let next = |mut listener: Listener| async {
+        Some((io::Result::Ok(listener.next().await.0), listener))
+    };
+    let connections = unfold(listener, next);
     let served = transport()
         .add_routes(routes)
         .serve_with_incoming_shutdown(connections, state.stopping.cancelled());
@@ -195,13 +197,13 @@ async fn serve_grpc(door: Door, routes: Routes, state: Arc<State>) {
     }
 }
 
-async fn serve_pages(door: Door, state: Arc<State>) {
-    if let Err(error) = axum::serve(door, http::router(state)).await {
+async fn serve_pages(listener: Listener, state: Arc<State>) {
+    if let Err(error) = axum::serve(listener, http::router(state)).await {
         tracing::error!(%error, "HTTP has stopped");
     }
 }
 
-async fn keep_house(state: Arc<State>) {
+async fn maintain(state: Arc<State>) {
     let idle = Duration::from_secs(state.config.geometry_idle_seconds.get().into());
     let mut evictions = interval_at(Instant::now() + idle, idle);
     evictions.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
@@ -212,20 +214,20 @@ async fn keep_house(state: Arc<State>) {
             _ = evictions.tick() => off_the_reactor(|| state.worlds.evict_idle()),
             _ = upkeep.tick() => {
                 state.metrics.upkeep();
-                clear_up(&state);
+                remove_abandoned(&state);
             }
         }
     }
 }
 
 /// Lets go of what callers have left behind.
-fn clear_up(state: &State) {
+fn remove_abandoned(state: &State) {
     let now = state.clock(std::time::Instant::now());
-    let patience = state.config.limits.abandoned_seconds;
-    for tenant in state.worlds.all() {
-        tenant.budgets.forget_idle(now);
-        let is_abandoned = patience > 0 && tenant.attendance.count_second() > patience;
-        if is_abandoned && off_the_reactor(|| state.worlds.expire(&tenant)) {
+    let wait_limit = state.config.limits.abandoned_seconds;
+    for hosted in state.worlds.all() {
+        hosted.budgets.forget_idle(now);
+        let is_abandoned = wait_limit > 0 && hosted.idle_timer.count_second() > wait_limit;
+        if is_abandoned && off_the_reactor(|| state.worlds.expire(&hosted)) {
             state.metrics.admission.expired_worlds.increment(1);
         }
     }
@@ -233,7 +235,7 @@ fn clear_up(state: &State) {
 
 /// Hashes the files before anyone asks, on a thread that delays neither the start nor a stop.
 fn hash_in_background(data: Data) {
-    thread::spawn(move || match data.files() {
+    thread::spawn(move || match crate::data::files(&data) {
         Ok(files) => {
             for file in files {
                 tracing::info!(file.name, file.size, file.iteration, file.sha256, "data file");

@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use footfall_capture::store::Captures;
-use footfall_world::{Refusal, Universe};
+use footfall_engine::host::{Refusal, Universe};
 use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio_util::sync::CancellationToken;
 
-use crate::access::Keyring;
+use crate::access::TokenTable;
 use crate::metrics::Metrics;
 use crate::worlds::Worlds;
 use crate::{Config, Data};
@@ -16,7 +16,7 @@ use crate::{Config, Data};
 pub(crate) struct State {
     pub(crate) config: Config,
     pub(crate) data: Data,
-    pub(crate) keyring: Keyring,
+    pub(crate) tokens: TokenTable,
     pub(crate) worlds: Worlds,
     pub(crate) metrics: Metrics,
     pub(crate) captures: Arc<Captures>,
@@ -25,8 +25,8 @@ pub(crate) struct State {
     /// Cancelled when the server begins to stop.
     pub(crate) stopping: CancellationToken,
     /// One for each watcher that may yet connect.
-    pub(crate) watch_places: Arc<tokio::sync::Semaphore>,
-    pub(crate) turns: crate::turns::Turns,
+    pub(crate) watch_permits: Arc<tokio::sync::Semaphore>,
+    pub(crate) long_commands: crate::long_commands::LongCommandLimit,
     /// One for each long search that may yet run.
     pub(crate) search_threads: Arc<tokio::sync::Semaphore>,
     started: Instant,
@@ -44,16 +44,19 @@ impl State {
             });
         let stopping = CancellationToken::new();
         let described = data.clone();
-        let captures = Captures::open(config.capture.clone(), Box::new(move || described.header()));
+        let captures = Captures::open(
+            config.capture.clone(),
+            Box::new(move || crate::data::header(&described)),
+        );
         let captures = Arc::new(captures);
-        let bench = crate::judging::Bench::new(config.judge.terms(), &captures);
-        let worlds = Worlds::new(universe, config.rules, bench, stopping.clone())?;
+        let judge_defaults = crate::judging::JudgeDefaults::new(config.judge.terms(), &captures);
+        let worlds = Worlds::new(universe, config.rules, judge_defaults, stopping.clone())?;
         let config = config.clone();
         Ok(Arc::new(Self {
-            watch_places: Arc::new(tokio::sync::Semaphore::new(config.limits.watchers.into())),
+            watch_permits: Arc::new(tokio::sync::Semaphore::new(config.limits.watchers.into())),
             search_threads: Arc::new(tokio::sync::Semaphore::new(config.judge.search_threads())),
-            turns: Default::default(),
-            keyring: Keyring::new(&config.access),
+            long_commands: Default::default(),
+            tokens: TokenTable::new(&config.access),
             unready: stopping.child_token(),
             config,
             data,

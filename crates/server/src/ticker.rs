@@ -10,14 +10,14 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use footfall_world::{Command, InstanceId, Reply, Request, Session};
+use footfall_engine::host::{Command, InstanceId, Reply, Request, Session};
 
-use crate::metrics::Census;
+use crate::metrics::BodyCounts;
 use crate::state::State;
-use crate::worlds::Tenant;
+use crate::worlds::HostedWorld;
 
 /// An instance that has something to do.
-type Job = (Arc<Tenant>, InstanceId);
+type Job = (Arc<HostedWorld>, InstanceId);
 
 /// One thread's sessions, by their worlds' epochs.
 #[derive(Default)]
@@ -53,56 +53,58 @@ fn run(state: &State) {
     while !state.stopping.is_cancelled() {
         let began = Instant::now();
         let jobs = jobs(state);
-        let census = share_out(state, &mut workers, &jobs, dt);
+        let counts = share_out(state, &mut workers, &jobs, dt);
         let late = schedule.advance(Instant::now());
         let took = (!jobs.is_empty()).then(|| began.elapsed());
-        state.metrics.simulation.ticked(census, took, late);
+        state.metrics.simulation.ticked(counts, took, late);
         thread::sleep(schedule.due.saturating_duration_since(Instant::now()));
     }
 }
 
 fn jobs(state: &State) -> Vec<Job> {
     let mut jobs = Vec::new();
-    for tenant in state.worlds.all().into_iter().filter(|tenant| !tenant.stepped) {
-        jobs.extend(tenant.world.restless_instances().into_iter().map(|id| (tenant.clone(), id)));
+    for hosted in state.worlds.all().into_iter().filter(|hosted| !hosted.stepped) {
+        jobs.extend(hosted.world.instances_to_tick().into_iter().map(|id| (hosted.clone(), id)));
     }
     jobs
 }
 
-fn share_out(state: &State, workers: &mut [Worker], jobs: &[Job], dt: f32) -> Census {
+fn share_out(state: &State, workers: &mut [Worker], jobs: &[Job], dt: f32) -> BodyCounts {
     for worker in workers.iter_mut() {
-        worker.0.retain(|epoch, _| jobs.iter().any(|(tenant, _)| tenant.epoch == *epoch));
+        worker.0.retain(|epoch, _| jobs.iter().any(|(hosted, _)| hosted.epoch == *epoch));
     }
     let next = AtomicUsize::new(0);
     let work = |worker: &mut Worker| {
         let mine = std::iter::from_fn(|| jobs.get(next.fetch_add(1, Relaxed)));
-        mine.map(|job| worker.tick(state, job, dt)).fold(Census::default(), Census::and)
+        mine.map(|job| worker.tick(state, job, dt)).fold(BodyCounts::default(), BodyCounts::and)
     };
     let busy = jobs.len().min(workers.len());
-    let Some((own, others)) = workers[..busy].split_first_mut() else { return Census::default() };
+    let Some((own, others)) = workers[..busy].split_first_mut() else {
+        return BodyCounts::default();
+    };
     thread::scope(|scope| {
         let others: Vec<_> = others.iter_mut().map(|other| scope.spawn(|| work(other))).collect();
         let own = work(own);
-        others.into_iter().filter_map(|other| other.join().ok()).fold(own, Census::and)
+        others.into_iter().filter_map(|other| other.join().ok()).fold(own, BodyCounts::and)
     })
 }
 
 impl Worker {
-    fn tick(&mut self, state: &State, (tenant, instance): &Job, dt: f32) -> Census {
-        let session = self.0.entry(tenant.epoch);
-        let session = session.or_insert_with(|| Session::new(tenant.world.clone()));
+    fn tick(&mut self, state: &State, (hosted, instance): &Job, dt: f32) -> BodyCounts {
+        let session = self.0.entry(hosted.epoch);
+        let session = session.or_insert_with(|| Session::new(hosted.world.clone()));
         let (time, command) =
-            (tenant.world.clock().at(state.clock(Instant::now())), Command::Tick { dt, count: 1 });
+            (hosted.world.clock().at(state.clock(Instant::now())), Command::Tick { dt, count: 1 });
         let request = Request { instance: *instance, time, command };
         match catch_unwind(AssertUnwindSafe(|| session.execute(&request))) {
             Ok(Ok(Reply::Ticked(ticked))) => state.metrics.simulation.count(&ticked),
             // The world has just been dropped.
-            Ok(_) => Census::default(),
+            Ok(_) => BodyCounts::default(),
             Err(_) => {
                 state.metrics.admission.panics.increment(1);
-                tracing::error!(world = tenant.name, instance = instance.0, "a tick panicked");
-                self.0.remove(&tenant.epoch);
-                Census::default()
+                tracing::error!(world = hosted.name, instance = instance.0, "a tick panicked");
+                self.0.remove(&hosted.epoch);
+                BodyCounts::default()
             }
         }
     }

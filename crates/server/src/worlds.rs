@@ -6,15 +6,15 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::SystemTime;
 
 use dashmap::{DashMap, Entry, OccupiedEntry};
+use footfall_engine::host::{Refusal, Universe, World};
 use footfall_physics::RuleSet;
 use footfall_wire::{Numbered, pb};
-use footfall_world::{Refusal, Universe, World};
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use crate::access::Budgets;
 use crate::executor::Executor;
-use crate::judging::Bench;
+use crate::judging::JudgeDefaults;
 
 /// The world that an empty name means.
 const DEFAULT: &str = "default";
@@ -23,13 +23,13 @@ const NAME_BYTES: usize = 64;
 
 pub(crate) struct Worlds {
     pub(crate) universe: Universe,
-    tenants: DashMap<String, Arc<Tenant>>,
-    bench: Bench,
+    by_name: DashMap<String, Arc<HostedWorld>>,
+    judge_defaults: JudgeDefaults,
     stopping: CancellationToken,
 }
 
 /// A world as the service holds it.
-pub(crate) struct Tenant {
+pub(crate) struct HostedWorld {
     pub(crate) name: String,
     pub(crate) epoch: u64,
     pub(crate) world: Arc<World>,
@@ -38,7 +38,7 @@ pub(crate) struct Tenant {
     /// Whether only its callers tick it.
     pub(crate) stepped: bool,
     pub(crate) budgets: Budgets,
-    pub(crate) attendance: Attendance,
+    pub(crate) idle_timer: IdleTimer,
     rules: RuleSet,
     /// Warm executors, between one unary call and the next.
     idle: Mutex<Vec<Executor>>,
@@ -46,9 +46,9 @@ pub(crate) struct Tenant {
 
 /// Whether anyone still uses a world. A stream holds a clone for as long as it is open.
 #[derive(Clone, Default)]
-pub(crate) struct Attendance(Arc<AtomicU32>);
+pub(crate) struct IdleTimer(Arc<AtomicU32>);
 
-impl Attendance {
+impl IdleTimer {
     pub(crate) fn note_call(&self) {
         self.0.store(0, Relaxed);
     }
@@ -75,18 +75,18 @@ impl Worlds {
     pub(crate) fn new(
         universe: Universe,
         rules: RuleSet,
-        bench: Bench,
+        judge_defaults: JudgeDefaults,
         stopping: CancellationToken,
     ) -> Result<Self, Refusal> {
-        let worlds = Self { universe, tenants: DashMap::new(), bench, stopping };
+        let worlds = Self { universe, by_name: DashMap::new(), judge_defaults, stopping };
         worlds.create(DEFAULT, rules, false, IfTaken::Refuse)?;
         Ok(worlds)
     }
 
-    pub(crate) fn get(&self, name: &str) -> Result<Arc<Tenant>, Refusal> {
+    pub(crate) fn get(&self, name: &str) -> Result<Arc<HostedWorld>, Refusal> {
         let name = checked("world", name)?;
-        let tenant = self.tenants.get(name).ok_or_else(|| Refusal::UnknownWorld(name.into()))?;
-        Ok(tenant.clone())
+        let hosted = self.by_name.get(name).ok_or_else(|| Refusal::UnknownWorld(name.into()))?;
+        Ok(hosted.clone())
     }
 
     pub(crate) fn create(
@@ -95,9 +95,9 @@ impl Worlds {
         rules: RuleSet,
         stepped: bool,
         if_taken: IfTaken,
-    ) -> Result<Arc<Tenant>, Refusal> {
+    ) -> Result<Arc<HostedWorld>, Refusal> {
         let name = checked("name", name)?;
-        match self.tenants.entry(name.into()) {
+        match self.by_name.entry(name.into()) {
             Entry::Occupied(_) if if_taken == IfTaken::Refuse => {
                 Err(Refusal::DuplicateWorld(name.into()))
             }
@@ -119,14 +119,14 @@ impl Worlds {
             Entry::Vacant(entry) => {
                 let world = self.universe.create_world(name, rules)?;
                 tracing::info!(world = name, %rules, "world created");
-                Ok(entry.insert(self.house(world, rules, stepped)).clone())
+                Ok(entry.insert(self.host(world, rules, stepped)).clone())
             }
         }
     }
 
-    fn house(&self, world: Arc<World>, rules: RuleSet, stepped: bool) -> Arc<Tenant> {
-        self.bench.swear_in(&world);
-        Arc::new(Tenant {
+    fn host(&self, world: Arc<World>, rules: RuleSet, stepped: bool) -> Arc<HostedWorld> {
+        self.judge_defaults.attach(&world);
+        Arc::new(HostedWorld {
             name: world.name().into(),
             epoch: RandomState::new().hash_one(SystemTime::now()).max(1),
             world,
@@ -134,7 +134,7 @@ impl Worlds {
             rules,
             stepped,
             budgets: Budgets::default(),
-            attendance: Attendance::default(),
+            idle_timer: IdleTimer::default(),
             idle: Mutex::default(),
         })
     }
@@ -142,36 +142,36 @@ impl Worlds {
     /// Puts an empty world in another's place.
     fn renew(
         &self,
-        mut entry: OccupiedEntry<'_, String, Arc<Tenant>>,
+        mut entry: OccupiedEntry<'_, String, Arc<HostedWorld>>,
         rules: RuleSet,
         stepped: bool,
-    ) -> Result<Arc<Tenant>, Refusal> {
-        let tenant = self.house(self.universe.replace_world(entry.key(), rules)?, rules, stepped);
-        entry.insert(tenant.clone()).closed.cancel();
-        tracing::info!(world = tenant.name, %rules, "world replaced");
-        Ok(tenant)
+    ) -> Result<Arc<HostedWorld>, Refusal> {
+        let hosted = self.host(self.universe.replace_world(entry.key(), rules)?, rules, stepped);
+        entry.insert(hosted.clone()).closed.cancel();
+        tracing::info!(world = hosted.name, %rules, "world replaced");
+        Ok(hosted)
     }
 
     /// Drops an abandoned world, or empties it if it is the default. Returns whether it did.
-    pub(crate) fn expire(&self, tenant: &Arc<Tenant>) -> bool {
-        let Entry::Occupied(entry) = self.tenants.entry(tenant.name.clone()) else { return false };
-        let is_default = tenant.name == DEFAULT;
-        if !Arc::ptr_eq(entry.get(), tenant) || (is_default && tenant.world.object_count() == 0) {
+    pub(crate) fn expire(&self, hosted: &Arc<HostedWorld>) -> bool {
+        let Entry::Occupied(entry) = self.by_name.entry(hosted.name.clone()) else { return false };
+        let is_default = hosted.name == DEFAULT;
+        if !Arc::ptr_eq(entry.get(), hosted) || (is_default && hosted.world.object_count() == 0) {
             return false;
         }
-        tracing::info!(world = tenant.name, "world abandoned for limits.abandoned_seconds");
+        tracing::info!(world = hosted.name, "world abandoned for limits.abandoned_seconds");
         if is_default {
-            self.renew(entry, tenant.rules, tenant.stepped).is_ok()
+            self.renew(entry, hosted.rules, hosted.stepped).is_ok()
         } else {
             self.discard(entry).is_ok()
         }
     }
 
-    fn discard(&self, entry: OccupiedEntry<'_, String, Arc<Tenant>>) -> Result<(), Refusal> {
+    fn discard(&self, entry: OccupiedEntry<'_, String, Arc<HostedWorld>>) -> Result<(), Refusal> {
         self.universe.drop_world(entry.key())?;
-        let tenant = entry.remove();
-        tenant.closed.cancel();
-        tracing::info!(world = tenant.name, "world dropped");
+        let hosted = entry.remove();
+        hosted.closed.cancel();
+        tracing::info!(world = hosted.name, "world dropped");
         Ok(())
     }
 
@@ -180,29 +180,29 @@ impl Worlds {
         if name == DEFAULT {
             return Err(Refusal::invalid("name", "the default world cannot be dropped"));
         }
-        let Entry::Occupied(entry) = self.tenants.entry(name.into()) else {
+        let Entry::Occupied(entry) = self.by_name.entry(name.into()) else {
             return Err(Refusal::UnknownWorld(name.into()));
         };
         self.discard(entry)
     }
 
     /// Every world, in order of name.
-    pub(crate) fn all(&self) -> Vec<Arc<Tenant>> {
-        let mut tenants: Vec<_> = self.tenants.iter().map(|tenant| tenant.clone()).collect();
-        tenants.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-        tenants
+    pub(crate) fn all(&self) -> Vec<Arc<HostedWorld>> {
+        let mut by_name: Vec<_> = self.by_name.iter().map(|hosted| hosted.clone()).collect();
+        by_name.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        by_name
     }
 
     /// Frees the geometry unused since the last call, and the idle executors that might hold it.
     pub(crate) fn evict_idle(&self) {
-        for tenant in self.all() {
-            tenant.idle.lock().clear();
+        for hosted in self.all() {
+            hosted.idle.lock().clear();
         }
         self.universe.evict_idle();
     }
 }
 
-impl Tenant {
+impl HostedWorld {
     pub(crate) fn describe(&self) -> pb::World {
         pb::World {
             name: self.name.clone(),

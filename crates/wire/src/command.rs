@@ -1,13 +1,12 @@
 //! Commands.
 
 use footfall_capture::{parse_restore, restore_json};
+use footfall_engine::host::{Command, InstanceId, PlayerLimits, Refusal, Request, Spawn};
 use footfall_physics::ObjectId;
-use footfall_world::players::Notice;
-use footfall_world::{Command, InstanceId, Refusal, Request, Spawn};
 
 use crate::geometry::{destination, landblock, vector};
 use crate::pb::command::Action;
-use crate::queries::query;
+use crate::players::teleport_to_proto;
 use crate::{ToDomain, ToProto, each, pb, required};
 
 /// The request that a command makes. It happens `now` unless it gives its own time.
@@ -22,7 +21,7 @@ pub fn request(command: &pb::Command, now: f64) -> Result<Request, Refusal> {
 
 /// A command from a later release decodes as no command at all.
 #[cold]
-pub(crate) fn unknown_action() -> Refusal {
+fn unknown_action() -> Refusal {
     Refusal::invalid("action", "is missing, or is newer than this release of footfall")
 }
 
@@ -37,11 +36,34 @@ impl ToProto for Request {
     }
 }
 
+/// A `match` between [`Command`] and [`Action`], with the given arms and one for each command listed
+/// here. Those hold one value that converts by itself, and one entry serves both directions.
+macro_rules! match_commands {
+    ($($arguments:tt)*) => {
+        match_listed!(
+            [
+                Update Report QueryMove QueryStep QueryPlace QuerySweep QueryCamera QuerySight
+                QueryCells QueryGround QueryStatics QueryWalk
+            ]
+            $($arguments)*
+        )
+    };
+}
+
+macro_rules! match_listed {
+    ([$($name:ident)*] $from:expr, $to:ident, |$value:ident| $converted:expr, { $($arms:tt)* }) => {
+        match $from {
+            $(Self::$name($value) => $to::$name(Box::new($converted)),)*
+            $($arms)*
+        }
+    };
+}
+
 impl ToProto for Command {
     type Proto = Action;
 
     fn to_proto(&self) -> Action {
-        match self {
+        match_commands!(self, Action, |value| value.to_proto(), {
             Self::Move { id, to, velocity } => Action::Move(pb::Move {
                 id: id.0,
                 to: Some(to.to_proto()),
@@ -60,7 +82,6 @@ impl ToProto for Command {
                 let pb::Resident { object, at } = spawn.to_proto();
                 Action::Spawn(Box::new(pb::Spawn { object, at, replace: *replace }))
             }
-            Self::Update(update) => Action::Update(Box::new(update.to_proto())),
             Self::Remove(id) => Action::Remove(pb::Remove { id: id.0 }),
             Self::Get(id) => Action::Get(Box::new(pb::Get { id: id.0 })),
             Self::LoadLandblock { landblock, objects, replace } => {
@@ -82,10 +103,20 @@ impl ToProto for Command {
                 Action::Order(Box::new(crate::simulation::order_to_proto(*id, order)))
             }
             &Self::Tick { dt, count } => Action::Tick(Box::new(pb::Tick { dt, count })),
-            Self::Report(claim) => Action::Report(Box::new(claim.to_proto())),
-            Self::Notice(notice) => notice.to_proto(),
-            Self::Query(query) => query.to_proto(),
-        }
+                        Self::Teleport { id, teleport, object } => {
+                Action::Teleport(Box::new(teleport_to_proto(*id, teleport, object.as_deref())))
+            }
+            &Self::SetLimits { id, limits: PlayerLimits { run_speed, jump_height } } => {
+                Action::SetLimits(Box::new(pb::SetLimits { id: id.0, run_speed, jump_height }))
+            }
+            &Self::SetMirror { finished, loaded_only } => {
+                Action::SetMirror(Box::new(pb::SetMirror { finished, loaded_only }))
+            }
+            Self::SetPolicy(policy) => {
+                Action::SetPolicy(Box::new(pb::SetPolicy { policy: Some(policy.to_proto()) }))
+            }
+            Self::GetPolicy => Action::GetPolicy(Box::default()),
+        })
     }
 }
 
@@ -94,7 +125,7 @@ impl ToDomain for Action {
 
     #[inline]
     fn to_domain(&self) -> Result<Command, Refusal> {
-        Ok(match self {
+        Ok(match_commands!(self, Command, |value| value.to_domain()?, {
             Self::Move(pb::Move { id, to, velocity }) => Command::Move {
                 id: ObjectId(*id),
                 to: destination(to)?,
@@ -114,7 +145,6 @@ impl ToDomain for Action {
                 }),
                 replace: spawn.replace,
             },
-            Self::Update(update) => update.to_domain()?.into(),
             Self::Remove(remove) => Command::Remove(ObjectId(remove.id)),
             Self::Get(get) => Command::Get(ObjectId(get.id)),
             Self::LoadLandblock(load) => Command::LoadLandblock {
@@ -126,17 +156,16 @@ impl ToDomain for Action {
             Self::Restore(restore) => Command::Restore(Box::new(
                 parse_restore(&restore.json).map_err(|fault| Refusal::invalid("json", fault))?,
             )),
-            Self::Report(report) => report.to_domain()?.into(),
             Self::Teleport(teleport) => teleport.to_domain()?,
             Self::SetLimits(limits) => limits.to_domain()?,
             Self::SetMirror(mirror) => {
-                Notice::Mirror { finished: mirror.finished, loaded_only: mirror.loaded_only }.into()
+                Command::SetMirror { finished: mirror.finished, loaded_only: mirror.loaded_only }
             }
-            Self::SetPolicy(set) => Notice::SetPolicy(required("policy", &set.policy)?).into(),
-            Self::GetPolicy(_) => Notice::GetPolicy.into(),
+            Self::SetPolicy(set) => required("policy", &set.policy)?.into(),
+            Self::GetPolicy(_) => Command::GetPolicy,
             Self::Order(order) => order.to_domain()?,
             Self::Tick(tick) => tick.to_domain()?,
-            other => query(other)?.into(),
-        })
+            _ => return Err(unknown_action()),
+        }))
     }
 }

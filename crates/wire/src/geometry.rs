@@ -1,9 +1,9 @@
 //! Ids, positions and bodies.
 
+use footfall_engine::host::Refusal;
 use footfall_physics::{
     Body, CellId, Contact, Frame, LandblockId, Plane, Position, Rotation, Stationary, Vec3,
 };
-use footfall_world::Refusal;
 
 use crate::{ToDomain, ToProto, missing, optional, pb};
 

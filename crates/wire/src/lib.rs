@@ -13,8 +13,8 @@ mod reply;
 mod simulation;
 mod survey;
 
+use footfall_engine::host::Refusal;
 pub use footfall_proto::v1 as pb;
-use footfall_world::Refusal;
 
 pub use crate::command::request;
 pub use crate::reply::{reply, reply_to_domain};

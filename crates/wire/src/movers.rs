@@ -1,9 +1,9 @@
 //! Placements, and where a mover ended.
 
+use footfall_engine::host::Refusal;
 use footfall_physics::{
     Footing, ModelId, ObjectId, Outcome, Placement, Resolution, Scatter, State, Surface,
 };
-use footfall_world::Refusal;
 
 use crate::geometry::{cell, frame, vector};
 use crate::{Numbered, ToDomain, ToProto, missing, numbered, optional, pb, required};

@@ -1,7 +1,7 @@
 //! Objects, and changes to them.
 
+use footfall_engine::host::{HouseAccess, Object, Refusal, Registered, Spawn, Update};
 use footfall_physics::{Kind, ModelId, ObjectId, Pk, Profile, State};
-use footfall_world::{HouseAccess, Object, Refusal, Registered, Spawn, Update};
 
 use crate::geometry::cells;
 use crate::{Numbered, ToDomain, ToProto, numbered, optional, pb, required};

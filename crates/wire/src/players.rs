@@ -1,14 +1,12 @@
 //! Reports, judgements, and what a game server tells the judge.
 
-use footfall_physics::ObjectId;
-use footfall_world::players::{
-    Check, Claim, Judgement, Keys, Measure, Notice, PlayerLimits, Policy, Report, ReportKind,
-    Teleport, Unit, Verdict,
+use footfall_engine::host::{
+    Check, Command, Judgement, Keys, Measure, Object, PlayerLimits, PlayerReport, Policy, Refusal,
+    Report, ReportKind, Teleport, Unit, Verdict,
 };
-use footfall_world::{Command, Refusal};
+use footfall_physics::ObjectId;
 
 use crate::geometry::{landblock, vector};
-use crate::pb::command::Action;
 use crate::{Numbered, ToDomain, ToProto, numbered, optional, pb, required};
 
 numbered!(ReportKind => pb::ReportKind {
@@ -38,7 +36,7 @@ fn stamp(field: &str, stamp: u32) -> Result<u16, Refusal> {
         .map_err(|_| Refusal::invalid(field, format!("{stamp} is more than 16 bits")))
 }
 
-impl ToProto for Claim {
+impl ToProto for PlayerReport {
     type Proto = pb::Report;
 
     fn to_proto(&self) -> pb::Report {
@@ -59,9 +57,9 @@ impl ToProto for Claim {
 }
 
 impl ToDomain for pb::Report {
-    type Domain = Claim;
+    type Domain = PlayerReport;
 
-    fn to_domain(&self) -> Result<Claim, Refusal> {
+    fn to_domain(&self) -> Result<PlayerReport, Refusal> {
         let report = Report {
             kind: ReportKind::from_number("kind", self.kind)?,
             at: required("at", &self.at)?,
@@ -74,7 +72,7 @@ impl ToDomain for pb::Report {
             keys: optional("keys", &self.keys)?,
             silence: self.silence,
         };
-        Ok(Claim { id: ObjectId(self.id), report, explain: false })
+        Ok(PlayerReport { id: ObjectId(self.id), report, explain: false })
     }
 }
 
@@ -111,30 +109,18 @@ impl ToDomain for pb::Keys {
     }
 }
 
-impl ToProto for Notice {
-    type Proto = Action;
-
-    fn to_proto(&self) -> Action {
-        match self {
-            Self::Teleport { id, teleport, object } => Action::Teleport(Box::new(pb::Teleport {
-                id: id.0,
-                to: Some(teleport.to.to_proto()),
-                teleport_stamp: teleport.teleport_stamp.into(),
-                force_stamp: teleport.force_stamp.map(u32::from),
-                object: object.as_ref().map(ToProto::to_proto),
-                resume: teleport.resume,
-            })),
-            &Self::Limits { id, limits: PlayerLimits { run_speed, jump_height } } => {
-                Action::SetLimits(Box::new(pb::SetLimits { id: id.0, run_speed, jump_height }))
-            }
-            &Self::Mirror { finished, loaded_only } => {
-                Action::SetMirror(Box::new(pb::SetMirror { finished, loaded_only }))
-            }
-            Self::SetPolicy(policy) => {
-                Action::SetPolicy(Box::new(pb::SetPolicy { policy: Some(policy.to_proto()) }))
-            }
-            Self::GetPolicy => Action::GetPolicy(Box::default()),
-        }
+pub(crate) fn teleport_to_proto(
+    id: ObjectId,
+    teleport: &Teleport,
+    object: Option<&Object>,
+) -> pb::Teleport {
+    pb::Teleport {
+        id: id.0,
+        to: Some(teleport.to.to_proto()),
+        teleport_stamp: teleport.teleport_stamp.into(),
+        force_stamp: teleport.force_stamp.map(u32::from),
+        object: object.map(ToProto::to_proto),
+        resume: teleport.resume,
     }
 }
 
@@ -148,8 +134,8 @@ impl ToDomain for pb::Teleport {
             force_stamp: self.force_stamp.map(|force| stamp("force_stamp", force)).transpose()?,
             resume: self.resume,
         };
-        let object = optional("object", &self.object)?;
-        Ok(Notice::Teleport { id: ObjectId(self.id), teleport, object }.into())
+        let object = optional("object", &self.object)?.map(Box::new);
+        Ok(Command::Teleport { id: ObjectId(self.id), teleport, object })
     }
 }
 
@@ -158,7 +144,7 @@ impl ToDomain for pb::SetLimits {
 
     fn to_domain(&self) -> Result<Command, Refusal> {
         let limits = PlayerLimits { run_speed: self.run_speed, jump_height: self.jump_height };
-        Ok(Notice::Limits { id: ObjectId(self.id), limits }.into())
+        Ok(Command::SetLimits { id: ObjectId(self.id), limits })
     }
 }
 

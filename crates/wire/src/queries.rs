@@ -1,11 +1,14 @@
 //! Questions, and the answers that only they have.
 
+use footfall_engine::host::{
+    QueryCamera, QueryCells, QueryGround, QueryMove, QueryPlace, QuerySight, QueryStatics,
+    QueryStep, QuerySweep, QueryWalk, RUN_SPEED, Refusal, Sight,
+};
 use footfall_physics::{Ground, ModelId, ObjectId, Static, StaticSource, SweepMode, Water};
-use footfall_world::{Query, Refusal, Sight};
 
 use crate::geometry::{cell, destination, landblock};
 use crate::objects::some_id;
-use crate::pb::command::Action;
+use crate::simulation::or;
 use crate::{Numbered, ToDomain, ToProto, numbered, optional, pb, required};
 
 numbered!(Water => pb::Water { None => None, Partial => Partial, Entire => Entire });
@@ -17,106 +20,220 @@ numbered!(StaticSource => pb::StaticSource {
     Interior => Interior,
 });
 
-impl ToProto for Query {
-    type Proto = Action;
+impl ToProto for QueryMove {
+    type Proto = pb::QueryMove;
 
-    fn to_proto(&self) -> Action {
-        match self {
-            Self::Move { object, from, to } => Action::QueryMove(Box::new(pb::QueryMove {
-                object: Some(object.to_proto()),
-                from: Some(from.to_proto()),
-                to: Some(to.to_proto()),
-            })),
-            Self::Step { object, from, dt } => Action::QueryStep(Box::new(pb::QueryStep {
-                object: Some(object.to_proto()),
-                from: Some(from.to_proto()),
-                dt: *dt,
-            })),
-            Self::Place { object, placement } => Action::QueryPlace(Box::new(pb::QueryPlace {
-                object: Some(object.to_proto()),
-                placement: Some(placement.to_proto()),
-            })),
-            Self::Sweep { from, to, radius, mode } => {
-                Action::QuerySweep(Box::new(pb::QuerySweep {
-                    from: Some(from.to_proto()),
-                    to: Some(to.to_proto()),
-                    radius: *radius,
-                    viewer: mode.contains(SweepMode::VIEWER),
-                    path_clipped: mode.contains(SweepMode::PATH_CLIPPED),
-                    free_rotate: mode.contains(SweepMode::FREE_ROTATE),
-                    perfect_clip: mode.contains(SweepMode::PERFECT_CLIP),
-                }))
-            }
-            Self::Camera { from, to, viewer } => Action::QueryCamera(Box::new(pb::QueryCamera {
-                from: Some(from.to_proto()),
-                to: Some(to.to_proto()),
-                viewer: viewer.map_or(0, |id| id.0),
-            })),
-            Self::LineOfSight { looker, target } => {
-                Action::QuerySight(Box::new(pb::QuerySight { looker: looker.0, target: target.0 }))
-            }
-            Self::Cells { object, at } => Action::QueryCells(Box::new(pb::QueryCells {
-                object: Some(object.to_proto()),
-                at: Some(at.to_proto()),
-            })),
-            &Self::Ground { landblock, point: [x, y] } => {
-                Action::QueryGround(Box::new(pb::QueryGround { landblock: landblock.raw(), x, y }))
-            }
-            Self::Walk { object, from, to, speed } => Action::QueryWalk(Box::new(pb::QueryWalk {
-                object: Some(object.to_proto()),
-                from: Some(from.to_proto()),
-                to: Some(to.to_proto()),
-                speed: *speed,
-            })),
-            Self::Statics { landblock } => {
-                Action::QueryStatics(Box::new(pb::QueryStatics { landblock: landblock.raw() }))
-            }
+    fn to_proto(&self) -> pb::QueryMove {
+        let Self { object, from, to } = self;
+        pb::QueryMove {
+            object: Some(object.to_proto()),
+            from: Some(from.to_proto()),
+            to: Some(to.to_proto()),
         }
     }
 }
 
-/// The question that `action` asks. Anything else is refused as unknown.
-pub(crate) fn query(action: &Action) -> Result<Query, Refusal> {
-    Ok(match action {
-        Action::QueryMove(query) => Query::Move {
-            object: required("object", &query.object)?,
-            from: required("from", &query.from)?,
-            to: destination(&query.to)?,
-        },
-        Action::QueryStep(query) => Query::Step {
-            object: required("object", &query.object)?,
-            from: required("from", &query.from)?,
-            dt: query.dt,
-        },
-        Action::QueryPlace(query) => Query::Place {
-            object: required("object", &query.object)?,
-            placement: required("placement", &query.placement)?,
-        },
-        Action::QuerySweep(query) => Query::Sweep {
-            from: required("from", &query.from)?,
-            to: destination(&query.to)?,
-            radius: query.radius,
-            mode: sweep_mode(query),
-        },
-        Action::QueryCamera(query) => Query::Camera {
-            from: required("from", &query.from)?,
-            to: destination(&query.to)?,
-            viewer: some_id(query.viewer),
-        },
-        Action::QuerySight(query) => {
-            Query::LineOfSight { looker: ObjectId(query.looker), target: ObjectId(query.target) }
+impl ToDomain for pb::QueryMove {
+    type Domain = QueryMove;
+
+    fn to_domain(&self) -> Result<QueryMove, Refusal> {
+        Ok(QueryMove {
+            object: required("object", &self.object)?,
+            from: required("from", &self.from)?,
+            to: destination(&self.to)?,
+        })
+    }
+}
+
+impl ToProto for QueryStep {
+    type Proto = pb::QueryStep;
+
+    fn to_proto(&self) -> pb::QueryStep {
+        let Self { object, from, dt } = self;
+        pb::QueryStep { object: Some(object.to_proto()), from: Some(from.to_proto()), dt: *dt }
+    }
+}
+
+impl ToDomain for pb::QueryStep {
+    type Domain = QueryStep;
+
+    fn to_domain(&self) -> Result<QueryStep, Refusal> {
+        Ok(QueryStep {
+            object: required("object", &self.object)?,
+            from: required("from", &self.from)?,
+            dt: self.dt,
+        })
+    }
+}
+
+impl ToProto for QueryPlace {
+    type Proto = pb::QueryPlace;
+
+    fn to_proto(&self) -> pb::QueryPlace {
+        let Self { object, placement } = self;
+        pb::QueryPlace { object: Some(object.to_proto()), placement: Some(placement.to_proto()) }
+    }
+}
+
+impl ToDomain for pb::QueryPlace {
+    type Domain = QueryPlace;
+
+    fn to_domain(&self) -> Result<QueryPlace, Refusal> {
+        Ok(QueryPlace {
+            object: required("object", &self.object)?,
+            placement: required("placement", &self.placement)?,
+        })
+    }
+}
+
+impl ToProto for QuerySweep {
+    type Proto = pb::QuerySweep;
+
+    fn to_proto(&self) -> pb::QuerySweep {
+        let Self { from, to, radius, mode } = self;
+        pb::QuerySweep {
+            from: Some(from.to_proto()),
+            to: Some(to.to_proto()),
+            radius: *radius,
+            viewer: mode.contains(SweepMode::VIEWER),
+            path_clipped: mode.contains(SweepMode::PATH_CLIPPED),
+            free_rotate: mode.contains(SweepMode::FREE_ROTATE),
+            perfect_clip: mode.contains(SweepMode::PERFECT_CLIP),
         }
-        Action::QueryCells(query) => Query::Cells {
-            object: required("object", &query.object)?,
-            at: required("at", &query.at)?,
-        },
-        Action::QueryGround(query) => {
-            Query::Ground { landblock: landblock(query.landblock)?, point: [query.x, query.y] }
+    }
+}
+
+impl ToDomain for pb::QuerySweep {
+    type Domain = QuerySweep;
+
+    fn to_domain(&self) -> Result<QuerySweep, Refusal> {
+        Ok(QuerySweep {
+            from: required("from", &self.from)?,
+            to: destination(&self.to)?,
+            radius: self.radius,
+            mode: sweep_mode(self),
+        })
+    }
+}
+
+impl ToProto for QueryCamera {
+    type Proto = pb::QueryCamera;
+
+    fn to_proto(&self) -> pb::QueryCamera {
+        let Self { from, to, viewer } = self;
+        pb::QueryCamera {
+            from: Some(from.to_proto()),
+            to: Some(to.to_proto()),
+            viewer: viewer.map_or(0, |id| id.0),
         }
-        Action::QueryWalk(query) => query.to_domain()?,
-        Action::QueryStatics(query) => Query::Statics { landblock: landblock(query.landblock)? },
-        _ => return Err(crate::command::unknown_action()),
-    })
+    }
+}
+
+impl ToDomain for pb::QueryCamera {
+    type Domain = QueryCamera;
+
+    fn to_domain(&self) -> Result<QueryCamera, Refusal> {
+        Ok(QueryCamera {
+            from: required("from", &self.from)?,
+            to: destination(&self.to)?,
+            viewer: some_id(self.viewer),
+        })
+    }
+}
+
+impl ToProto for QuerySight {
+    type Proto = pb::QuerySight;
+
+    fn to_proto(&self) -> pb::QuerySight {
+        let Self { looker, target } = self;
+        pb::QuerySight { looker: looker.0, target: target.0 }
+    }
+}
+
+impl ToDomain for pb::QuerySight {
+    type Domain = QuerySight;
+
+    fn to_domain(&self) -> Result<QuerySight, Refusal> {
+        Ok(QuerySight { looker: ObjectId(self.looker), target: ObjectId(self.target) })
+    }
+}
+
+impl ToProto for QueryCells {
+    type Proto = pb::QueryCells;
+
+    fn to_proto(&self) -> pb::QueryCells {
+        let Self { object, at } = self;
+        pb::QueryCells { object: Some(object.to_proto()), at: Some(at.to_proto()) }
+    }
+}
+
+impl ToDomain for pb::QueryCells {
+    type Domain = QueryCells;
+
+    fn to_domain(&self) -> Result<QueryCells, Refusal> {
+        Ok(QueryCells { object: required("object", &self.object)?, at: required("at", &self.at)? })
+    }
+}
+
+impl ToProto for QueryGround {
+    type Proto = pb::QueryGround;
+
+    fn to_proto(&self) -> pb::QueryGround {
+        let Self { landblock, point: [x, y] } = *self;
+        pb::QueryGround { landblock: landblock.raw(), x, y }
+    }
+}
+
+impl ToDomain for pb::QueryGround {
+    type Domain = QueryGround;
+
+    fn to_domain(&self) -> Result<QueryGround, Refusal> {
+        Ok(QueryGround { landblock: landblock(self.landblock)?, point: [self.x, self.y] })
+    }
+}
+
+impl ToProto for QueryWalk {
+    type Proto = pb::QueryWalk;
+
+    fn to_proto(&self) -> pb::QueryWalk {
+        let Self { object, from, to, speed } = self;
+        pb::QueryWalk {
+            object: Some(object.to_proto()),
+            from: Some(from.to_proto()),
+            to: Some(to.to_proto()),
+            speed: *speed,
+        }
+    }
+}
+
+impl ToDomain for pb::QueryWalk {
+    type Domain = QueryWalk;
+
+    fn to_domain(&self) -> Result<QueryWalk, Refusal> {
+        Ok(QueryWalk {
+            object: required("object", &self.object)?,
+            from: required("from", &self.from)?,
+            to: destination(&self.to)?,
+            speed: or(self.speed, RUN_SPEED),
+        })
+    }
+}
+
+impl ToProto for QueryStatics {
+    type Proto = pb::QueryStatics;
+
+    fn to_proto(&self) -> pb::QueryStatics {
+        let Self { landblock } = self;
+        pb::QueryStatics { landblock: landblock.raw() }
+    }
+}
+
+impl ToDomain for pb::QueryStatics {
+    type Domain = QueryStatics;
+
+    fn to_domain(&self) -> Result<QueryStatics, Refusal> {
+        Ok(QueryStatics { landblock: landblock(self.landblock)? })
+    }
 }
 
 fn sweep_mode(sweep: &pb::QuerySweep) -> SweepMode {

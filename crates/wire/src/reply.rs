@@ -1,6 +1,6 @@
 //! Replies and refusals.
 
-use footfall_world::{Refusal, Reply};
+use footfall_engine::host::{Refusal, Reply};
 
 use crate::geometry::cells;
 use crate::pb::reply::Answer;
@@ -37,13 +37,13 @@ impl ToProto for Reply {
     #[inline]
     fn to_proto(&self) -> Answer {
         match self {
-            Self::Resolved(resolution) => Answer::Resolution(resolution.to_proto()),
-            Self::Judged(judgement) => Answer::Judgement(Box::new(judgement.to_proto())),
+            Self::Resolution(resolution) => Answer::Resolution(resolution.to_proto()),
+            Self::Judgement(judgement) => Answer::Judgement(Box::new(judgement.to_proto())),
             Self::Policy(policy) => Answer::Policy(Box::new(policy.to_proto())),
             Self::Ticked(ticked) => Answer::Ticked(Box::new(ticked.to_proto())),
-            Self::Walked(trip) => Answer::Trip(Box::new(trip.to_proto())),
+            Self::Trip(trip) => Answer::Trip(Box::new(trip.to_proto())),
             Self::Done => Answer::Done(pb::Done {}),
-            Self::Object(registered) => Answer::Registered(Box::new(registered.to_proto())),
+            Self::Registered(registered) => Answer::Registered(Box::new(registered.to_proto())),
             Self::Sight(sight) => Answer::Sight(Box::new(sight.to_proto())),
             Self::Cells(cells) => Answer::Cells(Box::new(pb::Cells {
                 cells: cells.iter().map(|cell| cell.raw()).collect(),
@@ -61,13 +61,13 @@ impl ToDomain for Answer {
 
     fn to_domain(&self) -> Result<Reply, Refusal> {
         Ok(match self {
-            Self::Resolution(resolution) => Reply::Resolved(resolution.to_domain()?),
-            Self::Judgement(judgement) => Reply::Judged(Box::new(judgement.to_domain()?)),
+            Self::Resolution(resolution) => Reply::Resolution(resolution.to_domain()?),
+            Self::Judgement(judgement) => Reply::Judgement(Box::new(judgement.to_domain()?)),
             Self::Policy(policy) => Reply::Policy(Box::new(policy.to_domain()?)),
             Self::Ticked(ticked) => Reply::Ticked(Box::new(ticked.to_domain()?)),
-            Self::Trip(trip) => Reply::Walked(Box::new(trip.to_domain()?)),
+            Self::Trip(trip) => Reply::Trip(Box::new(trip.to_domain()?)),
             Self::Done(_) => Reply::Done,
-            Self::Registered(registered) => Reply::Object(Box::new(registered.to_domain()?)),
+            Self::Registered(registered) => Reply::Registered(Box::new(registered.to_domain()?)),
             Self::Sight(sight) => Reply::Sight(sight.to_domain()?),
             Self::Cells(list) => Reply::Cells(cells(&list.cells)?),
             Self::Ground(ground) => Reply::Ground(ground.to_domain()?),

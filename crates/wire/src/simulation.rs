@@ -1,17 +1,17 @@
 //! Orders, ticks, trips, events and a watcher's news.
 
-use footfall_physics::{LandblockId, ObjectId, Surface};
-use footfall_world::{
-    Cause, Command, Ending, Event, Follow, Happening, News, Order, Query, RUN_SPEED, Refusal,
+use footfall_engine::host::{
+    Cause, Command, Ending, Event, Follow, Happening, News, Order, RUN_SPEED, Refusal,
     TICK_SECONDS, Ticked, Trip,
 };
+use footfall_physics::{LandblockId, ObjectId, Surface};
 
 use crate::geometry::{destination, landblock, vector};
 use crate::pb::order::What;
 use crate::{ToDomain, ToProto, each, missing, optional, pb, required};
 
 /// A number whose absence, which the wire gives as 0, means `default`.
-fn or(value: f32, default: f32) -> f32 {
+pub(crate) fn or(value: f32, default: f32) -> f32 {
     if value == 0.0 { default } else { value }
 }
 
@@ -58,19 +58,6 @@ impl ToDomain for pb::Tick {
 
     fn to_domain(&self) -> Result<Command, Refusal> {
         Ok(Command::Tick { dt: or(self.dt, TICK_SECONDS), count: self.count.max(1) })
-    }
-}
-
-impl ToDomain for pb::QueryWalk {
-    type Domain = Query;
-
-    fn to_domain(&self) -> Result<Query, Refusal> {
-        Ok(Query::Walk {
-            object: required("object", &self.object)?,
-            from: required("from", &self.from)?,
-            to: destination(&self.to)?,
-            speed: or(self.speed, RUN_SPEED),
-        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Surveys, and the places that they find.
 
+use footfall_engine::host::{Doorway, Locale, Refusal, Setting, Survey};
 use footfall_physics::ModelId;
-use footfall_world::{Doorway, Locale, Refusal, Setting, Survey};
 
 use crate::geometry::landblock;
 use crate::{Numbered, ToDomain, ToProto, each, numbered, pb, required};

@@ -1,8 +1,8 @@
 //! Every command and reply survives the trip to bytes and back.
 
+use footfall_engine::host::*;
 use footfall_physics::*;
 use footfall_wire::{ToProto, pb, reply, reply_to_domain, request};
-use footfall_world::*;
 use prost::Message;
 
 const ID: ObjectId = ObjectId(0xFEDC_BA98_5000_0001);
@@ -63,16 +63,16 @@ fn commands() -> Vec<Command> {
         access: Some(HouseAccess::default()),
     };
     let sweeps =
-        SweepMode::all().iter().map(|mode| Query::Sweep { from: to, to, radius: 0.3, mode });
+        SweepMode::all().iter().map(|mode| QuerySweep { from: to, to, radius: 0.3, mode }.into());
     let queries = [
-        Query::Move { object: object(), from, to },
-        Query::Step { object: object(), from: Body::at(to), dt: 0.1 },
-        Query::Place { object: object(), placement },
-        Query::Camera { from: to, to, viewer: Some(ID) },
-        Query::LineOfSight { looker: ID, target: ObjectId(2) },
-        Query::Cells { object: object(), at: to },
-        Query::Ground { landblock, point: [1.0, 2.0] },
-        Query::Statics { landblock },
+        QueryMove { object: object(), from, to }.into(),
+        QueryStep { object: object(), from: Body::at(to), dt: 0.1 }.into(),
+        QueryPlace { object: object(), placement }.into(),
+        QueryCamera { from: to, to, viewer: Some(ID) }.into(),
+        QuerySight { looker: ID, target: ObjectId(2) }.into(),
+        QueryCells { object: object(), at: to }.into(),
+        QueryGround { landblock, point: [1.0, 2.0] }.into(),
+        QueryStatics { landblock }.into(),
     ];
     let changes = [
         Command::Spawn { spawn: Box::new(spawn.clone()), replace: true },
@@ -86,7 +86,7 @@ fn commands() -> Vec<Command> {
         Command::Step { id: ID, dt: 0.1, velocity: Some(Vec3::Z) },
         Command::Place { id: ID, placement: Box::new(placement) },
     ];
-    sweeps.chain(queries).map(Command::from).chain(changes).collect()
+    sweeps.chain(queries).chain(changes).collect()
 }
 
 fn replies() -> Vec<Reply> {
@@ -100,7 +100,7 @@ fn replies() -> Vec<Reply> {
         Surface::Edge,
     ];
     let resolutions = surfaces.map(|surface| {
-        Reply::Resolved(Resolution {
+        Reply::Resolution(Resolution {
             collision_normal: Some(Vec3::X),
             hit: Some(surface),
             hit_environment: true,
@@ -120,7 +120,11 @@ fn replies() -> Vec<Reply> {
         Static { source: StaticSource::Scenery, model: MODEL, position: position(), scale: 0.5 };
     let others = [
         Reply::Done,
-        Reply::Object(Box::new(Registered { object: object(), body: body(), cells: vec![CELL] })),
+        Reply::Registered(Box::new(Registered {
+            object: object(),
+            body: body(),
+            cells: vec![CELL],
+        })),
         Reply::Sight(Sight { visible: true, blocked_by: Some(Surface::Edge) }),
         Reply::Cells(vec![CELL]),
         Reply::Ground(Some(ground)),

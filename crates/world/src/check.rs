@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use footfall_physics::{Body, MAX_QUANTUM, ObjectId, Placement, Position, Profile, Rotation, Vec3};
 
-use crate::{HouseAccess, Limits, Object, Refusal};
+use crate::{HouseAccess, Object, Refusal, StoreLimits};
 
 /// Metres from a landblock's corner, on any axis. The whole map is 48,960 m across.
 const FARTHEST: f32 = 50_000.0;
@@ -25,8 +25,9 @@ const GUESTS: usize = 10_000;
 /// Bytes in a world's name.
 const NAME_LENGTH: usize = 128;
 
+/// Refuses a value outside `range`.
 #[inline]
-pub(crate) fn within<T: PartialOrd + Display>(
+pub fn within<T: PartialOrd + Display>(
     field: &str,
     value: T,
     range: RangeInclusive<T>,
@@ -52,19 +53,21 @@ fn bounded(field: &str, v: Vec3, most: f32) -> Result<Vec3, Refusal> {
 }
 
 /// Refuses to let a count pass the limit of this name.
-pub(crate) fn room_for(name: &'static str, count: usize, limit: usize) -> Result<(), Refusal> {
+pub fn room_for(name: &'static str, count: usize, limit: usize) -> Result<(), Refusal> {
     if count <= limit { Ok(()) } else { Err(Refusal::Limit { name, limit: limit as u64 }) }
 }
 
-pub(crate) fn world_name(name: &str) -> Result<(), Refusal> {
+/// Refuses a name that is too long.
+pub fn world_name(name: &str) -> Result<(), Refusal> {
     if name.len() > NAME_LENGTH {
         return Err(Refusal::invalid("world", format!("a name has at most {NAME_LENGTH} bytes")));
     }
     Ok(())
 }
 
+/// Refuses a time that is not finite.
 #[inline]
-pub(crate) fn time(seconds: f64) -> Result<(), Refusal> {
+pub fn time(seconds: f64) -> Result<(), Refusal> {
     if seconds.is_finite() {
         Ok(())
     } else {
@@ -72,21 +75,25 @@ pub(crate) fn time(seconds: f64) -> Result<(), Refusal> {
     }
 }
 
-pub(crate) fn quantum(dt: f32) -> Result<(), Refusal> {
+/// Refuses a `dt` that is longer than one quantum.
+pub fn quantum(dt: f32) -> Result<(), Refusal> {
     within("dt", dt, 0.0..=MAX_QUANTUM)
 }
 
-pub(crate) fn radius(radius: f32) -> Result<(), Refusal> {
+/// Refuses a radius that no sweep can have.
+pub fn radius(radius: f32) -> Result<(), Refusal> {
     within("radius", radius, RADII)
 }
 
+/// Refuses a point far off the map.
 #[inline]
-pub(crate) fn point(field: &str, point: Vec3) -> Result<Vec3, Refusal> {
+pub fn point(field: &str, point: Vec3) -> Result<Vec3, Refusal> {
     bounded(field, point, FARTHEST)
 }
 
+/// Refuses a speed far past the game's.
 #[inline]
-pub(crate) fn velocity(field: &str, velocity: Vec3) -> Result<Vec3, Refusal> {
+pub fn velocity(field: &str, velocity: Vec3) -> Result<Vec3, Refusal> {
     bounded(field, velocity, FASTEST)
 }
 
@@ -108,8 +115,9 @@ fn rotation(rotation: Rotation) -> Result<Rotation, Refusal> {
     }
 }
 
+/// A position with a sound origin and a rotation of unit length.
 #[inline]
-pub(crate) fn position(at: &Position) -> Result<Position, Refusal> {
+pub fn position(at: &Position) -> Result<Position, Refusal> {
     Ok(Position {
         cell: at.cell,
         origin: point("origin", at.origin)?,
@@ -119,10 +127,10 @@ pub(crate) fn position(at: &Position) -> Result<Position, Refusal> {
 
 /// A command's `to`, which must lie within the longest move of `from`.
 #[inline]
-pub(crate) fn destination(
+pub fn destination(
     from: &Position,
     to: &Position,
-    limits: &Limits,
+    limits: &StoreLimits,
 ) -> Result<Position, Refusal> {
     let to = position(to).map_err(|why| why.within("to"))?;
     let (way, limit) = (from.displacement_to(&to), limits.move_length);
@@ -134,7 +142,8 @@ pub(crate) fn destination(
     Ok(to)
 }
 
-pub(crate) fn body(body: &Body) -> Result<Body, Refusal> {
+/// A body whose every number is sound.
+pub fn body(body: &Body) -> Result<Body, Refusal> {
     /// Normals are of about unit length, except those of a failed step onto a large sphere.
     const LONGEST_NORMAL: f32 = 1000.0;
     velocity("velocity", body.velocity)?;
@@ -152,7 +161,8 @@ pub(crate) fn body(body: &Body) -> Result<Body, Refusal> {
     Ok(Body { position: position(&body.position)?, ..*body })
 }
 
-pub(crate) fn placement(placement: &Placement) -> Result<Placement, Refusal> {
+/// A placement whose every number is sound.
+pub fn placement(placement: &Placement) -> Result<Placement, Refusal> {
     let mut checked = *placement;
     point("at.origin", placement.frame.origin)?;
     checked.frame.rotation = rotation(placement.frame.rotation).map_err(|why| why.within("at"))?;

@@ -51,12 +51,14 @@ impl Clock {
         }
     }
 
+    /// Notes the time of a command.
     #[inline]
-    pub(crate) fn note(&self, time: f64) {
+    pub fn note(&self, time: f64) {
         self.latest.set_roughly(time);
     }
 
-    pub(crate) fn latest(&self) -> f64 {
+    /// The time of the latest command, to within a twentieth of a second.
+    pub fn latest(&self) -> f64 {
         self.latest.get()
     }
 }

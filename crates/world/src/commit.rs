@@ -1,79 +1,77 @@
-//! The few steps that change a world. None can fail, and every zone that one touches is locked.
+//! The few steps that change objects. None can fail, and every landblock that one touches is locked.
 
-use footfall_physics::{
-    Body, CellId, Kind, LandblockId, ObjectId, Obstacle, Profile, Rules, State,
+use std::iter::Empty;
+use std::sync::Arc;
+
+use footfall_physics::{CellId, Kind, LandblockId, ObjectId, Obstacle, State};
+
+use crate::{
+    Attachments, Change, Former, History, HouseAccess, Listing, LockedLandblocks, Resident,
 };
 
-use crate::HouseAccess;
-use crate::area::Zones;
-use crate::history::{Former, History};
-use crate::instance::Listing;
-use crate::resident::{Blocker, Resident};
-
 /// What becomes of an object's shadow when the object changes.
-pub(crate) enum Shadow<I> {
+pub enum Shadow<I> {
     /// It stays in the same cells, in the same place on their lists.
     Stays,
     /// It leaves its cells, and becomes the newest entry in each of these.
     MovesTo(I),
 }
 
-impl Zones<'_> {
+impl<A: Attachments> LockedLandblocks<'_, A> {
     /// Registers an object whose id is not in use.
-    pub(crate) fn admit(&mut self, resident: Resident, access: Option<HouseAccess>, rules: &Rules) {
+    pub(crate) fn insert(&mut self, resident: Resident<A::Object>, access: Option<HouseAccess>) {
         let (id, home) = (resident.id(), resident.body.position.cell.landblock());
         self.touch(id);
-        let listing = Listing { home, access: access.map(Box::new), solid_since: self.now };
-        self.instance.directory.insert(id, listing);
-        for zone in &mut self.locked {
-            zone.registry.register(&resident.obstacle, &resident.cells, rules);
+        let listing = Listing { home, access: access.map(Arc::new), solid_since: self.now };
+        self.instance.directory.0.insert(id, listing);
+        for state in &mut self.states {
+            state.registry.register(&resident.obstacle, &resident.cells, self.rules);
         }
-        self.house(home, Box::new(resident));
-        self.instance.simulation.intrude(id, false);
+        self.put_in(home, Box::new(resident));
+        self.changes.events.push(Change::Added(id));
     }
 
     /// Removes an object and its shadows.
-    pub(crate) fn evict(&mut self, id: ObjectId, rules: &Rules) {
+    pub(crate) fn remove(&mut self, id: ObjectId) {
         self.touch(id);
         self.remember(id);
-        self.instance.directory.remove(&id);
-        for zone in &mut self.locked {
-            if let Some(resident) = zone.residents.remove(&id) {
-                self.instance.simulation.forget(id, resident.attention);
+        self.instance.directory.0.remove(&id);
+        for state in &mut self.states {
+            if let Some(resident) = state.residents.remove(&id) {
+                let flagged = resident.is_flagged.then_some(Change::Flagged(id));
+                self.changes.events.extend(flagged);
+                self.changes.events.push(Change::Removed(id, resident.attached));
             }
-            zone.registry.remove(id, rules);
+            state.registry.remove(id, self.rules);
         }
     }
 
-    /// Gives an object a new body and profile.
-    #[inline]
-    pub(crate) fn relocate(
-        &mut self,
-        profile: Profile,
-        body: &Body,
-        sliding_on: Option<Blocker>,
-        shadow: Shadow<impl Iterator<Item = CellId>>,
-        rules: &Rules,
-    ) {
-        self.change(profile.id, shadow, rules, |resident| {
-            resident.obstacle.set(profile, body.position);
-            (resident.body, resident.sliding_on) = (*body, sliding_on);
-        });
+    /// Has the next change of an object listed as [`Change::Flagged`], whatever it is.
+    pub fn flag_next_change(&mut self, id: ObjectId) {
+        let mut states = self.states.iter_mut();
+        if let Some(resident) = states.find_map(|state| state.residents.get_mut(&id)) {
+            resident.is_flagged = true;
+        }
+    }
+
+    /// Changes an object that stays in its cells.
+    pub fn change_in_place(&mut self, id: ObjectId, edit: impl FnOnce(&mut Resident<A::Object>)) {
+        self.change(id, Shadow::<Empty<_>>::Stays, edit);
     }
 
     /// Changes an object, and then its copies, its cells and its home to match.
     #[inline]
-    pub(crate) fn change(
+    pub fn change(
         &mut self,
         id: ObjectId,
         shadow: Shadow<impl Iterator<Item = CellId>>,
-        rules: &Rules,
-        edit: impl FnOnce(&mut Resident),
+        edit: impl FnOnce(&mut Resident<A::Object>),
     ) {
         self.touch(id);
-        let last = self.locked.len().saturating_sub(1);
-        let index = self.locked[..last].iter().position(|zone| zone.residents.contains_key(&id));
-        let (before, rest) = self.locked.split_at_mut(index.unwrap_or(last));
+        let (rules, directory) = (self.rules, &self.instance.directory.0);
+        let last = self.states.len().saturating_sub(1);
+        let index = self.states[..last].iter().position(|state| state.residents.contains_key(&id));
+        let (before, rest) = self.states.split_at_mut(index.unwrap_or(last));
         let Some((own, after)) = rest.split_first_mut() else { return };
         let own = &mut **own;
         let Some(resident) = own.residents.get_mut(&id) else { return };
@@ -84,17 +82,17 @@ impl Zones<'_> {
         edit(resident);
         if resident.as_fixture() == before_edit {
             former = None;
-        } else if let Some(mut listing) = self.instance.directory.get_mut(&id) {
+        } else if let Some(mut listing) = directory.get_mut(&id) {
             former.take_if(|_| !History::has_lasted(listing.solid_since, self.now));
             if resident.as_fixture().is_some() {
                 listing.solid_since = self.now;
             }
         }
-        if std::mem::take(&mut resident.attention.heeded) {
-            self.instance.simulation.stir(id);
+        if std::mem::take(&mut resident.is_flagged) {
+            self.changes.events.push(Change::Flagged(id));
         }
 
-        let others = before.iter_mut().chain(after).map(|zone| &mut zone.registry);
+        let others = before.iter_mut().chain(after).map(|state| &mut state.registry);
         let registries = std::iter::once(&mut own.registry).chain(others);
         match shadow {
             Shadow::Stays => registries.for_each(|registry| registry.update(&resident.obstacle)),
@@ -107,8 +105,8 @@ impl Zones<'_> {
 
         let home = resident.body.position.cell.landblock();
         if let Some(leaving) = (home != own.id).then(|| own.residents.remove(&id)).flatten() {
-            self.instance.directory.alter(&id, |_, listing| Listing { home, ..listing });
-            self.house(home, leaving);
+            directory.alter(&id, |_, listing| Listing { home, ..listing });
+            self.put_in(home, leaving);
         }
         if let Some(former) = former {
             self.keep(&former.0, &former.1);
@@ -118,12 +116,11 @@ impl Zones<'_> {
     /// Keeps an object's state as it is now, before it goes or is put elsewhere. A player's is not
     /// kept.
     pub(crate) fn remember(&mut self, id: ObjectId) {
-        let resident = self.locked.iter().find_map(|zone| zone.residents.get(&id));
-        let is_solid = |one: &&Resident| {
+        let is_solid = |one: &&Resident<_>| {
             one.as_fixture().is_some() || one.obstacle.profile().kind == Kind::Creature
         };
-        if let Some(resident) =
-            resident.map(|one| &**one).filter(is_solid).filter(|_| self.history_seconds > 0.0)
+        if let Some(resident) = self.standing(id).filter(is_solid)
+            && self.history_seconds > 0.0
         {
             let (obstacle, cells) = (resident.obstacle.clone(), resident.cells.clone());
             self.keep(&obstacle, &cells);
@@ -134,17 +131,27 @@ impl Zones<'_> {
     #[cold]
     fn keep(&mut self, obstacle: &Obstacle, cells: &[CellId]) {
         let is_missile = obstacle.profile().state.contains(State::MISSILE);
-        for zone in &mut self.locked {
-            if !is_missile && cells.iter().any(|cell| cell.landblock() == zone.id) {
+        for state in &mut self.states {
+            if !is_missile && cells.iter().any(|cell| cell.landblock() == state.id) {
                 let former = Former { obstacle: obstacle.clone(), until: self.now };
-                zone.history.push(former, self.history_seconds);
+                state.history.push(former, self.history_seconds);
             }
         }
     }
 
-    pub(crate) fn house(&mut self, home: LandblockId, resident: Box<Resident>) {
-        let zone = self.locked.iter_mut().find(|zone| zone.id == home);
-        let zone = zone.expect("a command locks the landblock that it puts an object in");
-        zone.residents.insert(resident.id(), resident);
+    pub(crate) fn put_in(&mut self, home: LandblockId, resident: Box<Resident<A::Object>>) {
+        let state = self.states.iter_mut().find(|state| state.id == home);
+        let state = state.expect("a transaction locks the landblock that it puts an object in");
+        state.residents.insert(resident.id(), resident);
+    }
+
+    /// Notes that an object is about to change, if the caller has asked for every one.
+    #[inline]
+    fn touch(&mut self, id: ObjectId) {
+        if let Some(touched) = &mut self.changes.touched {
+            touched.objects.push(id);
+            let resident = self.states.iter().find_map(|state| state.residents.get(&id));
+            touched.cells.extend(resident.iter().flat_map(|resident| &resident.cells));
+        }
     }
 }

@@ -11,18 +11,19 @@ const SPAN: f64 = 0.2;
 
 /// An object as it was before it moved, changed or went.
 #[derive(Clone, Debug)]
-pub(crate) struct Former {
-    pub(crate) obstacle: Obstacle,
+pub struct Former {
+    /// The object.
+    pub obstacle: Obstacle,
     /// When it ceased to be so.
-    pub(crate) until: f64,
+    pub until: f64,
 }
 
-/// Oldest first.
+/// Former states, oldest first.
 #[derive(Clone, Default)]
-pub(crate) struct History {
+pub struct History {
     states: VecDeque<Former>,
-    /// Counts changes, so that a recording can tell when it must save them.
-    pub(crate) revision: u64,
+    /// Counts its changes.
+    pub revision: u64,
 }
 
 impl History {
@@ -49,12 +50,13 @@ impl History {
         (self.states, self.revision) = (states.into(), self.revision + 1);
     }
 
-    pub(crate) fn states(&self) -> impl Iterator<Item = &Former> {
+    /// All of them.
+    pub fn states(&self) -> impl Iterator<Item = &Former> {
         self.states.iter()
     }
 
     /// The objects as they were before each change after `time`.
-    pub(crate) fn since(&self, time: f64) -> Vec<&Obstacle> {
+    pub fn since(&self, time: f64) -> Vec<&Obstacle> {
         self.states.iter().filter(|one| one.until > time).map(|one| &one.obstacle).collect()
     }
 

@@ -1,117 +1,118 @@
 //! One copy of the map, with its own objects.
 //!
-//! Locks are taken in one order: the instance's gate, then zones in ascending order of landblock.
-//! The two maps are locked only for the length of one look-up, with nothing taken inside them.
+//! Locks are taken in one order: the instance's own, then landblocks in ascending order. Its maps are
+//! locked only for the length of one look-up, with nothing taken inside them.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, PoisonError};
 
 use crossbeam_utils::sync::{ShardedLock, ShardedLockReadGuard, ShardedLockWriteGuard};
 use dashmap::DashMap;
-use footfall_physics::{Admission, LandblockId, ObjectId};
+use footfall_physics::{LandblockId, ObjectId};
 use parking_lot::Mutex;
 use rustc_hash::FxBuildHasher;
 
-use crate::zone::Zone;
-use crate::{HouseAccess, InstanceId};
+use crate::directory::SHARDS;
+use crate::{Attachments, Directory, LandblockState, Registered};
 
-/// Shards in each of an instance's maps. Sessions remember what they look up, so few are needed,
-/// and a server may have thousands of instances.
-const SHARDS: usize = 4;
+/// One of a world's independent copies of the map. Instances share geometry and nothing else.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct InstanceId(pub u64);
 
-pub(crate) struct Instance {
-    pub(crate) id: InstanceId,
-    /// Shared by commands that touch only the zones that they lock, and held alone by those that
-    /// change which objects exist. Each thread reads its own shard, so sharing costs no contention.
-    gate: ShardedLock<()>,
-    zones: DashMap<LandblockId, Arc<Mutex<Zone>>, FxBuildHasher>,
-    pub(crate) directory: DashMap<ObjectId, Listing, FxBuildHasher>,
-    pub(crate) simulation: crate::sim::Simulation,
-    /// Set, with the gate held alone, when it leaves its world. Sessions then look it up again.
+pub(crate) type SharedState<A> = Arc<Mutex<LandblockState<A>>>;
+
+/// The objects of one instance.
+pub struct Instance<A: Attachments> {
+    /// Which instance it is.
+    pub id: InstanceId,
+    /// Shared by transactions that touch only the landblocks that they lock, and held alone by those
+    /// that change which objects exist. Each thread reads its own shard, so sharing is not contended.
+    lock: ShardedLock<()>,
+    landblocks: DashMap<LandblockId, SharedState<A>, FxBuildHasher>,
+    /// Where its objects are.
+    pub directory: Arc<Directory>,
+    /// The user's own.
+    pub attached: A::Instance,
+    /// Set, with the lock held alone, when it leaves its store. Connections then look it up again.
     retired: AtomicBool,
 }
 
-/// What can be learnt of an object without locking its zone.
-pub(crate) struct Listing {
-    /// The landblock that it stands in. Changed only with both zones locked.
-    pub(crate) home: LandblockId,
-    /// Kept here because the cells that a house guards may be anywhere.
-    pub(crate) access: Option<Box<HouseAccess>>,
-    /// When it last appeared, moved, changed shape or turned solid, or shut someone out. For a
-    /// creature, only when it appeared or changed its shape or its rights.
-    pub(crate) solid_since: f64,
-}
+/// Proof that an instance's lock is held alone.
+pub(crate) type Exclusive<'a> = ShardedLockWriteGuard<'a, ()>;
 
-/// Proof that an instance's gate is held alone.
-pub(crate) type Alone<'a> = ShardedLockWriteGuard<'a, ()>;
-
-impl Instance {
+impl<A: Attachments> Instance<A> {
     pub(crate) fn new(id: InstanceId) -> Self {
         Self {
             id,
-            gate: ShardedLock::new(()),
-            zones: DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS),
-            directory: DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS),
-            simulation: Default::default(),
+            lock: ShardedLock::new(()),
+            landblocks: DashMap::with_hasher_and_shard_amount(FxBuildHasher, SHARDS),
+            directory: Arc::new(Directory::new()),
+            attached: Default::default(),
             retired: AtomicBool::new(false),
         }
     }
 
-    /// The gate guards no data of its own, so a panic behind it poisons nothing.
+    /// The lock guards no data of its own, so a panic behind it poisons nothing.
     #[inline]
     pub(crate) fn shared(&self) -> ShardedLockReadGuard<'_, ()> {
-        self.gate.read().unwrap_or_else(PoisonError::into_inner)
+        self.lock.read().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(crate) fn exclusive(&self) -> Alone<'_> {
-        self.gate.write().unwrap_or_else(PoisonError::into_inner)
+    pub(crate) fn exclusive(&self) -> Exclusive<'_> {
+        self.lock.write().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The zone of a landblock, created if need be.
-    pub(crate) fn zone(&self, id: LandblockId) -> Arc<Mutex<Zone>> {
-        Arc::clone(&self.zones.entry(id).or_insert_with(|| Arc::new(Mutex::new(Zone::new(id)))))
+    /// The state of a landblock, created if need be.
+    pub(crate) fn landblock(&self, id: LandblockId) -> SharedState<A> {
+        let new = || Arc::new(Mutex::new(LandblockState::new(id)));
+        Arc::clone(&self.landblocks.entry(id).or_insert_with(new))
     }
 
-    pub(crate) fn existing_zone(&self, id: LandblockId) -> Option<Arc<Mutex<Zone>>> {
-        self.zones.get(&id).map(|zone| Arc::clone(&zone))
+    /// Shows `read` a landblock, if it has any state. Its movers wait meanwhile, so only copy.
+    pub fn read<T>(
+        &self,
+        id: LandblockId,
+        read: impl FnOnce(&LandblockState<A>) -> T,
+    ) -> Option<T> {
+        let state = self.landblocks.get(&id).map(|state| Arc::clone(&state))?;
+        Some(read(&state.lock()))
     }
 
-    /// The zones that exist, in ascending order.
-    pub(crate) fn zones(&self) -> Vec<Arc<Mutex<Zone>>> {
-        let mut zones: Vec<_> =
-            self.zones.iter().map(|z| (*z.key(), Arc::clone(z.value()))).collect();
-        zones.sort_by_key(|&(id, _)| id);
-        zones.into_iter().map(|(_, zone)| zone).collect()
+    /// The landblocks that have any state, in ascending order.
+    pub fn landblock_ids(&self) -> Vec<LandblockId> {
+        let mut ids: Vec<_> = self.landblocks.iter().map(|entry| *entry.key()).collect();
+        ids.sort_unstable();
+        ids
     }
 
-    pub(crate) fn home_of(&self, id: ObjectId) -> Option<LandblockId> {
-        self.directory.get(&id).map(|listing| listing.home)
+    /// A registered object, unless it is just then crossing into another landblock.
+    pub fn find(&self, id: ObjectId) -> Option<Registered> {
+        let (home, access) = (self.directory.home_of(id)?, self.directory.access(id));
+        self.read(home, |state| Some(state.residents.get(&id)?.describe(access)))?
     }
 
-    pub(crate) fn admission(&self, house: ObjectId, player: ObjectId) -> Admission {
-        let Some(listing) = self.directory.get(&house) else { return Admission::NoSuchHouse };
-        match &listing.access {
-            Some(access) if !access.open && !access.guests.contains(&player) => Admission::Refused,
-            _ => Admission::Admitted,
-        }
+    /// Entries that its objects have on cells' shadow lists.
+    pub fn shadow_count(&self) -> usize {
+        let count = |id| self.read(id, |state| state.registry.shadow_count());
+        self.landblock_ids().into_iter().filter_map(count).sum()
     }
 
-    pub(crate) fn shadow_count(&self) -> usize {
-        self.zones().iter().map(|zone| zone.lock().registry.shadow_count()).sum()
+    fn states(&self) -> Vec<SharedState<A>> {
+        self.landblocks.iter().map(|entry| Arc::clone(entry.value())).collect()
     }
 
     /// Whether it holds nothing that a new instance would not.
     pub(crate) fn is_empty(&self) -> bool {
-        self.directory.is_empty() && self.zones.is_empty()
+        self.directory.0.is_empty() && self.landblocks.is_empty()
     }
 
-    /// Lets go of idle geometry, and of idle zones that are empty. Returns whether nothing is left.
+    /// Lets go of idle geometry, and of idle landblocks that are empty. Returns whether nothing is left.
     pub(crate) fn evict_idle(&self, history_since: f64) -> bool {
-        for zone in self.zones() {
-            let mut zone = zone.lock();
-            zone.history.forget_before(history_since);
-            if zone.rest() {
-                self.zones.remove(&zone.id);
+        for state in self.states() {
+            let mut state = state.lock();
+            state.history.forget_before(history_since);
+            if state.release_if_idle() {
+                self.landblocks.remove(&state.id);
             }
         }
         self.is_empty()
@@ -122,12 +123,12 @@ impl Instance {
         self.retired.load(Relaxed)
     }
 
-    /// Empties it, since sessions that remember it may outlive it.
-    pub(crate) fn retire(&self, _: &Alone) {
+    /// Empties it, since connections that remember it may outlive it.
+    pub(crate) fn retire(&self, _: &Exclusive) {
         self.retired.store(true, Relaxed);
-        self.zones().iter().for_each(|zone| zone.lock().retire());
-        self.zones.clear();
-        self.directory.clear();
-        self.directory.shrink_to_fit();
+        self.states().iter().for_each(|state| state.lock().retire());
+        self.landblocks.clear();
+        self.directory.0.clear();
+        self.directory.0.shrink_to_fit();
     }
 }

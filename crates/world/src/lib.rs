@@ -1,48 +1,51 @@
-//! Live worlds: which objects are where, and the commands that change and question them.
+//! The store: which objects are where, with their locks, the clock and the recent past.
 //!
-//! Internal to footfall; its API may change in any release. gRPC, replay and the demo all come
-//! through here, so there is one behaviour.
+//! Internal to footfall; its API may change in any release. A [`Connection`] runs a [`Transaction`],
+//! which locks landblocks, changes objects, and lists its [`Changes`]. The store knows none of its
+//! users. They keep what they need beside its objects, as [`Attachments`].
 
-mod area;
-mod check;
+mod attachments;
+mod changes;
+pub mod check;
 mod clock;
-mod command;
 mod commit;
+mod connection;
+mod directory;
+mod edge_trap;
+mod geometry;
 mod history;
 mod instance;
+mod landblock_state;
 mod limits;
-mod look;
+mod locked;
 mod models;
 mod movers;
+mod object;
 mod objects;
-mod perch;
-pub mod players;
-mod queries;
-mod recording;
+mod overwrite;
 mod refusal;
 mod resident;
-mod session;
-mod sim;
-mod survey;
-mod universe;
-mod visit;
-mod world;
-mod zone;
+mod snapshot;
+mod store;
+mod transaction;
 
+pub use crate::attachments::Attachments;
+pub use crate::changes::{Change, Changes, Touched};
 pub use crate::clock::Clock;
-pub use crate::command::{
-    Command, HouseAccess, InstanceId, Object, Query, Registered, Reply, Request, Sight, Spawn,
-    Update,
-};
-pub use crate::limits::Limits;
-pub use crate::recording::{Recorder, Recording, Restore, Saved, SavedFormer, Scope, Shadows};
-pub use crate::refusal::Refusal;
-pub use crate::resident::Blocker;
-pub use crate::session::Session;
-pub use crate::sim::{
-    Cause, Ending, Event, Follow, Happening, News, Order, RUN_SPEED, Seen, TICK_SECONDS, Ticked,
-    Trip, Watcher,
-};
-pub use crate::survey::{Doorway, Locale, Setting, Survey};
-pub use crate::universe::{Stats, Universe};
-pub use crate::world::World;
+pub use crate::commit::Shadow;
+pub use crate::connection::{Connection, InstanceHandle, Lock, Start};
+pub use crate::directory::{Directory, Listing};
+pub use crate::geometry::Geometry;
+pub use crate::history::{Former, History};
+pub use crate::instance::{Instance, InstanceId};
+pub use crate::landblock_state::LandblockState;
+pub use crate::limits::StoreLimits;
+pub use crate::locked::LockedLandblocks;
+pub use crate::models::Models;
+pub use crate::object::{HouseAccess, Object, Registered, Spawn, Update};
+pub use crate::overwrite::Overwrite;
+pub use crate::refusal::{Abort, Refusal};
+pub use crate::resident::{Blocker, Cells, Resident};
+pub use crate::snapshot::Snapshot;
+pub use crate::store::Store;
+pub use crate::transaction::Transaction;

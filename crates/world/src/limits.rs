@@ -1,28 +1,12 @@
-//! Bounds on what callers may ask of the worlds.
+//! Bounds on what a store holds and does.
 
-/// Each is set above real use. A command past one is refused, naming it.
+/// A transaction that would pass one is refused, naming it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Limits {
-    /// The longest move or sweep, in metres. A player's longest is about 85, in a fall.
+pub struct StoreLimits {
+    /// The longest move or sweep, in metres.
     pub move_length: f32,
-    /// Worlds in one process.
-    pub worlds: usize,
-    /// Instances in one world.
+    /// Instances.
     pub instances: usize,
-    /// Objects in one world, over all its instances.
+    /// Objects, over all instances.
     pub objects: usize,
-    /// Trial moves that the walkers of one instance may spend on routes in one tick.
-    pub planning_moves: u32,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            move_length: 500.0,
-            worlds: 256,
-            instances: 16_384,
-            objects: 2_000_000,
-            planning_moves: 12_000,
-        }
-    }
 }

@@ -9,16 +9,16 @@ use rustc_hash::FxHashMap;
 
 use crate::{Object, Refusal, check};
 
-/// The models that a session has used, so that it need not take the atlas's lock for them again.
+/// The models that a connection has used, so that it need not take the atlas's lock for them again.
 #[derive(Default)]
-pub(crate) struct Models(FxHashMap<(ModelId, Option<u32>), Arc<Model>>);
+pub struct Models(FxHashMap<(ModelId, Option<u32>), Arc<Model>>);
 
-/// Past this many a session forgets them all, so that it does not keep idle ones in memory.
+/// Past this many a connection forgets them all, so that it does not keep idle ones in memory.
 const REMEMBERED: usize = 256;
 
 impl Models {
     /// Checks a command's `object`, and finds its model.
-    pub(crate) fn of(&mut self, atlas: &Atlas, object: &Object) -> Result<&Arc<Model>, Refusal> {
+    pub fn of(&mut self, atlas: &Atlas, object: &Object) -> Result<&Arc<Model>, Refusal> {
         check::object(object)
             .and_then(|()| self.get(atlas, object.setup, object.motion_table))
             .map_err(|why| why.within("object"))
@@ -26,7 +26,7 @@ impl Models {
 
     /// A setup or motion table that does not exist is the caller's mistake. Any other record that
     /// cannot be read is a hole.
-    pub(crate) fn get(
+    pub fn get(
         &mut self,
         atlas: &Atlas,
         setup: ModelId,

@@ -1,7 +1,7 @@
 //! Why a command was not carried out.
 
-use footfall_physics::ObjectId;
 use footfall_physics::records::Hole;
+use footfall_physics::{LandblockId, ObjectId, Unresolved};
 
 /// A command that was refused, and so changed nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -61,6 +61,40 @@ impl Refusal {
                 Self::Invalid { field: format!("{parent}.{field}"), why }
             }
             other => other,
+        }
+    }
+}
+
+/// Why an attempt at a transaction stopped. Nothing has been changed.
+pub enum Abort {
+    /// Lock this landblock too, or load its geometry, and try again.
+    Needs(LandblockId),
+    /// The transaction cannot be done.
+    Refused(Box<Refusal>),
+}
+
+impl Abort {
+    /// The same, for a value that lies within `parent`.
+    #[must_use]
+    pub fn within(self, parent: impl std::fmt::Display) -> Self {
+        match self {
+            Self::Refused(refusal) => refusal.within(parent).into(),
+            needs => needs,
+        }
+    }
+}
+
+impl From<Refusal> for Abort {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(Box::new(refusal))
+    }
+}
+
+impl From<Unresolved> for Abort {
+    fn from(unresolved: Unresolved) -> Self {
+        match unresolved {
+            Unresolved::Needs(id) => Self::Needs(id),
+            Unresolved::Hole(hole) => Refusal::Hole(*hole).into(),
         }
     }
 }

@@ -6,20 +6,24 @@ use smallvec::SmallVec;
 use crate::{HouseAccess, Object, Registered};
 
 /// The cells of a shadow. A walker's fit inline.
-pub(crate) type Cells = SmallVec<[CellId; 6]>;
+pub type Cells = SmallVec<[CellId; 6]>;
 
-#[derive(Clone)]
-pub(crate) struct Resident {
+/// A registered object, with a `T` attached.
+pub struct Resident<T> {
     /// The original, of which each registry that it is shadowed in has a copy.
-    pub(crate) obstacle: Obstacle,
-    pub(crate) motion_table: Option<u32>,
-    pub(crate) body: Body,
-    pub(crate) cells: Cells,
+    pub obstacle: Obstacle,
+    /// The MotionTable whose resting pose its parts take, if not the setup's own.
+    pub motion_table: Option<u32>,
+    /// Its place and motion.
+    pub body: Body,
+    /// The cells of its shadow.
+    pub cells: Cells,
     /// What `body.sliding_normal` came from, if that is something that can change.
-    pub(crate) sliding_on: Option<Blocker>,
-    pub(crate) attention: crate::sim::Attention,
-    /// What the judge remembers of it, once it has been teleported or given limits.
-    pub(crate) player: Option<Box<crate::players::Player>>,
+    pub sliding_on: Option<Blocker>,
+    /// The user's own.
+    pub attached: T,
+    /// Whether its next change is to be listed.
+    pub(crate) is_flagged: bool,
 }
 
 /// Something that blocked a mover, as it was at the time.
@@ -41,8 +45,15 @@ impl Blocker {
     }
 }
 
-impl Resident {
-    pub(crate) fn id(&self) -> ObjectId {
+impl<T: Default> Resident<T> {
+    /// One that slides along nothing, and has nothing attached.
+    pub fn new(obstacle: Obstacle, motion_table: Option<u32>, body: Body, cells: Cells) -> Self {
+        let (sliding_on, attached, is_flagged) = Default::default();
+        Self { obstacle, motion_table, body, cells, sliding_on, attached, is_flagged }
+    }
+
+    /// Its id.
+    pub fn id(&self) -> ObjectId {
         self.obstacle.profile().id
     }
 
@@ -54,7 +65,8 @@ impl Resident {
         (!profile.kind.is_creature() && !is_ghostly).then(|| Blocker::object(&self.obstacle))
     }
 
-    pub(crate) fn object(&self, access: Option<HouseAccess>) -> Object {
+    /// It as a caller would describe it, apart from its place.
+    pub fn object(&self, access: Option<HouseAccess>) -> Object {
         let (profile, setup) = (*self.obstacle.profile(), self.obstacle.model().id);
         Object { profile, setup, motion_table: self.motion_table, access }
     }

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use footfall_bench::{AceCosts, Crowd, Moves, Pass, calibrate};
+use footfall_engine::host::{Command, InstanceId, Request, Session, Universe, World};
 use footfall_physics::{LandblockId, RuleSet};
-use footfall_world::{Command, InstanceId, Request, Session, Universe, World};
 
 /// As many passes as it takes for the fastest to be steady on a shared machine.
 const PASSES: usize = 200;

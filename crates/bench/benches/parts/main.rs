@@ -11,8 +11,8 @@ mod scenes;
 use anyhow::Result;
 use divan::Bencher;
 use footfall_bench::Crowd;
+use footfall_engine::host::InstanceId;
 use footfall_physics::{LandblockId, RuleSet, Rules, Scratch};
-use footfall_world::InstanceId;
 
 use crate::scenes::Part;
 

@@ -6,12 +6,12 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail, ensure};
 use footfall_capture::{Line, Reader};
+use footfall_engine::host::{Command, InstanceId, Session, Snapshot, Universe};
 use footfall_physics::trace::{Event, Observer, ProbeKind};
 use footfall_physics::{
     Actor, Body, CellId, LandblockId, Model, Pipeline, Position, Resolution, RuleSet, Rules,
-    Scratch, Snapshot, Surface, Unresolved,
+    Scratch, Surface, Unresolved,
 };
-use footfall_world::{Command, InstanceId, Query, Session, Universe};
 
 use crate::reference;
 
@@ -73,25 +73,33 @@ pub(crate) struct Scene {
 
 /// A query, with its mover's model if it has a mover.
 pub(crate) struct Case {
-    pub(crate) query: Query,
+    pub(crate) query: Command,
     pub(crate) model: Option<Arc<Model>>,
 }
 
 impl Case {
     pub(crate) fn ask(&self, pipeline: &mut Pipeline) -> Result<Resolution, Unresolved> {
         match (&self.query, &self.model) {
-            (Query::Move { object, from, to }, Some(model)) => {
-                pipeline.move_to(Actor { profile: &object.profile, model }, from, to)
+            (Command::QueryMove(query), Some(model)) => pipeline.move_to(
+                Actor { profile: &query.object.profile, model },
+                &query.from,
+                &query.to,
+            ),
+            (Command::QueryStep(query), Some(model)) => pipeline.step(
+                Actor { profile: &query.object.profile, model },
+                &query.from,
+                query.dt,
+            ),
+            (Command::QueryPlace(query), Some(model)) => {
+                let from = Body::at(Position::from_frame(CellId::FIRST, query.placement.frame));
+                pipeline.place(
+                    Actor { profile: &query.object.profile, model },
+                    &from,
+                    &query.placement,
+                )
             }
-            (Query::Step { object, from, dt }, Some(model)) => {
-                pipeline.step(Actor { profile: &object.profile, model }, from, *dt)
-            }
-            (Query::Place { object, placement }, Some(model)) => {
-                let from = Body::at(Position::from_frame(CellId::FIRST, placement.frame));
-                pipeline.place(Actor { profile: &object.profile, model }, &from, placement)
-            }
-            (Query::Sweep { from, to, radius, mode }, _) => {
-                pipeline.sweep(from, to, *radius, *mode, None)
+            (Command::QuerySweep(query), _) => {
+                pipeline.sweep(&query.from, &query.to, query.radius, query.mode, None)
             }
             _ => unreachable!("no other query becomes a case"),
         }
@@ -142,22 +150,24 @@ fn read_file(universe: &Universe, name: &str, sorted: &mut Sorted) -> Result<()>
     for line in Reader::open(&reference::vectors(name))? {
         let Line::Entry(entry) = line? else { continue };
         let Ok(request) = entry.request else { continue };
-        let Command::Query(query) = &request.command else {
+        let query = &request.command;
+        if !query.is_read_only() {
             sort(&mut session, std::mem::take(&mut pending), sorted)?;
             session.execute(&request)?;
             continue;
-        };
+        }
         let Some((part, start)) = first_guess(query) else { continue };
         if session.execute(&request).is_ok() {
-            let model = match &**query {
-                Query::Move { object, .. }
-                | Query::Step { object, .. }
-                | Query::Place { object, .. } => {
-                    Some(universe.atlas().model(object.setup, object.motion_table)?)
-                }
+            let object = match query {
+                Command::QueryMove(query) => Some(&query.object),
+                Command::QueryStep(query) => Some(&query.object),
+                Command::QueryPlace(query) => Some(&query.object),
                 _ => None,
             };
-            let case = Case { query: (**query).clone(), model };
+            let model = object
+                .map(|one| universe.atlas().model(one.setup, one.motion_table))
+                .transpose()?;
+            let case = Case { query: query.clone(), model };
             pending.entry(start).or_default().push((part, case));
         }
     }
@@ -165,15 +175,15 @@ fn read_file(universe: &Universe, name: &str, sorted: &mut Sorted) -> Result<()>
 }
 
 /// The part of a query in which nothing happens, and the landblock that it starts in.
-fn first_guess(query: &Query) -> Option<(Part, LandblockId)> {
+fn first_guess(query: &Command) -> Option<(Part, LandblockId)> {
     let (part, cell) = match query {
-        Query::Move { from, .. } if from.position.cell.is_room() => {
-            (Part::Room, from.position.cell)
+        Command::QueryMove(query) if query.from.position.cell.is_room() => {
+            (Part::Room, query.from.position.cell)
         }
-        Query::Move { from, .. } => (Part::Terrain, from.position.cell),
-        Query::Step { from, .. } => (Part::Step, from.position.cell),
-        Query::Place { placement, .. } => (Part::Placement, CellId::new(placement.cell)?),
-        Query::Sweep { from, .. } => (Part::Camera, from.cell),
+        Command::QueryMove(query) => (Part::Terrain, query.from.position.cell),
+        Command::QueryStep(query) => (Part::Step, query.from.position.cell),
+        Command::QueryPlace(query) => (Part::Placement, CellId::new(query.placement.cell)?),
+        Command::QuerySweep(query) => (Part::Camera, query.from.cell),
         _ => return None,
     };
     Some((part, cell.landblock()))

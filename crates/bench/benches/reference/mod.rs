@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use footfall_dat::Dats;
+use footfall_engine::host::{Limits, Universe};
 use footfall_physics::LandblockId;
-use footfall_world::{Limits, Universe};
 
 /// The files that hold `move` queries.
 pub(crate) const MOVE_FILES: [&str; 6] =

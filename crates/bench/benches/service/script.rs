@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use footfall_bench::{Crowd, HUMAN};
 use footfall_capture::{Line, Reader};
+use footfall_engine::host::{Command, InstanceId, Object, QueryMove, Request, Spawn};
 use footfall_physics::{Body, Kind, ObjectId, Placement, Profile, RuleSet, State};
 use footfall_wire::{ToProto, pb};
-use footfall_world::{Command, InstanceId, Object, Query, Request, Spawn};
 
 use crate::reference;
 
@@ -55,7 +55,8 @@ impl Script {
                 let Line::Entry(entry) = line? else { continue };
                 let Ok(Request { command, .. }) = entry.request else { continue };
                 match &command {
-                    Command::Query(query) if !is_short_move(query) => continue,
+                    Command::QueryMove(query) if is_short(query) => {}
+                    other if other.is_read_only() => continue,
                     Command::Spawn { spawn, .. } => _ = standing.insert(spawn.object.profile.id),
                     Command::Remove(id) => _ = standing.remove(id),
                     _ => {}
@@ -68,6 +69,6 @@ impl Script {
     }
 }
 
-fn is_short_move(query: &Query) -> bool {
-    matches!(query, Query::Move { from, to, .. } if from.position.displacement_to(to).length() <= 0.5)
+fn is_short(QueryMove { from, to, .. }: &QueryMove) -> bool {
+    from.position.displacement_to(to).length() <= 0.5
 }

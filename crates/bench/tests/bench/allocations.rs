@@ -5,8 +5,8 @@ use std::sync::Arc;
 use allocation_counter::measure;
 use footfall_bench::{HUMAN, Moves};
 use footfall_builder::builtin;
+use footfall_engine::host::{Command, Limits, Object, Reply, Session, Spawn, Universe};
 use footfall_physics::{Body, Kind, ObjectId, Placement, Profile, RuleSet, State, Vec3};
-use footfall_world::{Command, Limits, Object, Reply, Session, Spawn, Universe};
 
 use crate::reference;
 
@@ -30,7 +30,7 @@ fn a_registered_mover_allocates_nothing_at_any_site_of_the_built_in_world() {
                         [Vec3::Y, Vec3::X, -Vec3::Y, -Vec3::X].into_iter().flat_map(|way| [way; 12])
                     {
                         let go = Command::Move { id, to: at.offset(way), velocity: None };
-                        let Ok(Reply::Resolved(moved)) = session.execute(&go.into()) else {
+                        let Ok(Reply::Resolution(moved)) = session.execute(&go.into()) else {
                             panic!()
                         };
                         at = moved.body.position;

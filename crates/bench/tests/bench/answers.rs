@@ -5,8 +5,8 @@ use std::sync::Arc;
 use footfall_bench::Crowd;
 use footfall_builder::builtin;
 use footfall_capture::{Line, Reader};
+use footfall_engine::host::{InstanceId, Limits, Reply, Session, Universe};
 use footfall_physics::{Resolution, RuleSet};
-use footfall_world::{InstanceId, Limits, Reply, Session, Universe};
 use sha2::{Digest, Sha256};
 
 use crate::reference;
@@ -35,7 +35,7 @@ fn vectors_hash(rules: RuleSet) -> String {
         for line in Reader::open(&reference::vectors(name)).unwrap() {
             let Line::Entry(entry) = line.unwrap() else { continue };
             match session.execute(&entry.request.unwrap()).unwrap() {
-                Reply::Resolved(Resolution {
+                Reply::Resolution(Resolution {
                     outcome,
                     body,
                     collision_normal,

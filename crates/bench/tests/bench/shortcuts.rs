@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use footfall_builder::{Landscape, builtin, models};
+use footfall_engine::host::{Geometry, Snapshot};
 use footfall_physics::records::{Setup, Source};
 use footfall_physics::trace::{Event, Observer};
 use footfall_physics::{
     Actor, Atlas, Body, Kind, ObjectId, Pipeline, Placement, Position, Profile, Rules, Scratch,
-    Snapshot, State, Vec3,
+    State, Vec3,
 };
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -40,7 +41,7 @@ fn compare(mut land: Landscape, sites: impl IntoIterator<Item = (&'static str, P
     // Like the game's human, it takes a new heading at once, so that its sub-steps can repeat.
     let human = land.setup(models::HUMAN).unwrap();
     land.define_setup(models::HUMAN, Setup { free_heading: true, ..human });
-    let (atlas, sites) = (Atlas::new(Arc::new(land)), Vec::from_iter(sites));
+    let (atlas, sites) = (Arc::new(Atlas::new(Arc::new(land))), Vec::from_iter(sites));
     let profile = Profile::new(ObjectId(1), Kind::Player, State::WALKER);
     let model = atlas.model(models::HUMAN, None).unwrap();
     let actor = Actor { profile: &profile, model: &model };
@@ -48,8 +49,9 @@ fn compare(mut land: Landscape, sites: impl IntoIterator<Item = (&'static str, P
     for rules in [Rules::ACE, Rules::RETAIL] {
         let mut held_up = 0;
         for &(name, site) in &sites {
-            let (mut scene, home) = (Snapshot::default(), site.cell.landblock());
-            home.neighbours().chain([home]).for_each(|id| scene.load(&atlas, id, &rules));
+            let (mut scene, home) =
+                (Snapshot::new(Geometry::new(atlas.clone()), rules), site.cell.landblock());
+            home.neighbours().chain([home]).for_each(|id| scene.add_empty(id));
             let mut pipeline = Pipeline::new(&scene, &rules, &mut scratch);
             let start =
                 pipeline.place(actor, &Body::at(site), &Placement::near(site)).unwrap().body;

@@ -6,8 +6,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use footfall_engine::host::World;
 use footfall_physics::RuleSet;
-use footfall_world::World;
 use parking_lot::Mutex;
 use tempfile::TempDir;
 

@@ -3,8 +3,8 @@
 use std::hash::{BuildHasher, RandomState};
 use std::time::SystemTime;
 
+use footfall_engine::host::Scope;
 use footfall_physics::Position;
-use footfall_world::Scope;
 
 use crate::json::record;
 

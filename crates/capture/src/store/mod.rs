@@ -3,7 +3,7 @@
 mod folder;
 mod label;
 mod queue;
-mod reels;
+mod segments;
 mod violations;
 
 use std::collections::BTreeMap;
@@ -13,8 +13,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
+use footfall_engine::host::{Recording, Scope, World};
 use footfall_physics::{RuleSet, Rules};
-use footfall_world::{Scope, World};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
@@ -148,13 +148,13 @@ impl Captures {
             return Err(StoreError::TooMany(settings.running));
         }
         let info = Info { running: true, ..Info::new(world, Label::new(scope, None)) };
-        let reels = reels::Reels::create(Arc::clone(&self.folder), info.clone())?;
+        let segments = segments::Segments::create(Arc::clone(&self.folder), info.clone())?;
         let queue = Arc::new(Queue::new(settings));
-        let recording = world.record(scope, queue.clone());
+        let recording = Recording::start(world, scope, queue.clone());
         let (world, queued) = (Arc::clone(world), Arc::clone(&queue));
         let writer = thread::Builder::new()
             .name("capture".into())
-            .spawn(move || reels.write_until_closed(&queued, &world, recording))
+            .spawn(move || segments.write_until_closed(&queued, &world, recording))
             .map_err(|cause| StoreError::Io { path: settings.dir.clone(), cause })?;
         running.insert(info.label.id.clone(), Running { queue, writer });
         tracing::info!(id = info.label.id, world = info.world, "capture started");

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use footfall_world::{Command, Recorder, Reply, Request};
+use footfall_engine::host::{Command, Recorder, Reply, Request};
 use parking_lot::{Condvar, Mutex};
 
 use super::Settings;
@@ -18,7 +18,7 @@ const COLLECTION_PERIOD: Duration = Duration::from_millis(50);
 
 /// A command that waits to be written.
 pub(super) struct Take {
-    pub(super) reel: u64,
+    pub(super) segment: u64,
     pub(super) request: Request,
     pub(super) reply: Reply,
     /// Commands lost just before it.
@@ -46,9 +46,9 @@ struct State {
     takes: Vec<Take>,
     /// The weight of what is queued or being written.
     unwritten: u64,
-    reel: u64,
-    /// The length of the reel's file, with its unwritten lines by their weight.
-    reel_bytes: u64,
+    segment: u64,
+    /// The length of the segment's file, with its unwritten lines by their weight.
+    segment_bytes: u64,
     /// Commands lost since the last take.
     lost: u64,
     closed: bool,
@@ -59,7 +59,7 @@ impl Queue {
         Self {
             file_bytes: settings.file_bytes,
             queue_bytes: settings.queue_bytes,
-            state: Mutex::new(State { reel: 1, ..State::default() }),
+            state: Mutex::new(State { segment: 1, ..State::default() }),
             closing: Condvar::new(),
         }
     }
@@ -79,12 +79,12 @@ impl Queue {
         Collection { takes: std::mem::take(&mut state.takes), is_last: state.closed }
     }
 
-    /// Frees the room of takes of this `weight`, which have added `bytes` to the file of `reel`.
-    pub(super) fn written(&self, reel: u64, weight: u64, bytes: u64) {
+    /// Frees the room of takes of this `weight`, which have added `bytes` to the file of `segment`.
+    pub(super) fn written(&self, segment: u64, weight: u64, bytes: u64) {
         let mut state = self.state.lock();
         state.unwritten -= weight;
-        if state.reel == reel {
-            state.reel_bytes = state.reel_bytes + bytes - weight;
+        if state.segment == segment {
+            state.segment_bytes = state.segment_bytes + bytes - weight;
         }
     }
 
@@ -95,15 +95,16 @@ impl Queue {
 }
 
 impl Recorder for Queue {
-    fn reel(&self) -> Option<u64> {
+    fn segment(&self) -> Option<u64> {
         let mut state = self.state.lock();
         if state.closed || state.unwritten > self.queue_bytes {
             return None;
         }
-        if state.reel_bytes > 0 && state.reel_bytes + 2 * LINE_BYTES as u64 > self.file_bytes {
-            (state.reel, state.reel_bytes) = (state.reel + 1, 0);
+        if state.segment_bytes > 0 && state.segment_bytes + 2 * LINE_BYTES as u64 > self.file_bytes
+        {
+            (state.segment, state.segment_bytes) = (state.segment + 1, 0);
         }
-        Some(state.reel)
+        Some(state.segment)
     }
 
     fn lose(&self) {
@@ -111,15 +112,15 @@ impl Recorder for Queue {
         state.lost += u64::from(!state.closed);
     }
 
-    fn record(&self, reel: u64, request: Request, reply: Reply) {
+    fn record(&self, segment: u64, request: Request, reply: Reply) {
         let weight = weight(&request.command, &reply) as u64;
         let mut state = self.state.lock();
         state.unwritten += weight;
-        if state.reel == reel {
-            state.reel_bytes += weight;
+        if state.segment == segment {
+            state.segment_bytes += weight;
         }
         let lost = std::mem::take(&mut state.lost);
-        state.takes.push(Take { reel, request, reply, lost, weight });
+        state.takes.push(Take { segment, request, reply, lost, weight });
     }
 }
 

@@ -6,8 +6,8 @@ use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
+use footfall_engine::host::{Reply, Request, Scope, World};
 use footfall_physics::ObjectId;
-use footfall_world::{Reply, Request, Scope, World};
 use parking_lot::Mutex;
 
 use super::folder::{Folder, Info, Part};

@@ -1,6 +1,6 @@
 use footfall_capture::{Score, request_line, result_json};
+use footfall_engine::host::{Command, Reply, Request};
 use footfall_physics::{Outcome, Resolution};
-use footfall_world::{Command, Query, Reply, Request};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -112,9 +112,9 @@ fn a_fault_names_its_field() {
 #[test]
 fn a_failed_move_has_only_its_outcome_but_a_step_keeps_its_body() {
     let step = request(r#""step","object":OBJECT,"from":AT,"dt":0.1"#).command;
-    let Command::Query(query) = &step else { panic!() };
-    let Query::Step { from, .. } = **query else { panic!() };
-    let reply = Reply::Resolved(Resolution::untouched(Outcome::NotFound, from));
+    let Command::QueryStep(query) = &step else { panic!() };
+    let from = query.from;
+    let reply = Reply::Resolution(Resolution::untouched(Outcome::NotFound, from));
     let walk = request(r#""move","object":OBJECT,"from":AT,"to":AT"#).command;
     assert_eq!(result_json(&walk, &reply), r#"{"outcome":"not_found"}"#);
     assert_eq!(result_json(&step, &reply), AT.replace('{', r#"{"outcome":"not_found","#));

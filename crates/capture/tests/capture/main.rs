@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use footfall_builder::Landscape;
 use footfall_capture::{Entry, Line, Reader, Score, result_json};
-use footfall_world::{Limits, Session, Universe};
+use footfall_engine::host::{Limits, Session, Universe};
 
 fn reader(bytes: impl Into<Vec<u8>>) -> Reader {
     Reader::new("test.jsonl", Cursor::new(bytes.into())).unwrap()

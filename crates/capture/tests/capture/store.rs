@@ -6,8 +6,10 @@ use std::sync::{Arc, Barrier};
 use footfall_builder::{Landscape, models, outdoors};
 use footfall_capture::store::{Captures, Evidence, Info, Settings, StoreError, Violation};
 use footfall_capture::{Header, Line, Score};
+use footfall_engine::host::{
+    Command, Limits, Object, Reply, Scope, Session, Spawn, Universe, World,
+};
 use footfall_physics::{Body, Kind, ObjectId, Profile, RuleSet, State};
-use footfall_world::{Command, Limits, Object, Reply, Scope, Session, Spawn, Universe, World};
 use tempfile::TempDir;
 
 use crate::{reader, replay};

@@ -3,9 +3,12 @@
 use std::fmt;
 
 use footfall_physics::records::{Hole, RecordKind};
+use std::sync::Arc;
+
+use footfall_engine::host::{Geometry, Snapshot};
 use footfall_physics::{
     Atlas, CellId, Layout, ObjectId, Obstacle, Pipeline, Position, Room, Rules, Scratch, Shape,
-    Snapshot, Surface, Unresolved, Vec3, WALKABLE_Z,
+    Surface, Unresolved, Vec3, WALKABLE_Z,
 };
 use serde::Serialize;
 
@@ -55,7 +58,7 @@ struct Shadow {
 
 impl Site {
     /// Looks at a position. It fails if the data has no such cell, or cannot read it.
-    pub fn survey(atlas: &Atlas, rules: &Rules, asked: Position) -> Result<Self, Unresolved> {
+    pub fn survey(atlas: &Arc<Atlas>, rules: &Rules, asked: Position) -> Result<Self, Unresolved> {
         let named = atlas.layout(asked.cell.landblock());
         if !named.has_cell(asked.cell) {
             let missing = Hole::missing(RecordKind::EnvCell, asked.cell.raw());
@@ -95,7 +98,7 @@ impl Site {
 }
 
 /// The position in the cell that holds it: the named room, any other, or else the land cell.
-fn holder(atlas: &Atlas, named: &Layout, asked: &Position) -> Option<Position> {
+fn holder(atlas: &Arc<Atlas>, named: &Layout, asked: &Position) -> Option<Position> {
     let room_in = |layout: &Layout, at: Position| {
         let mut rooms = layout.room(at.cell).into_iter().chain(layout.rooms());
         let room = rooms.find(|room| room.contains(at.origin + Vec3::Z * LIFT))?;
@@ -108,9 +111,10 @@ fn holder(atlas: &Atlas, named: &Layout, asked: &Position) -> Option<Position> {
     })
 }
 
-fn terrain(atlas: &Atlas, rules: &Rules, at: &Position) -> Result<Option<Level>, Unresolved> {
-    let (mut scene, mut scratch) = (Snapshot::default(), Scratch::default());
-    scene.load(atlas, at.cell.landblock(), rules);
+fn terrain(atlas: &Arc<Atlas>, rules: &Rules, at: &Position) -> Result<Option<Level>, Unresolved> {
+    let (mut scene, mut scratch) =
+        (Snapshot::new(Geometry::new(atlas.clone()), *rules), Scratch::default());
+    scene.add_empty(at.cell.landblock());
     let pipeline = Pipeline::new(&scene, rules, &mut scratch);
     let ground = pipeline.ground(at.cell.landblock(), at.origin.x, at.origin.y)?;
     Ok(ground.map(|ground| Level {

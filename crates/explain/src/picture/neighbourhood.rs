@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use footfall_engine::host::{Request, Session, Snapshot};
 use footfall_physics::{
-    Block, Bounds, LandblockId, ObjectId, Obstacle, Position, Scene, Snapshot, State, Surface,
+    Block, Bounds, LandblockId, ObjectId, Obstacle, Position, Scene, State, Surface,
     land_cell_under,
 };
-use footfall_world::{Request, Session};
 
 use crate::solid::Solid;
 use crate::words::Thing;
@@ -18,7 +18,7 @@ const MOST_LANDBLOCKS: usize = 36;
 
 pub(crate) struct Neighbourhood {
     landblocks: Vec<LandblockId>,
-    snapshot: Snapshot,
+    snapshot: Option<Snapshot>,
 }
 
 impl Neighbourhood {
@@ -39,12 +39,12 @@ impl Neighbourhood {
             }
         }
         let landblocks: Vec<_> = wanted.into_iter().collect();
-        let snapshot = session.snapshot(request.instance, &landblocks).unwrap_or_default();
+        let snapshot = session.snapshot(request.instance, &landblocks).ok();
         Self { landblocks, snapshot }
     }
 
     fn blocks(&self) -> impl Iterator<Item = Block<'_>> {
-        self.landblocks.iter().filter_map(|&id| self.snapshot.block(id))
+        self.landblocks.iter().filter_map(|&id| self.snapshot.as_ref()?.block(id))
     }
 
     fn object(&self, surface: Surface) -> Option<&Obstacle> {
@@ -62,7 +62,7 @@ impl Neighbourhood {
 
     /// Whether a position is in a room with no buildings above it, where terrain means nothing.
     pub(super) fn is_in_dungeon(&self, at: &Position) -> bool {
-        let block = self.snapshot.block(at.cell.landblock());
+        let block = self.snapshot.as_ref().and_then(|all| all.block(at.cell.landblock()));
         at.cell.is_room() && block.is_some_and(|it| it.landblock.layout().buildings().count() == 0)
     }
 

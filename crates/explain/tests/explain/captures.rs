@@ -3,8 +3,8 @@ use std::sync::Arc;
 
 use footfall_builder::builtin;
 use footfall_capture::{Reader, request_line};
+use footfall_engine::host::Command;
 use footfall_explain::{Explanation, NotExplained, find};
-use footfall_world::Command;
 
 use crate::stage::*;
 

@@ -6,8 +6,8 @@ use footfall_physics::{Atlas, Loc, Position, Rules, Vec3};
 
 use crate::stage::*;
 
-fn atlas() -> Atlas {
-    Atlas::new(Arc::new(builtin::world()))
+fn atlas() -> Arc<Atlas> {
+    Arc::new(Atlas::new(Arc::new(builtin::world())))
 }
 
 fn survey(at: Position) -> serde_json::Value {

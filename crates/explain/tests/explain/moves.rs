@@ -1,6 +1,6 @@
 use footfall_builder::builtin;
+use footfall_engine::host::{Command, QueryCamera, QueryPlace, QueryStep, Spawn, Update};
 use footfall_physics::{Body, ObjectId, Placement, State, Vec3};
-use footfall_world::{Command, Query, Spawn, Update};
 
 use crate::stage::*;
 
@@ -89,7 +89,7 @@ fn a_wall_met_at_an_angle_is_slid_along() {
 #[test]
 fn a_placement_names_the_polygon_that_left_no_room() {
     let placement = Placement::exactly(builtin::doors().last().unwrap().position);
-    let explanation = Stage::new().explain(Query::Place { object: human(PLAYER), placement });
+    let explanation = Stage::new().explain(QueryPlace { object: human(PLAYER), placement });
     assert_says(explanation.summary(), "found no room at 0x01800100");
     assert_says(explanation.summary(), "the slab of closed door 0x7000000A (part 0");
 }
@@ -98,7 +98,7 @@ fn a_placement_names_the_polygon_that_left_no_room() {
 fn a_fall_ends_in_a_landing() {
     let above = Body::at(SITES.paddock.offset(Vec3::Z * 0.2));
     let from = Body { velocity: Vec3::Z * -5.0, ..above };
-    let explanation = Stage::new().explain(Query::Step { object: human(PLAYER), from, dt: 0.1 });
+    let explanation = Stage::new().explain(QueryStep { object: human(PLAYER), from, dt: 0.1 });
     assert_says(explanation.summary(), "landed on the terrain of 0x8080");
 }
 
@@ -106,7 +106,7 @@ fn a_fall_ends_in_a_landing() {
 fn a_camera_is_stopped_by_a_wall() {
     let from = SITES.dungeon_corridor.offset(Vec3::Z * 1.5);
     let to = from.offset(Vec3::X * -4.0);
-    let explanation = Stage::new().explain(Query::Camera { from, to, viewer: None });
+    let explanation = Stage::new().explain(QueryCamera { from, to, viewer: None });
     assert_says(explanation.summary(), "The camera was stopped by a wall of room 0x0180");
     assert_eq!(drawn(&explanation.svg(), "terrain"), 0);
 }

@@ -1,21 +1,20 @@
+use footfall_engine::host::{Command, PlayerLimits, PlayerReport, Report, Request, Teleport};
 use footfall_explain::{Explanation, explain};
 use footfall_physics::{Position, Vec3};
-use footfall_world::players::{Claim, Notice, PlayerLimits, Report, Teleport};
-use footfall_world::{Command, Request};
 
 use crate::stage::*;
 
 /// A player has stood at `from` for a minute, and a second later claims to be at `to`.
 fn claim(from: Position, to: Position) -> Explanation {
     let mut stage = Stage::new();
-    stage.run(Notice::MIRRORED);
-    stage.run(Notice::Teleport { id: PLAYER, teleport: Teleport::to(from), object: None });
-    stage.run(Notice::Limits {
+    stage.run(Command::MIRRORED);
+    stage.run(Command::Teleport { id: PLAYER, teleport: Teleport::to(from), object: None });
+    stage.run(Command::SetLimits {
         id: PLAYER,
         limits: PlayerLimits { run_speed: 6.0, jump_height: 1.0 },
     });
     let report = |time, at| {
-        let claim = Claim { id: PLAYER, report: Report::standing(at), explain: false };
+        let claim = PlayerReport { id: PLAYER, report: Report::standing(at), explain: false };
         Request { time, ..Command::from(claim).into() }
     };
     stage.0.execute(&report(60.0, from)).unwrap();

@@ -4,9 +4,11 @@ use std::sync::{Arc, LazyLock};
 
 use footfall_builder::builtin::{self, Sites};
 use footfall_builder::models;
+use footfall_engine::host::{
+    Command, Limits, Object, QueryMove, QueryPlace, Reply, Session, Spawn, Universe,
+};
 use footfall_explain::{Explanation, explain};
 use footfall_physics::{Body, Kind, ObjectId, Placement, Position, Profile, RuleSet, State, Vec3};
-use footfall_world::{Command, Limits, Object, Query, Reply, Session, Spawn, Universe};
 use serde_json::Value;
 
 pub(crate) static SITES: LazyLock<Sites> = LazyLock::new(builtin::sites);
@@ -38,13 +40,13 @@ impl Stage {
         self.0.execute(&command.into().into()).unwrap()
     }
 
-    pub(crate) fn body_after(&mut self, query: Query) -> Body {
-        let Reply::Resolved(resolution) = self.run(query) else { panic!("not a transition") };
+    pub(crate) fn body_after(&mut self, query: impl Into<Command>) -> Body {
+        let Reply::Resolution(resolution) = self.run(query) else { panic!("not a transition") };
         resolution.body
     }
 
     pub(crate) fn stand(&mut self, at: Position) -> Body {
-        self.body_after(Query::Place { object: human(PLAYER), placement: Placement::near(at) })
+        self.body_after(QueryPlace { object: human(PLAYER), placement: Placement::near(at) })
     }
 
     pub(crate) fn explain(&mut self, command: impl Into<Command>) -> Explanation {
@@ -58,8 +60,8 @@ impl Stage {
     }
 }
 
-pub(crate) fn push(from: Body, by: [f32; 3]) -> Query {
-    Query::Move { object: human(PLAYER), from, to: from.position.offset(Vec3::from(by)) }
+pub(crate) fn push(from: Body, by: [f32; 3]) -> QueryMove {
+    QueryMove { object: human(PLAYER), from, to: from.position.offset(Vec3::from(by)) }
 }
 
 pub(crate) fn json(value: &impl serde::Serialize) -> Value {

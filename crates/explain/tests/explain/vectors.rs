@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use footfall_capture::{Line, Reader, result_json};
 use footfall_dat::Dats;
+use footfall_engine::host::{Limits, Session, Universe};
 use footfall_explain::explain;
 use footfall_physics::trace::{Event, Observer};
 use footfall_physics::{Position, RuleSet};
-use footfall_world::{Limits, Session, Universe};
 
 use crate::stage::drawn;
 

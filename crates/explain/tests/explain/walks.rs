@@ -1,13 +1,13 @@
+use footfall_engine::host::QueryWalk;
 use footfall_explain::Explanation;
 use footfall_physics::Position;
-use footfall_world::Query;
 
 use crate::stage::*;
 
 fn walk(from: Position, to: Position) -> Explanation {
     let mut stage = Stage::new();
     let from = stage.stand(from);
-    stage.explain(Query::Walk { object: human(PLAYER), from, to, speed: 4.0 })
+    stage.explain(QueryWalk { object: human(PLAYER), from, to, speed: 4.0 })
 }
 
 #[test]

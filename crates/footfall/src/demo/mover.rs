@@ -3,11 +3,11 @@
 use anyhow::{anyhow, bail, ensure};
 use footfall_builder::models;
 use footfall_client::{Client, Stream, proto};
+use footfall_engine::host::{Command, Object, Reply, Spawn};
 use footfall_physics::{
     Body, Kind, ObjectId, Outcome, Placement, Position, Profile, Resolution, State, Surface, Vec3,
 };
 use footfall_wire::{ToProto, reply_to_domain};
-use footfall_world::{Command, Object, Reply, Spawn};
 
 /// Seconds in a tick of the game.
 pub(super) const TICK: f32 = 1.0 / 30.0;
@@ -76,7 +76,7 @@ impl Mover {
     }
 
     async fn resolve(&mut self, command: Command) -> anyhow::Result<Resolution> {
-        let Reply::Resolved(resolution) = self.send(command).await? else {
+        let Reply::Resolution(resolution) = self.send(command).await? else {
             bail!("the reply is not a resolution");
         };
         self.body = resolution.body;

@@ -3,12 +3,12 @@
 use anyhow::bail;
 use footfall_builder::builtin;
 use footfall_client::Client;
+use footfall_engine::host::{
+    Check, Command, Judgement, PlayerLimits, PlayerReport, Policy, Reply, Report, Request,
+    Teleport, Verdict,
+};
 use footfall_physics::{ObjectId, Position, Vec3};
 use footfall_wire::{ToProto, reply_to_domain};
-use footfall_world::players::{
-    Check, Claim, Judgement, Notice, PlayerLimits, Policy, Report, Teleport, Verdict,
-};
-use footfall_world::{Command, Reply, Request};
 
 const PLAYER: ObjectId = ObjectId(0x5000_0002);
 /// The demo's own clock begins here, in seconds, so that the doors have long been shut.
@@ -20,8 +20,8 @@ pub(super) async fn play(
     mut tell: impl FnMut(bool, String),
 ) -> anyhow::Result<()> {
     let (sites, mut game) = (builtin::sites(), Game { client, time: LATER });
-    game.tell(Notice::MIRRORED).await?;
-    game.tell(Notice::SetPolicy(Policy::enforcing())).await?;
+    game.tell(Command::MIRRORED).await?;
+    game.tell(Command::from(Policy::enforcing())).await?;
 
     say!(
         "\nA game client reports from one side of the town wall, and a second later from the other."
@@ -39,7 +39,7 @@ pub(super) async fn play(
     let back = blink.correction.map_or("nowhere".into(), |back| format!("{back:#.2}"));
     tell(blink.correction.is_some(), format!("The cheat is put back to {back}."));
     game.tell(Command::Remove(PLAYER)).await?;
-    game.tell(Notice::SetPolicy(Policy::default())).await.map(drop)
+    game.tell(Command::from(Policy::default())).await.map(drop)
 }
 
 /// The game server's part.
@@ -58,18 +58,18 @@ impl Game<'_> {
 
     async fn arrive(&mut self, at: Position) -> anyhow::Result<()> {
         let limits = PlayerLimits { run_speed: 10.0, jump_height: 1.0 };
-        self.tell(Notice::Teleport { id: PLAYER, teleport: Teleport::to(at), object: None })
+        self.tell(Command::Teleport { id: PLAYER, teleport: Teleport::to(at), object: None })
             .await?;
-        self.tell(Notice::Limits { id: PLAYER, limits }).await?;
+        self.tell(Command::SetLimits { id: PLAYER, limits }).await?;
         self.report(at).await.map(drop)
     }
 
     async fn report(&mut self, at: Position) -> anyhow::Result<Judgement> {
         self.time += 1.0;
         let at = if at.cell.is_room() { at } else { at.outdoors().unwrap_or(at) };
-        let claim = Claim { id: PLAYER, report: Report::standing(at), explain: false };
+        let claim = PlayerReport { id: PLAYER, report: Report::standing(at), explain: false };
         match self.tell(claim).await? {
-            Reply::Judged(judgement) => Ok(*judgement),
+            Reply::Judgement(judgement) => Ok(*judgement),
             _ => bail!("the reply is not a judgement"),
         }
     }

@@ -4,9 +4,9 @@ use anyhow::Context;
 use footfall_builder::builtin::{self, Door, Sites};
 use footfall_builder::models;
 use footfall_client::{Client, proto};
+use footfall_engine::host::Object;
 use footfall_physics::{Body, Kind, ObjectId, Position, Profile, State, Surface, Vec3};
 use footfall_wire::{ToDomain, ToProto};
-use footfall_world::Object;
 
 use super::mover::{Mover, Run, TICK};
 

@@ -4,9 +4,9 @@ use anyhow::Context;
 use footfall_builder::{builtin, models};
 use footfall_client::proto::order::What;
 use footfall_client::{Client, proto};
+use footfall_engine::host::{Cause, Ending, Event, Happening, Object};
 use footfall_physics::{Body, Kind, ObjectId, Position, Profile, State, Surface, Vec3};
 use footfall_wire::{ToDomain, ToProto};
-use footfall_world::{Cause, Ending, Event, Happening, Object};
 
 const DRUDGE: ObjectId = ObjectId(0x8000_0101);
 const ARROW: ObjectId = ObjectId(0x8000_0102);

@@ -3,16 +3,16 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use footfall_engine::host::{Data, Limits, Request, Session, Universe};
 use footfall_physics::RuleSet;
-use footfall_world::{Limits, Request, Session, Universe};
 
-use super::{Answer, Engine};
-use crate::offline::Geometry;
+use super::{Answer, Backend};
+use crate::offline::digests;
 
 const WORLD: &str = "replay";
 
 pub(super) struct Local {
-    geometry: Geometry,
+    data: Data,
     universe: Universe,
     session: Option<Session>,
 }
@@ -20,15 +20,15 @@ pub(super) struct Local {
 impl Local {
     /// On the DAT files in `folder`, or on the built-in world.
     pub(super) fn open(folder: Option<&Path>) -> Result<Self> {
-        let geometry = Geometry::open(folder)?;
-        let universe = Universe::new(geometry.source.clone(), Limits::default());
-        Ok(Self { geometry, universe, session: None })
+        let data = Data::open(folder)?;
+        let universe = Universe::new(data.source.clone(), Limits::default());
+        Ok(Self { data, universe, session: None })
     }
 }
 
-impl Engine for Local {
+impl Backend for Local {
     fn digests(&mut self) -> Result<Option<[String; 2]>> {
-        self.geometry.digests()
+        digests(&self.data)
     }
 
     fn start(&mut self, rules: Option<RuleSet>) -> Result<RuleSet> {

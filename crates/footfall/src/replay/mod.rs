@@ -9,9 +9,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use footfall_capture::{Entry, Header, Line, MAX_LINE_BYTES, Reader};
+use footfall_engine::host::{Command, Policy, Reply, Request};
 use footfall_physics::RuleSet;
-use footfall_world::players::{Notice, Policy};
-use footfall_world::{Command, Reply, Request};
 
 use self::local::Local;
 use self::remote::Remote;
@@ -64,7 +63,7 @@ fn percent(text: &str) -> Result<f64, String> {
 type Answer = Result<Reply, String>;
 
 /// What carries out the commands.
-trait Engine {
+trait Backend {
     /// The SHA-256 of the portal and cell files, or `None` for the built-in world.
     fn digests(&mut self) -> Result<Option<[String; 2]>>;
     /// Starts an empty world, with these rules or the default ones, and returns its rules.
@@ -76,12 +75,12 @@ trait Engine {
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let mut reader = Reader::open(&args.file)?.max_line_bytes(args.max_line_bytes);
     let first = reader.next().transpose()?;
-    let engine: Box<dyn Engine> = match &args.server {
+    let backend: Box<dyn Backend> = match &args.server {
         Some(address) => Box::new(Remote::connect(args.connection.to(address)?)?),
         None => Box::new(Local::open(args.dat.as_deref())?),
     };
     let report = Report::new(&args, reader.file())?;
-    let mut replay = Replay { engine, report, asked: args.rules, rules: None, batch: Vec::new() };
+    let mut replay = Replay { backend, report, asked: args.rules, rules: None, batch: Vec::new() };
     let played = first.map(Ok).into_iter().chain(&mut reader).try_for_each(|l| replay.take(l?));
     // What came before a bad line is still answered.
     let flushed = replay.flush();
@@ -93,7 +92,7 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
 }
 
 struct Replay {
-    engine: Box<dyn Engine>,
+    backend: Box<dyn Backend>,
     report: Report,
     /// The rules given on the command line.
     asked: Option<RuleSet>,
@@ -123,18 +122,17 @@ impl Replay {
         {
             self.report.warn(format_args!("it was recorded under the {recorded} rules"));
         }
-        let warning = other_data(header, || self.engine.digests())?;
+        let warning = other_data(header, || self.backend.digests())?;
         warning.into_iter().for_each(|warning| self.report.warn(warning));
         Ok(())
     }
 
     fn start(&mut self, rules: Option<RuleSet>) -> Result<()> {
         self.flush()?;
-        self.rules = Some(self.engine.start(rules)?);
+        self.rules = Some(self.backend.start(rules)?);
         // A capture holds all the objects that it needs, and is judged whatever a server enforces.
-        let notices = [Notice::MIRRORED, Notice::SetPolicy(Policy::default())];
-        let [mirror, policy] = notices.map(|notice| Command::from(notice).into());
-        for answer in self.engine.execute(&[&mirror, &policy])? {
+        let [mirror, policy] = [Command::MIRRORED, Policy::default().into()].map(Request::from);
+        for answer in self.backend.execute(&[&mirror, &policy])? {
             answer.map_err(anyhow::Error::msg)?;
         }
         Ok(())
@@ -160,7 +158,7 @@ impl Replay {
             return Ok(());
         }
         let requests: Vec<&Request> = batch.iter().flat_map(|entry| &entry.request).collect();
-        let mut answers = requests.iter().zip(self.engine.execute(&requests)?);
+        let mut answers = requests.iter().zip(self.backend.execute(&requests)?);
         for entry in &batch {
             if let Err(fault) = &entry.request {
                 self.report.refused(entry, &fault.to_string())?;

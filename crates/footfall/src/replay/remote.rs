@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use footfall_client::{Client, Stream, proto};
+use footfall_engine::host::Request;
 use footfall_physics::RuleSet;
 use footfall_wire::{Numbered, ToProto, reply_to_domain};
-use footfall_world::Request;
 use tokio::runtime::{Builder, Runtime};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
-use super::{Answer, Engine};
+use super::{Answer, Backend};
 
 /// How long to wait for the server to drop the world, when it may be the server that failed.
 const DROP_TIMEOUT: Duration = Duration::from_secs(5);
@@ -48,7 +48,7 @@ impl Remote {
     }
 }
 
-impl Engine for Remote {
+impl Backend for Remote {
     fn digests(&mut self) -> Result<Option<[String; 2]>> {
         let files = self.runtime.block_on(self.client.describe())?.files;
         let digest = |part| files.iter().find(|f| f.name.contains(part)).map(|f| f.sha256.clone());

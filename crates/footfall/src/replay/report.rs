@@ -8,8 +8,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use footfall_capture::{Entry, Score, answer_line, refusal_json, result_json};
+use footfall_engine::host::{Reply, Request};
 use footfall_physics::RuleSet;
-use footfall_world::{Reply, Request};
 
 use super::Args;
 

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use footfall_engine::host::{Command, Doorway, Object, Spawn, Update};
 use footfall_physics::{Body, Kind, ModelId, Position, Profile, State};
 use footfall_wire::ToProto;
-use footfall_world::{Command, Doorway, Object, Spawn, Update};
 use rand::RngExt;
 
 use super::{Home, Outbox, Purpose};

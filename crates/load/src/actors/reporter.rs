@@ -1,11 +1,11 @@
 //! What a game client tells its server. The rover is the client's own body, moved by the real
 //! pipeline; the player that is judged is a second object, which only these reports move.
 
+use footfall_engine::host::Object;
 use footfall_physics::{Body, GRAVITY, ObjectId, Position, Vec3};
 use footfall_wire::pb::command::Action;
 use footfall_wire::pb::reply::Answer;
 use footfall_wire::{ToProto, pb};
-use footfall_world::Object;
 use rand::RngExt;
 
 use super::{Home, Outbox, Purpose};

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
+use footfall_engine::host::{Command, Object, Spawn};
 use footfall_physics::{
     Body, Kind, MAX_QUANTUM, ModelId, ObjectId, Outcome, Placement, Position, Profile, Resolution,
     State, Surface, Vec3,
 };
 use footfall_wire::pb::reply::Answer;
 use footfall_wire::{ToDomain, ToProto, pb};
-use footfall_world::{Command, Object, Spawn};
 use rand::RngExt;
 
 use super::reporter::{Play, Reporter};

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use footfall_engine::host::Doorway;
 use footfall_physics::{Rotation, Vec3, heading_of, unit};
-use footfall_world::Doorway;
 use rand::RngExt;
 
 use super::Home;

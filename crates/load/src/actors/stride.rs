@@ -1,9 +1,9 @@
 //! One move of a mover, as a command and as a query that repeats it.
 
+use footfall_engine::host::{Command, Object, QueryMove, QueryStep, Reply};
 use footfall_physics::{Body, ObjectId, Position, Resolution, Vec3};
 use footfall_wire::ToProto;
 use footfall_wire::pb::command::Action;
-use footfall_world::{Command, Object, Query, Reply};
 
 use super::Purpose;
 
@@ -47,15 +47,15 @@ pub(crate) struct Leg {
 }
 
 impl Leg {
-    pub(crate) fn as_query(&self, object: &Object) -> (Query, Reply) {
+    pub(crate) fn as_query(&self, object: &Object) -> (Command, Reply) {
         let (object, mut from) = (object.clone(), self.from);
         if let Some(velocity) = self.stride.velocity() {
             from.launch(velocity);
         }
         let query = match self.stride {
-            Stride::Walk { to, .. } => Query::Move { object, from, to },
-            Stride::Fall { dt, .. } => Query::Step { object, from, dt },
+            Stride::Walk { to, .. } => QueryMove { object, from, to }.into(),
+            Stride::Fall { dt, .. } => QueryStep { object, from, dt }.into(),
         };
-        (query, Reply::Resolved(self.result.clone()))
+        (query, Reply::Resolution(self.result.clone()))
     }
 }

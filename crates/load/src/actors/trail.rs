@@ -1,7 +1,7 @@
 //! Where a mover has been, for the report's map.
 
+use footfall_engine::host::Setting;
 use footfall_physics::Position;
-use footfall_world::Setting;
 
 /// Metres between the points kept, and the most that are: together, a quarter of a minute's run.
 const SPACING: f32 = 1.0;

@@ -1,10 +1,10 @@
 //! A creature that the server moves by itself. It is sent from spot to spot, and looked in on.
 
+use footfall_engine::host::{Command, Object, Spawn};
 use footfall_physics::{Body, Kind, ModelId, Placement, Position, Profile, State};
 use footfall_wire::pb::command::Action;
 use footfall_wire::pb::reply::Answer;
 use footfall_wire::{ToDomain, ToProto, pb};
-use footfall_world::{Command, Object, Spawn};
 use rand::RngExt;
 
 use super::{Home, Outbox, Purpose};

@@ -1,7 +1,7 @@
 //! Movers' paths from above, over the spots on which the server said they could stand.
 
+use footfall_engine::host::Setting;
 use footfall_physics::{Bounds, LANDBLOCK_SIDE, LandblockId, Position, Vec3};
-use footfall_world::Setting;
 
 use crate::Finding;
 use crate::actors::Trail;

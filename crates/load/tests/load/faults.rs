@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use footfall_builder::{Landscape, builtin, outdoors};
 use footfall_capture::{Line, Reader, difference, result_json};
+use footfall_engine::host::{Limits, Session, Universe};
 use footfall_load::{Report, Summary};
 use footfall_physics::{RuleSet, Vec3};
 use footfall_wire::{ToProto, pb};
-use footfall_world::{Limits, Session, Universe};
 
 use crate::meddler::Meddler;
 use crate::{load, serve};

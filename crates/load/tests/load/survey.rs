@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use footfall_builder::{Ground, HOME, House, Landscape, builtin, models};
+use footfall_engine::host::{Limits, Locale, Setting, Survey, Universe};
 use footfall_physics::{LandblockId, RuleSet, Vec3};
-use footfall_world::{Limits, Locale, Setting, Survey, Universe};
 
 fn survey(land: Landscape, setting: Setting) -> Vec<Locale> {
     let universe = Universe::new(Arc::new(land), Limits::default());
     let survey = Survey { setting, setup: models::HUMAN, landblocks: 20, spots: 300, seed: 1 };
-    universe.create_world("survey", RuleSet::Retail).unwrap().survey(&survey).unwrap()
+    universe.survey(&universe.create_world("survey", RuleSet::Retail).unwrap(), &survey).unwrap()
 }
 
 #[test]

@@ -4,8 +4,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use dashmap::DashMap;
-use footfall_world::players::MovementBudget;
-use footfall_world::{Command, Refusal, Request, Session};
+use footfall_engine::host::{Command, MovementBudget, Refusal, Request, Session};
 use parking_lot::{ArcMutexGuard, Mutex, RawMutex};
 
 use super::Mover;
@@ -37,9 +36,9 @@ impl Budgets {
             Command::Move { velocity: Some(_), .. } => return Err(denied("it jumps by Step")),
             Command::Move { to, .. } => budget.spend_move(&mover()?, to, now),
             Command::Step { dt, velocity, .. } => budget.spend_step(&mover()?, *dt, *velocity, now),
-            Command::Report(claim) => {
+            Command::Report(asked_report) => {
                 // Only a game server can say these of a client.
-                let report = &mut claim.report;
+                let report = &mut asked_report.report;
                 (report.charging, report.silence, report.binding) = (false, None, true);
                 if let Ok(Some(mover)) = session.limited_mover(instance, id) {
                     budget.note_report(&mover, &report.at, now);

@@ -8,8 +8,8 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
+use footfall_engine::host::InstanceId;
 use footfall_physics::ObjectId;
-use footfall_world::InstanceId;
 use ring::hmac;
 
 use super::{Grant, Mover, Role};

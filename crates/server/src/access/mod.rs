@@ -10,8 +10,8 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use axum::http::{HeaderMap, header};
+use footfall_engine::host::{InstanceId, Refusal};
 use footfall_physics::ObjectId;
-use footfall_world::{InstanceId, Refusal};
 use ring::{digest, hmac};
 
 pub(crate) use self::budgets::Budgets;
@@ -51,7 +51,7 @@ pub(crate) enum Need {
 
 /// Why a caller is not believed. It never quotes what was sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Stranger {
+pub(crate) enum BadToken {
     #[error("this server needs a token, sent as `authorization: Bearer TOKEN`")]
     NoToken,
     #[error("the token is not known to this server")]
@@ -61,14 +61,14 @@ pub(crate) enum Stranger {
 }
 
 /// The tokens that a server accepts.
-pub(crate) struct Keyring {
+pub(crate) struct TokenTable {
     /// By the hash of the secret, so that the time of a look-up tells nothing about any secret.
     grants: HashMap<Vec<u8>, Arc<Grant>>,
     /// What everyone may do, if there are no tokens.
     open: Option<Arc<Grant>>,
 }
 
-impl Keyring {
+impl TokenTable {
     pub(crate) fn new(access: &Access) -> Self {
         let entry = |(name, token): (&String, &config::Token)| {
             (hash(&token.secret.0), Arc::new(Grant::of(name, token)))
@@ -80,14 +80,14 @@ impl Keyring {
         }
     }
 
-    pub(crate) fn identify(&self, headers: &HeaderMap) -> Result<Arc<Grant>, Stranger> {
+    pub(crate) fn identify(&self, headers: &HeaderMap) -> Result<Arc<Grant>, BadToken> {
         if let Some(everything) = &self.open {
             return Ok(everything.clone());
         }
-        let token = bearer(headers).ok_or(Stranger::NoToken)?;
+        let token = bearer(headers).ok_or(BadToken::NoToken)?;
         let grant = match self.grants.get(&hash(token)) {
             Some(grant) => grant.clone(),
-            None => Arc::new(issued::verify(token, self.grants.values()).ok_or(Stranger::Unknown)?),
+            None => Arc::new(issued::verify(token, self.grants.values()).ok_or(BadToken::Unknown)?),
         };
         grant.still_holds().map(|()| grant)
     }
@@ -121,9 +121,9 @@ impl Grant {
         Self { name: name.into(), role, worlds: token.worlds.clone(), expires: None, signer }
     }
 
-    pub(crate) fn still_holds(&self) -> Result<(), Stranger> {
+    pub(crate) fn still_holds(&self) -> Result<(), BadToken> {
         match self.expires {
-            Some(moment) if moment <= SystemTime::now() => Err(Stranger::Expired),
+            Some(moment) if moment <= SystemTime::now() => Err(BadToken::Expired),
             _ => Ok(()),
         }
     }

@@ -12,7 +12,7 @@ use super::Need;
 use crate::state::State;
 
 #[derive(Deserialize)]
-struct Whereabouts {
+struct PageQuery {
     world: Option<String>,
 }
 
@@ -29,16 +29,16 @@ pub(crate) async fn admit_to_page(
     if is_public(request.uri().path()) {
         return next.run(request).await;
     }
-    let grant = match state.keyring.identify(request.headers()) {
+    let grant = match state.tokens.identify(request.headers()) {
         Ok(grant) => grant,
-        Err(stranger) => {
-            state.metrics.admission.strangers.increment(1);
+        Err(bad_token) => {
+            state.metrics.admission.bad_tokens.increment(1);
             let challenge = [(header::WWW_AUTHENTICATE, "Bearer")];
-            return (StatusCode::UNAUTHORIZED, challenge, stranger.to_string()).into_response();
+            return (StatusCode::UNAUTHORIZED, challenge, bad_token.to_string()).into_response();
         }
     };
-    let world = match Query::<Whereabouts>::try_from_uri(request.uri()) {
-        Ok(Query(Whereabouts { world })) => world,
+    let world = match Query::<PageQuery>::try_from_uri(request.uri()) {
+        Ok(Query(PageQuery { world })) => world,
         Err(rejection) => return rejection.into_response(),
     };
     let in_reach = world.map_or(Ok(()), |world| grant.require_world(&world));

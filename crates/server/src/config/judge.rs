@@ -1,7 +1,7 @@
 //! The `[judge]` section.
 
+use footfall_engine::host::{Check, Policy, Terms, Tolerances};
 use footfall_physics::{LandblockId, ObjectId};
-use footfall_world::players::{Check, Policy, Terms, Tolerances};
 use serde::{Deserialize, Serialize};
 
 /// How players' reports are judged, in every world until its caller sets a policy of its own.

@@ -153,8 +153,13 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        let footfall_world::Limits { move_length, worlds, instances, objects, planning_moves } =
-            Default::default();
+        let footfall_engine::host::Limits {
+            move_length,
+            worlds,
+            instances,
+            objects,
+            planning_moves,
+        } = Default::default();
         let planning_moves = NonZeroU32::new(planning_moves).unwrap_or(NonZeroU32::MIN);
         Self {
             move_length,
@@ -176,7 +181,7 @@ impl Default for Limits {
     }
 }
 
-impl From<Limits> for footfall_world::Limits {
+impl From<Limits> for footfall_engine::host::Limits {
     fn from(
         Limits { move_length, worlds, instances, objects, planning_moves, .. }: Limits,
     ) -> Self {

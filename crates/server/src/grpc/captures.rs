@@ -1,9 +1,9 @@
 //! The calls that start, stop, list and read captures.
 
 use footfall_capture::store::{Info, StoreError};
+use footfall_engine::host::{InstanceId, Refusal, Scope};
 use footfall_physics::{LandblockId, ObjectId};
 use footfall_wire::{ToProto, pb};
-use footfall_world::{InstanceId, Refusal, Scope};
 use tonic::Status;
 
 use super::Service;
@@ -17,9 +17,9 @@ impl Service {
         &self,
         asked: pb::StartCaptureRequest,
     ) -> Result<pb::StartCaptureResponse, Status> {
-        let tenant = self.tenant(&asked.world)?;
+        let hosted = self.hosted(&asked.world)?;
         let scope = scope(asked.filter.unwrap_or_default()).map_err(|why| self.refuse(why))?;
-        let started = off_the_reactor(|| self.state.captures.start(&tenant.world, scope));
+        let started = off_the_reactor(|| self.state.captures.start(&hosted.world, scope));
         let info = started.map_err(|error| self.failed(error))?;
         Ok(pb::StartCaptureResponse { capture: Some(describe(&info)) })
     }

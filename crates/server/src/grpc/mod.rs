@@ -1,11 +1,11 @@
 //! The gRPC service: admits each call, and hands its commands to an executor.
 
+mod admission;
 mod captures;
 mod entries;
-mod gate;
-mod intake;
 mod methods;
-mod places;
+mod permits;
+mod reader;
 mod status;
 mod stream;
 mod survey;
@@ -15,21 +15,21 @@ mod watch;
 use std::sync::Arc;
 use std::time::Instant;
 
+use footfall_engine::host::Refusal;
 use footfall_physics::RuleSet;
 use footfall_wire::pb::command::Action;
 use footfall_wire::pb::reply::Answer;
 use footfall_wire::{Numbered, pb};
-use footfall_world::Refusal;
 use prost::Message;
 use tonic::{Request, Status};
 
-pub(crate) use self::gate::Gate;
-use self::gate::Pass;
+pub(crate) use self::admission::AdmissionLayer;
+use self::admission::Admitted;
 use crate::access::{Grant, Guard, Need, Role};
 use crate::executor::SLICE;
-use crate::lanes::Lanes;
+use crate::mover_queues::MoverQueues;
 use crate::state::{State, off_the_reactor};
-use crate::worlds::{IfTaken, Tenant, checked};
+use crate::worlds::{HostedWorld, IfTaken, checked};
 
 /// The service, as one caller may use it.
 #[derive(Clone)]
@@ -37,17 +37,18 @@ struct Service {
     state: Arc<State>,
     grant: Arc<Grant>,
     /// `None` until a call has been admitted, and `grant` allows nothing until then.
-    pass: Option<Pass>,
+    admitted: Option<Admitted>,
 }
 
 impl Service {
     /// Checks the caller's role. Every method starts here, and goes on with the service it returns.
     fn admit<T>(&self, mut request: Request<T>, need: Need) -> Result<(Self, T), Status> {
-        let pass = request.extensions_mut().remove::<Pass>();
-        let pass = pass.ok_or_else(|| Status::internal("the call has not passed the gate"))?;
-        pass.grant.require(need).map_err(|refusal| self.refuse(refusal))?;
-        let (state, grant) = (self.state.clone(), pass.grant.clone());
-        Ok((Self { state, grant, pass: Some(pass) }, request.into_inner()))
+        let admitted = request.extensions_mut().remove::<Admitted>();
+        let admitted =
+            admitted.ok_or_else(|| Status::internal("the call has not been admitted"))?;
+        admitted.grant.require(need).map_err(|refusal| self.refuse(refusal))?;
+        let (state, grant) = (self.state.clone(), admitted.grant.clone());
+        Ok((Self { state, grant, admitted: Some(admitted) }, request.into_inner()))
     }
 
     fn refuse(&self, refusal: Refusal) -> Status {
@@ -61,18 +62,19 @@ impl Service {
         Ok(name)
     }
 
-    fn tenant(&self, world: &str) -> Result<Arc<Tenant>, Status> {
-        let tenant = self.state.worlds.get(self.world_name("world", world)?);
-        let tenant = tenant.map_err(|refusal| self.refuse(refusal))?;
+    fn hosted(&self, world: &str) -> Result<Arc<HostedWorld>, Status> {
+        let hosted = self.state.worlds.get(self.world_name("world", world)?);
+        let hosted = hosted.map_err(|refusal| self.refuse(refusal))?;
         if self.grant.role != Role::Viewer {
-            tenant.attendance.note_call();
+            hosted.idle_timer.note_call();
         }
-        Ok(tenant)
+        Ok(hosted)
     }
 
     async fn run_batch(&self, batch: pb::ExecuteRequest) -> Result<pb::ExecuteResponse, Status> {
-        let tenant = self.tenant(&batch.world)?;
-        let (arrived, mut replies, mut lanes) = (Instant::now(), Vec::new(), Lanes::default());
+        let hosted = self.hosted(&batch.world)?;
+        let (arrived, mut replies, mut mover_queues) =
+            (Instant::now(), Vec::new(), MoverQueues::default());
         self.state.metrics.batch_size.record(batch.commands.len() as f64);
         let (most, mut bytes, mut measured) = (self.state.config.limits.response_bytes, 0, 0);
         for (index, slice) in batch.commands.chunks(SLICE).enumerate() {
@@ -82,13 +84,20 @@ impl Service {
                 measured = replies.len();
             }
             let full = Refusal::Limit { name: "response_bytes", limit: most as u64 };
-            let guard = Guard::of(&self.grant, &tenant, (bytes > most).then_some(full));
-            tenant.with_executor(|executor| {
-                executor.run(&self.state, &mut lanes, guard.as_ref(), slice, arrived, &mut replies);
+            let guard = Guard::of(&self.grant, &hosted, (bytes > most).then_some(full));
+            hosted.with_executor(|executor| {
+                executor.run(
+                    &self.state,
+                    &mut mover_queues,
+                    guard.as_ref(),
+                    slice,
+                    arrived,
+                    &mut replies,
+                );
             });
         }
-        lanes.drain_into(&self.state, &mut replies).await;
-        Ok(pb::ExecuteResponse { epoch: tenant.epoch, replies })
+        mover_queues.drain_into(&self.state, &mut replies).await;
+        Ok(pb::ExecuteResponse { epoch: hosted.epoch, replies })
     }
 
     /// Carries out the command of a unary call, whose refusal is a status.
@@ -113,9 +122,9 @@ impl Service {
         &self,
         asked: pb::DescribeRequest,
     ) -> Result<pb::DescribeResponse, Status> {
-        let world = self.tenant(&asked.world)?.describe();
+        let world = self.hosted(&asked.world)?.describe();
         let data = self.state.data.clone();
-        let files = tokio::task::spawn_blocking(move || data.files())
+        let files = tokio::task::spawn_blocking(move || crate::data::files(&data))
             .await
             .map_err(|error| Status::internal(error.to_string()))?
             .map_err(|error| Status::data_loss(error.to_string()))?;
@@ -137,10 +146,10 @@ impl Service {
             (false, false) => IfTaken::Refuse,
         };
         let create = |rules| self.state.worlds.create(name, rules, asked.stepped, if_taken);
-        let tenant =
+        let hosted =
             off_the_reactor(|| rules.and_then(create)).map_err(|refusal| self.refuse(refusal))?;
-        tenant.attendance.note_call();
-        Ok(pb::CreateWorldResponse { world: Some(tenant.describe()) })
+        hosted.idle_timer.note_call();
+        Ok(pb::CreateWorldResponse { world: Some(hosted.describe()) })
     }
 
     async fn discard(&self, asked: pb::DropWorldRequest) -> Result<pb::DropWorldResponse, Status> {

@@ -7,7 +7,7 @@ use footfall_wire::pb::{Reason, Refusal};
 use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
 
-use crate::access::Stranger;
+use crate::access::BadToken;
 use crate::state::State;
 
 /// The status of a refused call. Its standard details carry the reason and the field.
@@ -27,14 +27,14 @@ pub(super) fn of(refusal: &Refusal) -> Status {
 }
 
 /// Counts the refusal of a whole call, and makes it a status.
-pub(super) fn counted(state: &State, refusal: footfall_world::Refusal) -> Status {
+pub(super) fn counted(state: &State, refusal: footfall_engine::host::Refusal) -> Status {
     let refusal = refusal.to_proto();
     state.metrics.refused(refusal.reason());
     of(&refusal)
 }
 
-pub(super) fn stranger(state: &State, why: Stranger) -> Status {
-    state.metrics.admission.strangers.increment(1);
+pub(super) fn bad_token(state: &State, why: BadToken) -> Status {
+    state.metrics.admission.bad_tokens.increment(1);
     Status::unauthenticated(why.to_string())
 }
 

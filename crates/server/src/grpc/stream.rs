@@ -7,8 +7,8 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Instant;
 
+use footfall_engine::host::Refusal;
 use footfall_wire::pb;
-use footfall_world::Refusal;
 use futures_util::Stream;
 use futures_util::TryStreamExt;
 use futures_util::stream::{once, try_unfold};
@@ -18,8 +18,8 @@ use tonic::{Status, Streaming};
 use super::{Service, status};
 use crate::access::{Guard, Role};
 use crate::executor::{Executor, SLICE};
-use crate::lanes::Lanes;
-use crate::worlds::{Attendance, Tenant};
+use crate::mover_queues::MoverQueues;
+use crate::worlds::{HostedWorld, IdleTimer};
 
 pub(crate) type Responses = Pin<Box<dyn Stream<Item = Result<pb::StreamResponse, Status>> + Send>>;
 
@@ -29,26 +29,26 @@ const UNBROKEN: usize = 256;
 /// The responses to a stream of requests.
 pub(super) fn serve(service: Service, requests: Streaming<pb::StreamRequest>) -> Responses {
     let responses = async move {
-        let conversation = Conversation::open(service, requests).await?;
-        Ok::<_, Status>(try_unfold(conversation, |conversation| async move {
-            let Some(mut conversation) = conversation else { return Ok(None) };
-            let response = conversation.respond().await?;
-            Ok(response.map(|response| (response, Some(conversation))))
+        let stream = CommandStream::open(service, requests).await?;
+        Ok::<_, Status>(try_unfold(stream, |stream| async move {
+            let Some(mut stream) = stream else { return Ok(None) };
+            let response = stream.respond().await?;
+            Ok(response.map(|response| (response, Some(stream))))
         }))
     };
     Box::pin(once(responses).try_flatten())
 }
 
 /// A stream that has named its world.
-struct Conversation {
+struct CommandStream {
     service: Service,
-    tenant: Arc<Tenant>,
+    hosted: Arc<HostedWorld>,
     closed: Pin<Box<WaitForCancellationFutureOwned>>,
     requests: Streaming<pb::StreamRequest>,
     /// Keeps the world from expiring. A viewer's stream does not.
-    _attendance: Option<Attendance>,
+    _idle_timer: Option<IdleTimer>,
     executor: Executor,
-    lanes: Lanes,
+    mover_queues: MoverQueues,
     /// Whether the caller has sent its last batch.
     ended: bool,
     /// A batch that is not yet answered, and how many of its commands are.
@@ -69,10 +69,12 @@ struct Batch {
 impl Service {
     /// The batch that has just been read, whose turn it now is.
     fn begin(&self, commands: Vec<pb::Command>) -> Result<Batch, Status> {
-        self.grant.still_holds().map_err(|why| status::stranger(&self.state, why))?;
-        let arrived = self.pass.as_ref().map_or_else(Instant::now, |pass| pass.arrived.get());
+        self.grant.still_holds().map_err(|why| status::bad_token(&self.state, why))?;
+        let arrived =
+            self.admitted.as_ref().map_or_else(Instant::now, |admitted| admitted.arrived.get());
         let (metrics, waited) = (&self.state.metrics, arrived.elapsed());
-        let shed = self.pass.as_ref().and_then(|pass| pass.patience?.too_late(waited));
+        let shed =
+            self.admitted.as_ref().and_then(|admitted| admitted.wait_limit?.too_late(waited));
         if !commands.is_empty() {
             metrics.queue_wait.record(waited);
             metrics.batch_size.record(commands.len() as f64);
@@ -91,7 +93,7 @@ enum Turn {
     Late(pb::Reply),
 }
 
-impl Conversation {
+impl CommandStream {
     /// Waits for the first batch. `None` if the caller ends without one.
     async fn open(
         service: Service,
@@ -99,21 +101,21 @@ impl Conversation {
     ) -> Result<Option<Box<Self>>, Status> {
         let first = service.state.stopping.run_until_cancelled(requests.message()).await;
         let Some(first) = first.ok_or_else(status::stopping)?? else { return Ok(None) };
-        let tenant = service.tenant(&first.world)?;
+        let hosted = service.hosted(&first.world)?;
         let first = service.begin(first.commands)?;
         service.state.metrics.open_streams.increment(1);
-        tracing::debug!(world = tenant.name, "stream opened");
+        tracing::debug!(world = hosted.name, "stream opened");
         Ok(Some(Box::new(Self {
-            closed: Box::pin(tenant.closed.clone().cancelled_owned()),
-            executor: Executor::new(tenant.world.clone()),
-            lanes: Lanes::default(),
+            closed: Box::pin(hosted.closed.clone().cancelled_owned()),
+            executor: Executor::new(hosted.world.clone()),
+            mover_queues: MoverQueues::default(),
             ended: false,
             unbroken: 0,
             unfinished: Some((first, 0)),
-            epoch: tenant.epoch,
-            _attendance: (service.grant.role != Role::Viewer).then(|| tenant.attendance.clone()),
+            epoch: hosted.epoch,
+            _idle_timer: (service.grant.role != Role::Viewer).then(|| hosted.idle_timer.clone()),
             service,
-            tenant,
+            hosted,
             requests,
         })))
     }
@@ -139,10 +141,10 @@ impl Conversation {
         let end = batch.commands.len().min(done + SLICE);
         let mut replies = Vec::new();
         let commands = &batch.commands[done..end];
-        let guard = Guard::of(&self.service.grant, &self.tenant, batch.shed.clone());
+        let guard = Guard::of(&self.service.grant, &self.hosted, batch.shed.clone());
         self.executor.run(
             state,
-            &mut self.lanes,
+            &mut self.mover_queues,
             guard.as_ref(),
             commands,
             batch.arrived,
@@ -154,20 +156,20 @@ impl Conversation {
     }
 
     async fn next_turn(&mut self) -> Result<Option<Turn>, Status> {
-        while !self.ended || self.lanes.waiting() > 0 {
+        while !self.ended || self.mover_queues.waiting() > 0 {
             let batch = tokio::select! {
                 biased;
                 () = &mut self.closed => return Err(self.why_closed()),
-                late = self.lanes.next(&self.service.state), if self.lanes.waiting() > 0 => {
+                late = self.mover_queues.next(&self.service.state), if self.mover_queues.waiting() > 0 => {
                     return Ok(Some(Turn::Late(late.ok_or_else(status::stopping)?.reply)));
                 }
                 batch = self.requests.message(), if !self.ended => batch?,
             };
             match batch {
                 Some(pb::StreamRequest { world, .. })
-                    if !world.is_empty() && world != self.tenant.name =>
+                    if !world.is_empty() && world != self.hosted.name =>
                 {
-                    let why = format!("this stream serves {:?}; open another", self.tenant.name);
+                    let why = format!("this stream serves {:?}; open another", self.hosted.name);
                     return Err(self.service.refuse(Refusal::invalid("world", why)));
                 }
                 Some(batch) => return Ok(Some(Turn::Batch(self.service.begin(batch.commands)?))),
@@ -181,14 +183,14 @@ impl Conversation {
         if self.service.state.stopping.is_cancelled() {
             status::stopping()
         } else {
-            self.service.refuse(Refusal::UnknownWorld(self.tenant.name.clone()))
+            self.service.refuse(Refusal::UnknownWorld(self.hosted.name.clone()))
         }
     }
 }
 
-impl Drop for Conversation {
+impl Drop for CommandStream {
     fn drop(&mut self) {
         self.service.state.metrics.open_streams.decrement(1);
-        tracing::debug!(world = self.tenant.name, "stream closed");
+        tracing::debug!(world = self.hosted.name, "stream closed");
     }
 }

@@ -10,8 +10,9 @@ impl Service {
         &self,
         asked: pb::SurveyRequest,
     ) -> Result<pb::SurveyResponse, Status> {
-        let world = self.tenant(&asked.world)?.world.clone();
-        let locales = tokio::task::spawn_blocking(move || world.survey(&asked.to_domain()?))
+        let (world, state) = (self.hosted(&asked.world)?.world.clone(), self.state.clone());
+        let survey = move || state.worlds.universe.survey(&world, &asked.to_domain()?);
+        let locales = tokio::task::spawn_blocking(survey)
             .await
             .map_err(|error| Status::internal(error.to_string()))?
             .map_err(|refusal| self.refuse(refusal))?;

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use footfall_engine::host::{InstanceId, Refusal};
 use footfall_physics::ObjectId;
 use footfall_wire::pb;
-use footfall_world::{InstanceId, Refusal};
 use tonic::Status;
 
 use super::Service;

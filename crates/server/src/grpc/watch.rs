@@ -7,15 +7,15 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use footfall_engine::host::{InstanceId, Refusal, TICK_SECONDS, Watcher};
 use footfall_wire::{ToDomain, ToProto, pb};
-use footfall_world::{InstanceId, Refusal, TICK_SECONDS, Watcher};
 use futures_util::Stream;
 use futures_util::stream::try_unfold;
 use tokio::sync::OwnedSemaphorePermit;
 use tonic::Status;
 
 use super::{Service, status};
-use crate::worlds::Tenant;
+use crate::worlds::HostedWorld;
 
 pub(crate) type Responses = Pin<Box<dyn Stream<Item = Result<pb::WatchResponse, Status>> + Send>>;
 
@@ -25,28 +25,30 @@ const MOST_IN_A_LIST: usize = 4096;
 /// Seconds.
 const LONGEST_INTERVAL: f32 = 60.0;
 
-struct Post {
+struct WatchStream {
     service: Service,
-    tenant: Arc<Tenant>,
+    hosted: Arc<HostedWorld>,
     watcher: Watcher,
     interval: Duration,
     /// What is left of news that was too large for one message.
     unsent: Option<pb::WatchResponse>,
     has_snapshot: bool,
-    _place: OwnedSemaphorePermit,
+    _permit: OwnedSemaphorePermit,
 }
 
 pub(super) fn serve(service: Service, asked: &pb::WatchRequest) -> Result<Responses, Status> {
-    let tenant = service.tenant(&asked.world)?;
-    let post = Post::open(&service, tenant, asked).map_err(|refusal| service.refuse(refusal))?;
-    let next = |mut post: Box<Post>| async move { Ok(Some((post.respond().await?, post))) };
-    Ok(Box::pin(try_unfold(Box::new(post), next)))
+    let hosted = service.hosted(&asked.world)?;
+    let watch =
+        WatchStream::open(&service, hosted, asked).map_err(|refusal| service.refuse(refusal))?;
+    let next =
+        |mut watch: Box<WatchStream>| async move { Ok(Some((watch.respond().await?, watch))) };
+    Ok(Box::pin(try_unfold(Box::new(watch), next)))
 }
 
-impl Post {
+impl WatchStream {
     fn open(
         service: &Service,
-        tenant: Arc<Tenant>,
+        hosted: Arc<HostedWorld>,
         asked: &pb::WatchRequest,
     ) -> Result<Self, Refusal> {
         if !(0.0..=LONGEST_INTERVAL).contains(&asked.interval) {
@@ -55,19 +57,19 @@ impl Post {
         }
         let state = &service.state;
         let full = Refusal::Limit { name: "watchers", limit: state.config.limits.watchers.into() };
-        let place = state.watch_places.clone().try_acquire_owned().map_err(|_| full)?;
-        let (world, instance) = (tenant.world.clone(), InstanceId(asked.instance));
-        service.grant.require_instance(&tenant, instance)?;
+        let permit = state.watch_permits.clone().try_acquire_owned().map_err(|_| full)?;
+        let (world, instance) = (hosted.world.clone(), InstanceId(asked.instance));
+        service.grant.require_instance(&hosted, instance)?;
         let watcher = Watcher::new(world, instance, &asked.to_domain()?)?;
         state.metrics.simulation.watchers.increment(1);
         Ok(Self {
             service: service.clone(),
-            tenant,
+            hosted,
             watcher,
             interval: Duration::from_secs_f32(asked.interval.max(TICK_SECONDS)),
             unsent: None,
             has_snapshot: false,
-            _place: place,
+            _permit: permit,
         })
     }
 
@@ -95,7 +97,7 @@ impl Post {
         let snapshot = !std::mem::replace(&mut self.has_snapshot, true);
         loop {
             if !snapshot {
-                self.tenant.closed.run_until_cancelled(tokio::time::sleep(self.interval)).await;
+                self.hosted.closed.run_until_cancelled(tokio::time::sleep(self.interval)).await;
             }
             if state.stopping.is_cancelled() {
                 return Err(status::stopping());
@@ -103,7 +105,7 @@ impl Post {
             let news = self.watcher.poll().map_err(|refusal| self.service.refuse(refusal))?;
             if snapshot || !news.is_empty() {
                 state.metrics.simulation.missed_events.increment(news.missed);
-                let (epoch, time) = (self.tenant.epoch, state.clock(Instant::now()));
+                let (epoch, time) = (self.hosted.epoch, state.clock(Instant::now()));
                 return Ok(pb::WatchResponse { snapshot, epoch, time, ..news.to_proto() });
             }
         }
@@ -116,7 +118,7 @@ fn first<T>(list: &mut Vec<T>) -> Vec<T> {
     std::mem::replace(list, rest)
 }
 
-impl Drop for Post {
+impl Drop for WatchStream {
     fn drop(&mut self) {
         self.service.state.metrics.simulation.watchers.decrement(1);
     }

@@ -5,7 +5,7 @@ use metrics::Counter;
 use super::counter;
 
 pub(crate) struct AdmissionMetrics {
-    pub(crate) strangers: Counter,
+    pub(crate) bad_tokens: Counter,
     pub(crate) connections_turned_away: Counter,
     pub(crate) shed: Counter,
     pub(crate) expired_worlds: Counter,
@@ -15,7 +15,7 @@ pub(crate) struct AdmissionMetrics {
 impl AdmissionMetrics {
     pub(super) fn register() -> Self {
         Self {
-            strangers: counter(
+            bad_tokens: counter(
                 "footfall_unauthenticated_total",
                 "Calls and pages that were asked for without a valid token.",
             ),

@@ -9,13 +9,13 @@ mod simulation;
 mod tally;
 mod verdicts;
 
+use footfall_engine::host::Stats;
 use footfall_physics::RuleSet;
 use footfall_wire::pb;
-use footfall_world::Stats;
 use metrics::{Counter, Gauge, Histogram};
 use metrics_exporter_prometheus::{Matcher, PrometheusBuilder, PrometheusHandle};
 
-pub(crate) use self::simulation::Census;
+pub(crate) use self::simulation::BodyCounts;
 pub(crate) use self::tally::Tally;
 use self::tally::{MOVE_OUTCOMES, REFUSAL_REASONS, reason_index};
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use footfall_world::{Happening, Ticked};
+use footfall_engine::host::{Happening, Ticked};
 use metrics::{Counter, Gauge, Histogram};
 
 use super::{Buckets, counter, counters, gauge, histogram};
@@ -32,9 +32,9 @@ pub(crate) struct SimulationMetrics {
 
 /// The bodies that are awake, those of them that walk, and those that wait for a route.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Census([u32; 3]);
+pub(crate) struct BodyCounts([u32; 3]);
 
-impl Census {
+impl BodyCounts {
     pub(crate) fn and(self, other: Self) -> Self {
         Self(std::array::from_fn(|index| self.0[index] + other.0[index]))
     }
@@ -71,7 +71,7 @@ impl SimulationMetrics {
     }
 
     /// Counts what one instance's ticks did, whoever's clock they were on.
-    pub(crate) fn count(&self, ticked: &Ticked) -> Census {
+    pub(crate) fn count(&self, ticked: &Ticked) -> BodyCounts {
         self.planning_moves.increment(ticked.planning_moves);
         for event in &ticked.events {
             let (names, counters) = match event.what {
@@ -82,12 +82,12 @@ impl SimulationMetrics {
                 counters[index].increment(1);
             }
         }
-        Census([ticked.awake, ticked.walking, ticked.planning])
+        BodyCounts([ticked.awake, ticked.walking, ticked.planning])
     }
 
     /// Notes a tick of the service's clock. One with nothing to do `took` no time worth recording.
-    pub(crate) fn ticked(&self, census: Census, took: Option<Duration>, late: bool) {
-        for (gauge, count) in [&self.awake, &self.walking, &self.planning].iter().zip(census.0) {
+    pub(crate) fn ticked(&self, counts: BodyCounts, took: Option<Duration>, late: bool) {
+        for (gauge, count) in [&self.awake, &self.walking, &self.planning].iter().zip(counts.0) {
             gauge.set(count);
         }
         if let Some(took) = took {

@@ -1,6 +1,6 @@
 //! The judge's metrics.
 
-use footfall_world::players::{Check, Judgement, Verdict};
+use footfall_engine::host::{Check, Judgement, Verdict};
 use metrics::{Counter, Gauge, Histogram};
 
 use super::{Buckets, counter, counters, gauge, histogram};

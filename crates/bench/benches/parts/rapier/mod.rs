@@ -9,8 +9,8 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use divan::Bencher;
+use footfall_engine::host::{Command, Object, QueryMove};
 use footfall_physics::{Body, Model, ObjectId, Pipeline, Scratch, Vec3, WALKABLE_Z};
-use footfall_world::{Object, Query};
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::prelude::{Capsule, Collider, Group, PhysicsWorld, Pose, QueryFilter, Vector};
 use rapier3d::prelude::{InteractionGroups, Shape};
@@ -109,7 +109,8 @@ impl RapierScene {
         let (rules, mut scratch) = (scenes::rules(), Scratch::default());
         let mut pipeline = Pipeline::new(&scene.snapshot, &rules, &mut scratch);
         let moves = scene.cases.iter().filter_map(|case| {
-            let Query::Move { object, from, to } = &case.query else { return None };
+            let Command::QueryMove(query) = &case.query else { return None };
+            let QueryMove { object, from, to } = &**query;
             let end = case.ask(&mut pipeline).ok()?.body.position;
             let [wanted, ours] = [to, &end].map(|at| from.position.displacement_to(at));
             Some(Move::new(object, case.model.as_ref()?, from, wanted, ours))

@@ -1,0 +1,108 @@
+//! The thread that writes a recording: each segment to a file of its own.
+
+use std::sync::Arc;
+
+use footfall_engine::host::{Command, Recording, Reply, World};
+
+use super::StoreError;
+use super::folder::{Folder, Info, Part};
+use super::queue::{Queue, Take};
+use crate::{gap_line, request_line};
+
+/// Takes written at once. Their room in the queue is freed as soon as they are.
+const CHUNK: usize = 1024;
+
+pub(super) struct Segments {
+    folder: Arc<Folder>,
+    info: Info,
+    /// The lines that have a name so far. The count is the name.
+    queries: u64,
+}
+
+impl Segments {
+    /// Makes the first file, so that a folder that cannot be written is found out at once.
+    pub(super) fn create(folder: Arc<Folder>, info: Info) -> Result<Self, StoreError> {
+        folder.append(&info.label.id, 1, "")?;
+        folder.publish(&info);
+        Ok(Self { folder, info, queries: 0 })
+    }
+
+    pub(super) fn write_until_closed(mut self, queue: &Queue, world: &World, recording: Recording) {
+        let written = self.write_all(queue, world);
+        queue.close();
+        drop(recording);
+        let Info { label, commands, lost, .. } = &self.info;
+        match &written {
+            Ok(()) => tracing::info!(id = label.id, commands, lost, "capture ended"),
+            Err(error) => tracing::error!(id = label.id, %error, "capture failed"),
+        }
+        (self.info.running, self.info.error) = (false, written.err().map(|e| e.to_string()));
+        self.folder.publish(&self.info);
+        self.folder.prune_recordings();
+    }
+
+    fn write_all(&mut self, queue: &Queue, world: &World) -> Result<(), StoreError> {
+        queue.written(1, 0, self.append(1, "")?);
+        loop {
+            if world.is_closed() {
+                queue.close();
+            }
+            let collection = queue.collect();
+            let by_segment = collection.takes.chunk_by(|a, b| a.segment == b.segment);
+            for takes in by_segment.flat_map(|takes| takes.chunks(CHUNK)) {
+                let (segment, text) = (takes[0].segment, self.lines(takes));
+                let weight = takes.iter().map(|take| take.weight).sum();
+                queue.written(segment, weight, self.append(segment, &text)?);
+            }
+            if collection.is_last {
+                let gap = self.gap(queue.lost_at_the_end());
+                let last = self.info.files.last().map_or(1, |part| part.number);
+                return self.append(last, &gap).map(drop);
+            }
+        }
+    }
+
+    fn lines(&mut self, takes: &[Take]) -> String {
+        let mut text = String::new();
+        for Take { request, reply, lost, .. } in takes {
+            text += &self.gap(*lost);
+            self.info.commands += u64::from(!matches!(request.command, Command::Restore(_)));
+            text += &if *reply == Reply::Done {
+                request_line(request, None)
+            } else {
+                self.queries += 1;
+                request_line(request, Some((&self.queries.to_string(), reply)))
+            };
+            text.push('\n');
+        }
+        text
+    }
+
+    fn gap(&mut self, lost: u64) -> String {
+        self.info.lost += lost;
+        if lost > 0 { gap_line(lost) + "\n" } else { String::new() }
+    }
+
+    /// Adds text to a segment's file, and returns by how much that has grown. A command that began just
+    /// before a change of segment ends after it, so this need not be the newest.
+    fn append(&mut self, segment: u64, text: &str) -> Result<u64, StoreError> {
+        let newest = self.info.files.last().map_or(segment, |part| part.number.max(segment));
+        let kept = self.folder.settings.files as u64;
+        if segment + kept <= newest {
+            return Ok(0);
+        }
+        let found = self.info.files.binary_search_by_key(&segment, |part| part.number);
+        let header = if found.is_err() { self.folder.header(&self.info) } else { String::new() };
+        let (Info { label, files, .. }, text) = (&mut self.info, header + text);
+        self.folder.append(&label.id, segment, &text)?;
+        let bytes = text.len() as u64;
+        match found {
+            Ok(index) => files[index].bytes += bytes,
+            Err(index) => files.insert(index, Part { number: segment, bytes }),
+        }
+        let old = files.extract_if(.., |part| part.number + kept <= newest);
+        old.for_each(|part| self.folder.delete(&label.id, part));
+        self.folder.publish(&self.info);
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,96 @@
+//! The simulation: bodies that the world moves by itself, a tick at a time.
+//!
+//! It is opt-in. An object is simulated from its first order until it is released; all others
+//! move only when their caller moves them.
+//!
+//! Commands never wait for a tick. They leave notes in their instance's inbox, which the next tick
+//! reads in order of object id. A tick then visits its bodies by cell and id, each as a command
+//! of its own would, so the same commands give the same bits on any thread.
+
+mod bodies;
+mod doors;
+mod order;
+mod planning;
+mod rescue;
+mod tick;
+mod trip;
+mod walking;
+
+use std::ops::RangeInclusive;
+
+use footfall_physics::{MAX_QUANTUM, ObjectId};
+use footfall_world::{Refusal, check};
+
+pub(crate) use self::order::order;
+use self::tick::Tick;
+pub(crate) use self::trip::walk;
+use crate::command::Ticked;
+use crate::state::inbox::{Note, Task};
+use crate::state::roster::Roster;
+use crate::state::walk::Walk;
+use crate::transactor::Transactor;
+
+/// Seconds. In less than 1/240 a slow walker's step is within the pipeline's tolerance of nothing.
+const LENGTHS: RangeInclusive<f32> = 1.0 / 240.0..=MAX_QUANTUM;
+/// Ticks in one command: a minute's worth.
+const COUNTS: RangeInclusive<u32> = 1..=1800;
+
+/// The few objects that touch one another.
+type Ids = smallvec::SmallVec<[ObjectId; 4]>;
+
+/// Runs `count` ticks of `dt` seconds, from `time` or the world's own time if that is later.
+pub(crate) fn tick(
+    transactor: &mut Transactor,
+    time: f64,
+    dt: f32,
+    count: u32,
+) -> Result<Box<Ticked>, Refusal> {
+    check::within("dt", dt, LENGTHS)?;
+    check::within("count", count, COUNTS)?;
+    let (world, mut report) = (transactor.world, Box::<Ticked>::default());
+    let instance = world.store.instance(transactor.handle.instance().id)?;
+    for _ in 0..count {
+        let mut roster = instance.attached.roster.lock();
+        transactor.handle.now = roster.next_time(time.max(world.clock().latest()), dt);
+        let known = report.events.len();
+        let tick = &mut Tick { transactor, dt, walking: Vec::new(), report: &mut report };
+        for (id, note) in instance.attached.inbox.take_notes() {
+            read_note(tick, &mut roster, id, note);
+        }
+        roster.ticks += 1;
+        doors::close_doors(tick, &mut roster);
+        rescue::free_the_embedded(tick, &mut roster);
+        planning::plan(tick, &mut roster);
+        bodies::move_bodies(tick, &mut roster);
+        world.watchers.publish(instance.id, &report.events[known..]);
+    }
+    Ok(report)
+}
+
+fn read_note(tick: &mut Tick, roster: &mut Roster, id: ObjectId, note: Note) {
+    if note.gone {
+        roster.forget(id);
+    } else if note.stirred && !roster.awake.contains_key(&id) {
+        roster.wake(id);
+    }
+    if note.stirred {
+        roster.wake_those_on(id);
+    }
+    match note.closing {
+        Some(true) => drop(roster.closing.insert(id)),
+        Some(false) => drop(roster.closing.remove(&id)),
+        None => {}
+    }
+    match note.task {
+        // Its rest is news even if something stops it on the spot.
+        Some(Task::GoOn) => roster.wake(id).has_moved = true,
+        Some(task) => {
+            let now = roster.ticks;
+            roster.wake(id).walk = Walk::ordered(task, now).map(Box::new);
+        }
+        None => {}
+    }
+    if note.intrudes {
+        doors::make_way_for(tick, roster, id);
+    }
+}

@@ -1,0 +1,56 @@
+//! A walker's steps in a live world.
+
+use footfall_physics::{Body, ObjectId, Resolution};
+use footfall_walker::{Ending, Progress, Walker};
+use footfall_world::Abort;
+
+use super::rescue::free_at_a_stop;
+use super::tick::Tick;
+use crate::state::Transaction;
+use crate::state::roster::Agent;
+use crate::state::walk::Destination;
+
+/// A step that has been committed, and that its walker has yet to accept.
+pub(super) struct CommittedStep {
+    progress: Progress,
+    body: Body,
+}
+
+/// Takes a walker's next step, and leaves it in `committed`.
+pub(super) fn walk_on(
+    tx: &mut Transaction,
+    id: ObjectId,
+    walker: &Walker,
+    walking: &[ObjectId],
+    dt: f32,
+    committed: &mut Option<CommittedStep>,
+) -> Result<Resolution, Abort> {
+    let mut taken = None;
+    let resolution = tx.advance(id, None, |pipeline, actor, body| {
+        let step = walker.step(pipeline, actor, body, walking, dt)?;
+        taken = Some(step.progress);
+        Ok(step.resolution)
+    })?;
+    *committed = taken.map(|progress| CommittedStep { progress, body: resolution.body });
+    Ok(resolution)
+}
+
+/// Has a walker take note of its step. One that has stopped is first freed from any solid, so
+/// that it arrives, or plans again, where it really stands.
+pub(super) fn accept(tick: &mut Tick, id: ObjectId, agent: &mut Agent, committed: &CommittedStep) {
+    let Some(walk) = &mut agent.walk else { return };
+    let freed = if committed.progress.has_stopped() { free_at_a_stop(tick, id) } else { None };
+    let body = freed.as_ref().unwrap_or(&committed.body);
+    let walker = walk.walker.as_mut();
+    let Some(ending) = walker.and_then(|w| w.accept(&committed.progress, body, tick.dt)) else {
+        return;
+    };
+    tick.tell(id, body.position, walk.ended(ending));
+    agent.has_moved = false;
+    match walk.destination {
+        Destination::Target { follow, .. } if follow.persist && ending == Ending::Arrived => {
+            walk.walker = None;
+        }
+        _ => agent.walk = None,
+    }
+}

@@ -1,0 +1,60 @@
+//! What the engine keeps beside the store's objects. This is data: nothing here runs a transaction.
+
+pub(crate) mod backlog;
+pub(crate) mod inbox;
+pub(crate) mod judge;
+pub(crate) mod recorders;
+pub(crate) mod roster;
+pub(crate) mod walk;
+pub(crate) mod watchers;
+
+use footfall_judge::Player;
+use footfall_world::Attachments;
+use parking_lot::Mutex;
+
+use self::backlog::Backlog;
+use self::inbox::{Attention, Inbox};
+use self::roster::Roster;
+
+pub(crate) type Store = footfall_world::Store<Attached>;
+pub(crate) type Instance = footfall_world::Instance<Attached>;
+pub(crate) type LandblockState = footfall_world::LandblockState<Attached>;
+pub(crate) type LockedLandblocks<'a> = footfall_world::LockedLandblocks<'a, Attached>;
+pub(crate) type Transaction<'a, 'o> = footfall_world::Transaction<'a, 'o, Attached>;
+pub(crate) type Resident = footfall_world::Resident<ObjectState>;
+
+/// Names what the engine attaches to the store.
+pub(crate) enum Attached {}
+
+impl Attachments for Attached {
+    type Object = ObjectState;
+    /// What each recording that has seen the landblock has yet to learn of it.
+    type Landblock = Vec<Backlog>;
+    type Instance = Simulation;
+}
+
+#[derive(Default)]
+pub(crate) struct ObjectState {
+    /// What the judge remembers of it, once it has been teleported or given limits.
+    pub(crate) player: Option<Box<Player>>,
+    pub(crate) attention: Attention,
+}
+
+/// One instance's simulation.
+///
+/// The roster is locked before anything else, and only by a tick. The inbox is locked last, with
+/// nothing taken inside it.
+#[derive(Default)]
+pub(crate) struct Simulation {
+    pub(crate) inbox: Inbox,
+    pub(crate) roster: Mutex<Roster>,
+}
+
+impl Simulation {
+    /// Whether a tick would do anything.
+    pub(crate) fn has_work(&self) -> bool {
+        self.inbox.is_in_use()
+            && (self.inbox.notes_waiting() > 0
+                || self.roster.try_lock().is_none_or(|r| r.has_work()))
+    }
+}

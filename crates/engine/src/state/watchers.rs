@@ -1,0 +1,67 @@
+//! The events that wait for a world's watchers.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use footfall_physics::LandblockId;
+use footfall_world::InstanceId;
+use parking_lot::{Mutex, RwLock};
+use rustc_hash::FxHashSet;
+
+use crate::command::Event;
+
+/// Events that wait for one watcher. A crowd of 10,000 makes about as many in a second.
+const MOST_EVENTS: usize = 16_384;
+
+/// Those who watch one world.
+#[derive(Default)]
+pub(crate) struct Watchers {
+    any: AtomicBool,
+    queues: RwLock<Vec<Arc<EventQueue>>>,
+}
+
+/// One watcher's events.
+pub(crate) struct EventQueue {
+    pub(crate) instance: InstanceId,
+    pub(crate) landblocks: FxHashSet<LandblockId>,
+    /// The events, and how many older ones were dropped.
+    pub(crate) waiting: Mutex<(VecDeque<Event>, u64)>,
+}
+
+impl Watchers {
+    #[inline]
+    pub(crate) fn any(&self) -> bool {
+        self.any.load(Relaxed)
+    }
+
+    pub(crate) fn add(&self, queue: Arc<EventQueue>) {
+        let mut queues = self.queues.write();
+        queues.push(queue);
+        self.any.store(true, Relaxed);
+    }
+
+    pub(crate) fn remove(&self, queue: &Arc<EventQueue>) {
+        let mut queues = self.queues.write();
+        queues.retain(|other| !Arc::ptr_eq(other, queue));
+        self.any.store(!queues.is_empty(), Relaxed);
+    }
+
+    pub(crate) fn publish(&self, instance: InstanceId, events: &[Event]) {
+        if events.is_empty() || !self.any() {
+            return;
+        }
+        for watcher in self.queues.read().iter().filter(|watcher| watcher.instance == instance) {
+            let (queue, missed) = &mut *watcher.waiting.lock();
+            let in_view =
+                |event: &&Event| watcher.landblocks.contains(&event.position.cell.landblock());
+            for event in events.iter().filter(in_view) {
+                if queue.len() == MOST_EVENTS {
+                    queue.pop_front();
+                    *missed += 1;
+                }
+                queue.push_back(*event);
+            }
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! The limits on a game client's own `Move` and `Step`.
+
+use footfall_builder::outdoors;
+use footfall_engine::host::{LimitedMover, MovementBudget, OverBudget};
+use footfall_physics::Body;
+
+use crate::test_world::*;
+
+fn mover() -> LimitedMover {
+    LimitedMover { body: Body::at(outdoors(START)), limits: LIMITS, scale: 1.0 }
+}
+
+#[test]
+fn a_stall_is_made_up_but_a_long_rest_earns_no_sprint() {
+    let mut budget = MovementBudget::default();
+    let mut spend_all =
+        |now| (0..).take_while(|_| budget.spend_step(&mover(), 0.125, None, now).is_ok()).count();
+    assert_eq!([0.0, 0.0, 1.0, 1.25, 600.0].map(&mut spend_all), [16, 0, 9, 2, 16]);
+}
+
+#[test]
+fn a_second_that_a_report_has_run_cannot_be_moved_again() {
+    let mut budget = MovementBudget::default();
+    budget.note_report(&mover(), &outdoors(east(30.0)), 10.0);
+    assert_eq!(budget.spend_command(10.0), Ok(()));
+    assert_eq!(budget.spend_step(&mover(), 0.125, None, 10.0), Err(OverBudget::TooFast));
+    assert_eq!(budget.spend_step(&mover(), 0.125, None, 11.0), Ok(()));
+}

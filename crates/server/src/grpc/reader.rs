@@ -1,0 +1,190 @@
+//! Reads a call's messages, notes when each arrived, and refuses one that is too large to decode.
+//!
+//! A batch waits first for a thread and then behind earlier batches. The first wait is seen by
+//! noting when the connection wakes this task, and the second by reading ahead.
+
+use std::collections::VecDeque;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll, Wake, Waker};
+use std::time::{Duration, Instant};
+
+use axum::http::Uri;
+use bytes::{Bytes, BytesMut};
+use footfall_engine::host::Refusal;
+use futures_util::task::AtomicWaker;
+use http_body::{Body as _, Frame};
+use parking_lot::Mutex;
+use tonic::Status;
+use tonic::body::Body;
+
+use super::{entries, status};
+use crate::state::State;
+
+/// gRPC's flag byte and length.
+const PREFIX_BYTES: usize = 5;
+/// What a place in the queue costs, so that empty messages count too.
+const OVERHEAD_BYTES: usize = 64;
+
+/// When the message that was last handed on arrived.
+#[derive(Clone)]
+pub(super) struct Arrived(Arc<Mutex<Instant>>);
+
+impl Arrived {
+    pub(super) fn get(&self) -> Instant {
+        *self.0.lock()
+    }
+}
+
+/// How long work may wait for its turn, and the name of that limit.
+#[derive(Clone, Copy)]
+pub(super) struct WaitLimit {
+    pub(super) name: &'static str,
+    pub(super) most: Duration,
+}
+
+impl WaitLimit {
+    /// Why work that has `waited` so long is shed, if it is.
+    pub(super) fn too_late(self, waited: Duration) -> Option<Refusal> {
+        let limit = self.most.as_millis() as u64;
+        (waited > self.most).then_some(Refusal::Limit { name: self.name, limit })
+    }
+
+    /// Sheds a call that has been ready to run for too long. It waits once when its headers have
+    /// come, and again if its message comes later.
+    pub(super) fn check(self, state: &State, ready_since: Instant) -> Result<(), Status> {
+        let Some(why) = self.too_late(ready_since.elapsed()) else { return Ok(()) };
+        state.metrics.admission.shed.increment(1);
+        Err(status::counted(state, why))
+    }
+}
+
+/// How much of one call is held in memory, and for how long.
+#[derive(Clone, Copy)]
+pub(super) struct ReadLimits {
+    /// The name and the value of the limit on one message's bytes.
+    pub(super) message: (&'static str, usize),
+    /// Past this, messages wait in HTTP/2's window, and then at the sender.
+    pub(super) read_ahead_bytes: usize,
+    /// `None` for a stream, which sheds single commands instead.
+    pub(super) wait_limit: Option<WaitLimit>,
+}
+
+/// A request's body, in frames of one whole message each.
+pub(super) struct MessageReader {
+    state: Arc<State>,
+    uri: Uri,
+    body: Body,
+    limits: ReadLimits,
+    pub(super) arrived: Arrived,
+    wake_timer: Arc<WakeTimer>,
+    /// Rings `doorbell`.
+    waker: Waker,
+    /// The start of a message.
+    partial: BytesMut,
+    queue: VecDeque<(Bytes, Instant)>,
+    queued_bytes: usize,
+    /// How the body ended, once it has.
+    end: Option<Result<(), Status>>,
+}
+
+/// Passes a wake-up on to the task, and remembers when it came.
+#[derive(Default)]
+struct WakeTimer {
+    task: AtomicWaker,
+    woken: Mutex<Option<Instant>>,
+}
+
+impl Wake for WakeTimer {
+    fn wake(self: Arc<Self>) {
+        self.woken.lock().get_or_insert_with(Instant::now);
+        self.task.wake();
+    }
+}
+
+impl MessageReader {
+    pub(super) fn new(state: Arc<State>, uri: Uri, body: Body, limits: ReadLimits) -> Self {
+        let wake_timer = Arc::<WakeTimer>::default();
+        Self {
+            state,
+            uri,
+            body,
+            limits,
+            arrived: Arrived(Arc::new(Mutex::new(Instant::now()))),
+            waker: Waker::from(wake_timer.clone()),
+            wake_timer,
+            partial: BytesMut::new(),
+            queue: VecDeque::new(),
+            queued_bytes: 0,
+            end: None,
+        }
+    }
+
+    fn read_ahead(&mut self) {
+        let mut woken = self.wake_timer.woken.lock().take();
+        while self.end.is_none() && self.queued_bytes <= self.limits.read_ahead_bytes {
+            match Pin::new(&mut self.body).poll_frame(&mut Context::from_waker(&self.waker)) {
+                Poll::Ready(Some(Ok(frame))) => {
+                    self.partial.extend_from_slice(&frame.into_data().unwrap_or_default());
+                    self.queue_whole_messages(*woken.get_or_insert_with(Instant::now));
+                }
+                Poll::Ready(Some(Err(status))) => self.end = Some(Err(status)),
+                Poll::Ready(None) if self.partial.is_empty() => self.end = Some(Ok(())),
+                Poll::Ready(None) => {
+                    self.end = Some(Err(Status::invalid_argument("the last message is cut off")));
+                }
+                Poll::Pending => break,
+            }
+        }
+    }
+
+    fn queue_whole_messages(&mut self, arrived: Instant) {
+        while let Some(&[_, length @ ..]) = self.partial.first_chunk::<PREFIX_BYTES>() {
+            let (length, (name, most)) = (u32::from_be_bytes(length) as usize, self.limits.message);
+            if length > most {
+                self.end = Some(Err(self.refuse(name, most)));
+            }
+            if length > most || self.partial.len() < PREFIX_BYTES + length {
+                break;
+            }
+            let message = self.partial.split_to(PREFIX_BYTES + length).freeze();
+            self.queued_bytes += message.len() + OVERHEAD_BYTES;
+            self.queue.push_back((message, arrived));
+        }
+    }
+
+    fn hand_on(&mut self, message: Bytes, arrived: Instant) -> Result<Frame<Bytes>, Status> {
+        self.queued_bytes -= message.len() + OVERHEAD_BYTES;
+        *self.arrived.0.lock() = arrived;
+        self.limits
+            .wait_limit
+            .map_or(Ok(()), |wait_limit| wait_limit.check(&self.state, arrived))?;
+        let most = self.state.config.limits.batch_entries;
+        if entries::exceed(self.uri.path(), &message[PREFIX_BYTES..], most) {
+            return Err(self.refuse("batch_entries", most));
+        }
+        Ok(Frame::data(message))
+    }
+
+    fn refuse(&self, name: &'static str, limit: usize) -> Status {
+        status::counted(&self.state, Refusal::Limit { name, limit: limit as u64 })
+    }
+}
+
+impl http_body::Body for MessageReader {
+    type Data = Bytes;
+    type Error = Status;
+
+    fn poll_frame(
+        mut self: Pin<&mut Self>,
+        task: &mut Context<'_>,
+    ) -> Poll<Option<Result<Frame<Bytes>, Status>>> {
+        self.wake_timer.task.register(task.waker());
+        self.read_ahead();
+        match (self.queue.pop_front(), &self.end) {
+            (Some((message, arrived)), _) => Poll::Ready(Some(self.hand_on(message, arrived))),
+            (None, Some(end)) => Poll::Ready(end.clone().err().map(Err)),
+            (None, None) => Poll::Pending,
+        }
+    }
+}
