@@ -1,12 +1,19 @@
 #!/usr/bin/env bash
-# Lints the API, and runs its examples against a real server.
+# Lints the API, holds it to the last release, and runs its examples against a real server.
 set -euo pipefail
+
+# The commit of the last release. A shallow clone must fetch it first.
+released=307783f8b855441d8a4717dcc04823cbd8201aa4
 
 buf lint
 buf format --diff --exit-code
 
 # shellcheck source=.ci/server.sh
 source .ci/server.sh
+
+mkdir "$work/released"
+git archive "$released" buf.yaml proto | tar -x -C "$work/released"
+buf breaking --against "$work/released"
 
 # Runs a command, whose output must match a pattern.
 expect() {
