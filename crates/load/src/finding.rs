@@ -5,7 +5,7 @@ use footfall_physics::{Body, ObjectId, Position};
 use footfall_world::{Command, Object, Query, Reply};
 use serde::Serialize;
 
-use crate::actors::Leg;
+use crate::stride::Leg;
 
 /// What is wrong with a mover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -6,9 +6,8 @@ use std::time::Duration;
 use anyhow::ensure;
 use clap::value_parser;
 use footfall_physics::{MAX_QUANTUM, ModelId, RuleSet};
-use footfall_world::Setting;
-use serde::Serialize;
 
+use crate::Scenario;
 use crate::threshold::Threshold;
 
 /// The most movers in a run: thirty times a full retail server.
@@ -117,37 +116,6 @@ impl Options {
 
     pub(crate) fn patience(&self) -> Duration {
         Duration::from_secs_f64(self.timeout)
-    }
-}
-
-/// Where the movers are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Scenario {
-    /// 60% in the country, 25% in towns and 15% in dungeons
-    #[default]
-    Mix,
-    /// Spread over open country
-    Country,
-    /// Crowded in and around buildings
-    Town,
-    /// In rooms and corridors
-    Dungeon,
-    /// As the mix, but all are players, whose reports the server judges
-    Players,
-}
-
-impl Scenario {
-    /// Each setting, with its share of the movers.
-    pub(crate) fn shares(self) -> &'static [(Setting, f64)] {
-        match self {
-            Self::Mix | Self::Players => {
-                &[(Setting::Country, 0.6), (Setting::Town, 0.25), (Setting::Dungeon, 0.15)]
-            }
-            Self::Country => &[(Setting::Country, 1.0)],
-            Self::Town => &[(Setting::Town, 1.0)],
-            Self::Dungeon => &[(Setting::Dungeon, 1.0)],
-        }
     }
 }
 

@@ -5,10 +5,8 @@ use footfall_wire::ToProto;
 use footfall_wire::pb::command::Action;
 use footfall_world::{Command, Object, Query, Reply};
 
-use super::Purpose;
-
 #[derive(Clone, Copy)]
-pub(super) enum Stride {
+pub(crate) enum Stride {
     /// `halt` drops the velocity that is left from a landing.
     Walk { to: Position, halt: bool },
     /// With `launch` it is a jump.
@@ -17,16 +15,16 @@ pub(super) enum Stride {
 
 impl Stride {
     #[inline]
-    pub(super) fn command(self, id: ObjectId) -> (Purpose, Action) {
+    pub(crate) fn command(self, id: ObjectId) -> Action {
         let velocity = self.velocity();
         match self {
-            Self::Walk { to, .. } => (Purpose::Walk, Command::Move { id, to, velocity }.to_proto()),
-            Self::Fall { dt, .. } => (Purpose::Fall, Command::Step { id, dt, velocity }.to_proto()),
+            Self::Walk { to, .. } => Command::Move { id, to, velocity }.to_proto(),
+            Self::Fall { dt, .. } => Command::Step { id, dt, velocity }.to_proto(),
         }
     }
 
     /// The velocity with which it leaves the ground, if it is a jump.
-    pub(super) fn launch(self) -> Option<Vec3> {
+    pub(crate) fn launch(self) -> Option<Vec3> {
         if let Self::Fall { launch, .. } = self { launch } else { None }
     }
 
@@ -41,9 +39,9 @@ impl Stride {
 /// A stride that was taken.
 #[derive(Clone)]
 pub(crate) struct Leg {
-    pub(super) from: Body,
-    pub(super) stride: Stride,
-    pub(super) result: Resolution,
+    pub(crate) from: Body,
+    pub(crate) stride: Stride,
+    pub(crate) result: Resolution,
 }
 
 impl Leg {

@@ -2,10 +2,9 @@
 
 use std::str::FromStr;
 
-use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::Summary;
+use crate::summary::{Ruling, Summary};
 
 /// Longer signs come first, since they begin with the shorter.
 const SIGNS: [(&str, Comparison); 6] = [
@@ -26,14 +25,6 @@ pub(crate) struct Threshold {
     sign: &'static str,
     holds: Comparison,
     bound: f64,
-}
-
-/// How a threshold came out.
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Ruling {
-    pub(crate) rule: String,
-    pub(crate) value: f64,
-    pub(crate) passed: bool,
 }
 
 impl FromStr for Threshold {

@@ -5,7 +5,6 @@ mod outbox;
 mod reporter;
 mod rover;
 mod steering;
-mod stride;
 mod trail;
 mod walker;
 
@@ -20,7 +19,6 @@ pub(crate) use self::door::Door;
 pub(crate) use self::outbox::{Outbox, Purpose, Ticket};
 pub(crate) use self::reporter::Conduct;
 pub(crate) use self::rover::Rover;
-pub(crate) use self::stride::Leg;
 pub(crate) use self::trail::Trail;
 pub(crate) use self::walker::Walker;
 use crate::finding::{Finding, Subject};

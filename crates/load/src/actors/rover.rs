@@ -13,10 +13,10 @@ use rand::RngExt;
 
 use super::reporter::{Play, Reporter};
 use super::steering::Steering;
-use super::stride::{Leg, Stride};
 use super::{Conduct, Home, Outbox, Purpose, Ticket, Trail, removal};
 use crate::audit::{FREE, is_astray};
 use crate::finding::{Finding, Subject, Trouble};
+use crate::stride::{Leg, Stride};
 use crate::tally::Tally;
 
 /// The share of movers that are players. They pass through one another, and jump.
@@ -170,8 +170,11 @@ impl Rover {
             self.make_way(now, out, tally);
         }
         let stride = self.next_stride(now, tally);
-        let (purpose, action) = stride.command(self.home.id);
-        out.push(&self.home, purpose, action);
+        let purpose = match stride {
+            Stride::Walk { .. } => Purpose::Walk,
+            Stride::Fall { .. } => Purpose::Fall,
+        };
+        out.push(&self.home, purpose, stride.command(self.home.id));
         if let Some(reporter) = self.reporter.as_mut().filter(|_| self.sound) {
             let (object, body, speed) = (&self.object, &self.body, self.speed);
             let (turned_at, jump) = (self.steering.since, stride.launch());

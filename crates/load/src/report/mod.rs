@@ -6,7 +6,8 @@ mod map;
 use self::chart::{Axis, Chart, Series};
 use crate::Report;
 use crate::stage::{Sample, Stage};
-use crate::summary::{Step, chief, grouped};
+use crate::summarise::chief;
+use crate::summary::{Step, grouped};
 
 impl Report {
     /// The whole page.

@@ -1,0 +1,35 @@
+//! The choices of `--scenario`.
+
+use footfall_world::Setting;
+use serde::Serialize;
+
+/// Where the movers are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scenario {
+    /// 60% in the country, 25% in towns and 15% in dungeons
+    #[default]
+    Mix,
+    /// Spread over open country
+    Country,
+    /// Crowded in and around buildings
+    Town,
+    /// In rooms and corridors
+    Dungeon,
+    /// As the mix, but all are players, whose reports the server judges
+    Players,
+}
+
+impl Scenario {
+    /// Each setting, with its share of the movers.
+    pub(crate) fn shares(self) -> &'static [(Setting, f64)] {
+        match self {
+            Self::Mix | Self::Players => {
+                &[(Setting::Country, 0.6), (Setting::Town, 0.25), (Setting::Dungeon, 0.15)]
+            }
+            Self::Country => &[(Setting::Country, 1.0)],
+            Self::Town => &[(Setting::Town, 1.0)],
+            Self::Dungeon => &[(Setting::Dungeon, 1.0)],
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! From what the stages measured to the summary of the run.
+
+use crate::Options;
+use crate::stage::Stage;
+use crate::summary::{Step, Summary, grouped};
+use crate::tally::Tally;
+use crate::threshold::rulings;
+
+/// A generator whose thread is busy for more than this share of the time cannot keep its schedule.
+const SATURATED: f64 = 0.9;
+/// Oversleeping by less than this many milliseconds is the timer's own grain.
+const TIMER_GRAIN_MS: f64 = 5.0;
+
+impl Step {
+    pub(crate) fn of(stage: &Stage, options: &Options) -> Self {
+        let Tally { counts, latency, lateness, .. } = &stage.tally;
+        let p99_ms = latency.ms_at(0.99);
+        let overslept = lateness.ms_at(0.99) > TIMER_GRAIN_MS.max(p99_ms / 2.0);
+        Self {
+            movers: stage.movers,
+            moves_per_second: rounded(counts.moves as f64 / stage.seconds.max(0.001)),
+            p99_ms,
+            passed: p99_ms <= options.budget_ms() && counts.errors + counts.missed == 0,
+            generator_limited: stage.busy > SATURATED || overslept,
+        }
+    }
+}
+
+/// The stage that a run's figures describe: the largest that passed, or else the last.
+pub(crate) fn chief<'a>(stages: &'a [Stage], options: &Options) -> Option<&'a Stage> {
+    stages.iter().rfind(|stage| Step::of(stage, options).passed).or(stages.last())
+}
+
+impl Summary {
+    /// `notes` are warnings that come from outside the stages.
+    pub(crate) fn of(
+        stages: &[Stage],
+        options: &Options,
+        interrupted: bool,
+        notes: Vec<String>,
+    ) -> Self {
+        let mut total = Tally::default();
+        stages.iter().for_each(|stage| total.absorb(stage.tally.clone()));
+        let mut summary = Self {
+            interrupted,
+            scenario: options.scenario,
+            seed: options.seed,
+            hz: options.hz,
+            counts: total.counts,
+            ..chief(stages, options).map(|stage| Self::figures(stage, options)).unwrap_or_default()
+        };
+        if options.ramp {
+            summary
+                .add_steps(stages.iter().map(|stage| Step::of(stage, options)).collect(), options);
+        }
+        summary.warn(&total);
+        summary.warnings.extend(notes);
+        summary.thresholds = rulings(&options.thresholds, &summary);
+        summary.passed = !interrupted && summary.thresholds.iter().all(|ruling| ruling.passed);
+        Self { findings: total.findings, ..summary }
+    }
+
+    fn figures(stage: &Stage, options: &Options) -> Self {
+        let Step { movers, moves_per_second, generator_limited, .. } = Step::of(stage, options);
+        let [p50_ms, p90_ms, p99_ms, p999_ms, max_ms] =
+            [0.5, 0.9, 0.99, 0.999, 1.0].map(|share| stage.tally.latency.ms_at(share));
+        Self {
+            movers,
+            streams: stage.streams,
+            seconds: rounded(stage.seconds),
+            landblocks: stage.venue.haunts.len(),
+            instances: stage.venue.instances,
+            doors: stage.venue.doors,
+            moves_per_second,
+            p50_ms,
+            p90_ms,
+            p99_ms,
+            p999_ms,
+            max_ms,
+            generator_limited,
+            report_p99_ms: stage.tally.report_latency.ms_at(0.99),
+            generator_busy: rounded(stage.busy),
+            generator_late_p99_ms: stage.tally.lateness.ms_at(0.99),
+            warnings: stage.venue.notes.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// What limits a ramp is whatever failed its smallest failing step.
+    fn add_steps(&mut self, steps: Vec<Step>, options: &Options) {
+        let passed = steps.iter().filter(|step| step.passed);
+        self.capacity = Some(passed.map(|step| step.movers).max().unwrap_or(0));
+        let limit = steps.iter().rfind(|step| !step.passed);
+        self.generator_limited = limit.is_some_and(|step| step.generator_limited);
+        if self.capacity == Some(options.movers()) {
+            self.warnings.push("the ramp reached its most movers; the server may hold more".into());
+        }
+        self.steps = steps;
+    }
+
+    fn warn(&mut self, total: &Tally) {
+        if self.generator_limited {
+            self.warnings.push(
+                "the generator is the bottleneck: it ran short of CPU, so the server may do better \
+                 than this. Run the generator on a quiet machine of its own"
+                    .into(),
+            );
+        }
+        if total.counts.missed > 0 && self.steps.is_empty() {
+            let missed = grouped(total.counts.missed);
+            self.warnings.push(format!("the run fell behind, and {missed} moves were never sent"));
+        }
+        if let Some(reason) = &total.first_wrong {
+            self.warnings.push(format!("honest reports were rejected, the first: {reason}"));
+        }
+        if total.counts.reports > 0 && total.counts.doubted == total.counts.reports {
+            self.warnings
+                .push("no report was judged: the world's owner must send SetMirror".into());
+        }
+        for (kind, (times, first)) in &total.errors {
+            let kind = kind.trim_start_matches("REASON_").to_lowercase();
+            self.warnings.push(format!("{} errors ({kind}), the first: {first}", grouped(*times)));
+        }
+    }
+}
+
+fn rounded(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0
+}
