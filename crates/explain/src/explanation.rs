@@ -1,17 +1,15 @@
 //! Carries out one command under observation, and gathers what there is to say about it.
 
 use footfall_capture::{refusal_json, result_json};
-use footfall_physics::{Outcome, Position};
+use footfall_physics::Outcome;
 use footfall_world::{Reply, Request, Session};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use serde_json::value::RawValue;
 
-use crate::events::Hit;
+use crate::account::Account;
 use crate::motion::Motion;
-use crate::picture::{self, Picture};
-use crate::steps::{Recording, SubStep};
-use crate::words::{self, Text};
-use crate::{report, walk};
+use crate::steps::Recording;
+use crate::{picture, report, walk, words};
 
 /// Why a command came out as it did. It displays as text, and serialises as JSON.
 #[derive(Serialize)]
@@ -23,33 +21,6 @@ pub struct Explanation {
     pub(crate) result: Box<RawValue>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) warnings: Vec<String>,
-}
-
-/// The part of an explanation that depends on the kind of command.
-#[derive(Default, Serialize)]
-pub(crate) struct Account {
-    /// One plain sentence.
-    pub(crate) summary: String,
-    /// Labelled lines for people.
-    #[serde(serialize_with = "labelled")]
-    pub(crate) facts: Vec<(&'static str, String)>,
-    /// The shape that decided it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) hit: Option<Hit>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) sub_steps: Vec<SubStep>,
-    /// The way that a walker took, or that a search found.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) route: Vec<Text<Position>>,
-    /// The places that a search reached.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) covered: Vec<Text<Position>>,
-    #[serde(skip)]
-    pub(crate) picture: Option<Picture>,
-}
-
-fn labelled<S: Serializer>(facts: &[(&str, String)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(facts.iter().map(|(label, fact)| (label, fact)))
 }
 
 /// Carries out `request`, which changes the world as it always does, and explains the answer.

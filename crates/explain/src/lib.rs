@@ -3,6 +3,7 @@
 //! Internal to footfall; its API may change in any release. Nothing here decides anything: a
 //! command is carried out by its world with an observer, and what that saw is put into words.
 
+mod account;
 mod events;
 mod explanation;
 pub mod inspect;
@@ -12,7 +13,6 @@ mod replay;
 mod report;
 pub mod solid;
 mod steps;
-mod summary;
 mod text;
 mod walk;
 pub mod words;

@@ -8,8 +8,8 @@ use footfall_world::players::{
 };
 use footfall_world::{Command, Object, Query, Request, Session};
 
+use crate::account::Account;
 use crate::events::Hit;
-use crate::explanation::Account;
 use crate::motion::{last_hit_on, spheres_of};
 use crate::picture::{Neighbourhood, Picture};
 use crate::steps::Recording;

@@ -3,7 +3,7 @@
 use footfall_walker::{Cause, Ending};
 use footfall_world::{Command, Query, Request, Session, Trip};
 
-use crate::explanation::Account;
+use crate::account::Account;
 use crate::motion::spheres_of;
 use crate::picture::{Neighbourhood, Picture};
 use crate::words::{self, Text, capitalised, place};

@@ -1,24 +1,26 @@
 //! Explaining one transition: a move, a step, a placement, a sweep or a line of sight.
 
+mod summary;
+
 use footfall_physics::trace::Event;
 use footfall_physics::{
     Body, CAMERA_RADIUS, CellId, Outcome, Placement, Position, Resolution, Sphere, Surface, Vec3,
 };
 use footfall_world::{Command, Object, Query, Reply, Request, Session};
 
+use crate::account::Account;
 use crate::events::{Happening, Hit, Support};
-use crate::explanation::Account;
 use crate::picture::{Neighbourhood, Picture};
 use crate::steps::{Aim, Ending, Recording, SubStep, last_of};
-use crate::{summary, words};
+use crate::words;
 
 /// What a transition was asked, taken down before it changes anything.
 pub(crate) struct Motion {
-    pub(crate) kind: Kind,
+    kind: Kind,
     /// "player 0x50000001", "the camera".
-    pub(crate) mover: String,
+    mover: String,
     /// For a placement, the wanted spot.
-    pub(crate) from: Body,
+    from: Body,
     /// Unknown for a step or a line of sight until it has been traced.
     to: Option<Position>,
     object: Option<Object>,
@@ -26,7 +28,7 @@ pub(crate) struct Motion {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
+enum Kind {
     Move,
     Step,
     Place,
@@ -34,18 +36,18 @@ pub(crate) enum Kind {
 }
 
 /// What the trace shows of a transition.
-pub(crate) struct Findings<'a> {
-    pub(crate) motion: &'a Motion,
-    pub(crate) steps: &'a [SubStep],
-    pub(crate) wanted: Position,
+struct Findings<'a> {
+    motion: &'a Motion,
+    steps: &'a [SubStep],
+    wanted: Position,
     /// The name of what last stopped or turned the mover.
-    pub(crate) obstacle: Option<String>,
+    obstacle: Option<String>,
     /// Whether that was met by an earlier move, whose slide the mover remembers.
-    pub(crate) remembered: bool,
+    remembered: bool,
     /// Whether it was let off an edge, since it could go nowhere else.
-    pub(crate) perched: bool,
+    perched: bool,
     /// The objects that it touched and was not stopped by.
-    pub(crate) passed: Vec<String>,
+    passed: Vec<String>,
 }
 
 impl Motion {
@@ -175,7 +177,7 @@ impl Motion {
     }
 
     /// The normal of the slide that it came with, if that bent its first sub-step.
-    pub(crate) fn remembered_slide(&self, steps: &[SubStep]) -> Option<Vec3> {
+    fn remembered_slide(&self, steps: &[SubStep]) -> Option<Vec3> {
         let Aim::Travel { wanted, offset } = steps.first()?.aim else { return None };
         // A world forgets the slide of a registered mover whose obstacle has changed.
         let is_bent = |wall: &Vec3| offset.dot(*wall) > wanted.dot(*wall) / 2.0;

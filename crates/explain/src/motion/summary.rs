@@ -3,7 +3,7 @@
 use footfall_physics::{Footing, Outcome, Resolution, Vec3};
 use footfall_world::Reply;
 
-use crate::motion::{Findings, Kind};
+use super::{Findings, Kind};
 use crate::steps::{Aim, Ending, SubStep};
 use crate::words::{self, capitalised, place};
 
@@ -14,7 +14,7 @@ const LEAST_SLIDE: f32 = 0.02;
 /// So was one that met it within 15° of square. This is that angle's cosine.
 const HEAD_ON: f32 = 0.966;
 
-pub(crate) fn of(findings: &Findings, reply: &Reply) -> String {
+pub(super) fn of(findings: &Findings, reply: &Reply) -> String {
     let deed = match reply {
         Reply::Resolved(resolution) if findings.motion.kind == Kind::Place => {
             findings.placement(resolution)
