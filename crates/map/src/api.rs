@@ -1,68 +1,25 @@
 //! The routes under `/map/api/`. All but `worlds` are about the one world named by `?world=`.
 
-use std::fmt::Display;
 use std::sync::Arc;
 
 use axum::extract::Query;
-use axum::http::{StatusCode, header};
+use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get};
 use axum::{Extension, Json, Router};
 use footfall_explain::words::Text;
 use footfall_physics::LandblockId;
-use footfall_world::{InstanceId, World};
+use footfall_world::World;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
 
 use crate::chart::Chart;
+use crate::request::{Failure, Whereabouts, fault, not_found};
 use crate::{Host, Visible, objects, violations};
 
 /// Requests worked on at once. Others wait, so that watchers cannot take every core from the moves.
 const AT_ONCE: usize = 2;
-
-/// A status, and the reason for it as plain text.
-pub(crate) type Failure = (StatusCode, String);
-
-pub(crate) fn not_found(why: impl Display) -> Failure {
-    (StatusCode::NOT_FOUND, why.to_string())
-}
-
-pub(crate) fn bad_request(why: impl Display) -> Failure {
-    (StatusCode::BAD_REQUEST, why.to_string())
-}
-
-pub(crate) fn fault(why: impl Display) -> Failure {
-    (StatusCode::INTERNAL_SERVER_ERROR, why.to_string())
-}
-
-/// Where a request looks.
-#[derive(Deserialize)]
-pub(crate) struct Whereabouts {
-    pub(crate) world: String,
-    #[serde(default)]
-    instance: u64,
-}
-
-impl Whereabouts {
-    pub(crate) fn world(&self, host: &dyn Host) -> Result<Arc<World>, Failure> {
-        host.universe().world(&self.world).map_err(not_found)
-    }
-
-    pub(crate) fn instance(&self) -> InstanceId {
-        InstanceId(self.instance)
-    }
-}
-
-/// The parameter of a route that is about one thing.
-#[derive(Deserialize)]
-pub(crate) struct Named {
-    pub(crate) id: String,
-}
-
-/// The parameters of a route that has none of its own.
-#[derive(Deserialize)]
-pub(crate) struct Nothing {}
 
 /// The data that the page asks for, all under `/map/api/`.
 pub fn data_routes(host: Arc<dyn Host>) -> Router {

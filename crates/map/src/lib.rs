@@ -8,6 +8,7 @@ mod chart;
 mod objects;
 mod outline;
 mod page;
+mod request;
 mod storeys;
 mod violations;
 

@@ -12,8 +12,8 @@ use footfall_world::Registered;
 use serde::{Deserialize, Serialize};
 
 use crate::Host;
-use crate::api::{Failure, Named, Nothing, Whereabouts, bad_request, not_found};
 use crate::outline::{flattened, hull, rounded};
+use crate::request::{Failure, Named, Nothing, Whereabouts, bad_request, not_found};
 
 /// A cell id, and x, y and z in its landblock.
 #[derive(Clone, Copy, Serialize)]

@@ -9,8 +9,8 @@ use footfall_physics::ObjectId;
 use serde::Serialize;
 
 use crate::Host;
-use crate::api::{Failure, Named, Nothing, Whereabouts, fault, not_found};
 use crate::objects::Spot;
+use crate::request::{Failure, Named, Nothing, Whereabouts, fault, not_found};
 
 /// How many are listed. `footfall capture list` has them all.
 const MOST_LISTED: usize = 50;
