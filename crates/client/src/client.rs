@@ -2,17 +2,10 @@
 
 use std::time::Duration;
 
-use tonic::service::interceptor::InterceptedService;
 use tonic::transport::Channel;
 
-use crate::connect::Headers;
-use crate::proto::footfall_service_client::FootfallServiceClient;
-use crate::{Builder, Call, Error, Stream, proto};
-
-/// The largest response, in bytes. Replies are several times the size of their commands.
-const RESPONSE_BYTES: usize = 256 << 20;
-
-pub(crate) type Stub = FootfallServiceClient<InterceptedService<Channel, Headers>>;
+use crate::stub::{Headers, Stub, stub};
+use crate::{Call, Error, Stream, proto};
 
 /// A connection to footfall, aimed at one world and instance. Clones share the connection.
 #[derive(Clone, Debug)]
@@ -24,25 +17,10 @@ pub struct Client {
     headers: Headers,
 }
 
-fn stub(channel: &Channel, headers: &Headers, world: &str) -> Stub {
-    FootfallServiceClient::with_interceptor(channel.clone(), headers.for_world(world))
-        .max_decoding_message_size(RESPONSE_BYTES)
-}
-
 impl Client {
     pub(crate) fn over(channel: Channel, headers: Headers) -> Self {
         let stub = stub(&channel, &headers, "");
         Self { stub, world: String::new(), instance: 0, channel, headers }
-    }
-
-    /// Connects to `host:port`, with `https://` in front for TLS, with the default settings.
-    pub async fn connect(address: impl Into<String>) -> Result<Self, Error> {
-        Self::builder(address).connect().await
-    }
-
-    /// Starts a connection with other settings.
-    pub fn builder(address: impl Into<String>) -> Builder {
-        Builder::new(address.into())
     }
 
     /// The same connection, aimed at another world.

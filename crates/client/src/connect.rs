@@ -4,10 +4,9 @@ use std::fmt;
 use std::time::Duration;
 
 use tonic::metadata::AsciiMetadataValue;
-use tonic::service::Interceptor;
 use tonic::transport::{Certificate, ClientTlsConfig, Endpoint};
-use tonic::{Request, Status};
 
+use crate::stub::Headers;
 use crate::{Client, Error};
 
 /// Long enough for any working network, and short enough for a person to wait for.
@@ -16,6 +15,18 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const WINDOW_BYTES: u32 = 4 << 20;
 /// How often a silent connection is pinged, so that calls to a vanished server end.
 const KEEPALIVE: Duration = Duration::from_secs(10);
+
+impl Client {
+    /// Connects to `host:port`, with `https://` in front for TLS, with the default settings.
+    pub async fn connect(address: impl Into<String>) -> Result<Self, Error> {
+        Self::builder(address).connect().await
+    }
+
+    /// Starts a connection with other settings.
+    pub fn builder(address: impl Into<String>) -> Builder {
+        Builder::new(address.into())
+    }
+}
 
 /// How to connect. Made by [`Client::builder`].
 #[derive(Clone)]
@@ -30,7 +41,7 @@ pub struct Builder {
 }
 
 impl Builder {
-    pub(crate) fn new(address: String) -> Self {
+    fn new(address: String) -> Self {
         let (token, authority, shard, max_wait) = Default::default();
         Self { address, connect_timeout: CONNECT_TIMEOUT, token, authority, shard, max_wait }
     }
@@ -135,38 +146,4 @@ fn root_cause(mut error: &dyn std::error::Error) -> String {
         error = source;
     }
     error.to_string()
-}
-
-/// What goes with every call.
-#[derive(Clone, Debug)]
-pub(crate) struct Headers {
-    authorization: Option<AsciiMetadataValue>,
-    shard: Option<AsciiMetadataValue>,
-    /// Whether the shard is the world, as none was chosen.
-    follows_world: bool,
-    max_wait: Option<AsciiMetadataValue>,
-}
-
-impl Headers {
-    /// A name that no header can hold is sent without one, for the server to refuse.
-    pub(crate) fn for_world(&self, world: &str) -> Self {
-        let world = if world.is_empty() { "default" } else { world };
-        let shard = if self.follows_world { world.parse().ok() } else { self.shard.clone() };
-        Self { shard, ..self.clone() }
-    }
-}
-
-impl Interceptor for Headers {
-    fn call(&mut self, mut request: Request<()>) -> Result<Request<()>, Status> {
-        for (name, value) in [
-            ("authorization", &self.authorization),
-            ("x-footfall-shard", &self.shard),
-            ("x-footfall-max-wait-ms", &self.max_wait),
-        ] {
-            if let Some(value) = value {
-                request.metadata_mut().insert(name, value.clone());
-            }
-        }
-        Ok(request)
-    }
 }

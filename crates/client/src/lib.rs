@@ -21,6 +21,7 @@ mod connect;
 mod error;
 mod link;
 mod stream;
+mod stub;
 mod watch;
 
 /// The API's messages.

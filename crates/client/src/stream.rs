@@ -5,7 +5,7 @@ use tokio_stream::StreamExt;
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::Streaming;
 
-use crate::client::Stub;
+use crate::stub::Stub;
 use crate::{Error, proto};
 
 /// Batches that may wait for the connection before [`Sender::send`] waits too.
