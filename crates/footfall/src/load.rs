@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use footfall_client::Client;
-use footfall_load::{Options, Progress, Report, Target};
+use footfall_load::{LoadProgress, LoadReport, Options, Target};
 use footfall_server::{Config, Server};
 use indicatif::{ProgressBar, ProgressStyle};
 use tokio_util::sync::CancellationToken;
@@ -76,7 +76,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     Ok(if summary.passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-async fn load(args: &Args) -> anyhow::Result<Report> {
+async fn load(args: &Args) -> anyhow::Result<LoadReport> {
     let interrupt = CancellationToken::new();
     let (stop, interrupted) = (crate::signal::stop_requested()?, interrupt.clone());
     tokio::spawn(async move {
@@ -104,7 +104,7 @@ async fn load(args: &Args) -> anyhow::Result<Report> {
     let bar =
         ProgressBar::new(1000).with_style(ProgressStyle::with_template("{bar:20} {wide_msg}")?);
     let mut last_line = (0, 0);
-    let show = |progress: &Progress| {
+    let show = |progress: &LoadProgress| {
         let line = (progress.movers, (progress.elapsed / LINE_EVERY) as u64);
         if !bar.is_hidden() {
             bar.set_position((1000.0 * progress.elapsed / progress.seconds) as u64);
@@ -119,8 +119,8 @@ async fn load(args: &Args) -> anyhow::Result<Report> {
     report
 }
 
-fn describe(progress: &Progress) -> String {
-    let Progress { movers, elapsed, seconds, moves_per_second, p99_ms, counts } = progress;
+fn describe(progress: &LoadProgress) -> String {
+    let LoadProgress { movers, elapsed, seconds, moves_per_second, p99_ms, counts } = progress;
     let p99 = p99_ms.map_or("no answers".into(), |ms| format!("p99 {ms:.1} ms"));
     format!(
         "{elapsed:.0}/{seconds:.0} s, {movers} movers, {moves_per_second:.0} moves/s, {p99}, \

@@ -10,42 +10,42 @@ use footfall_physics::{
 use footfall_wire::{ToProto, pb, reply_to_domain};
 use footfall_world::{Query, Reply};
 
-use crate::finding::{Finding, Subject, Trouble};
-use crate::target::patiently;
+use crate::finding::{AuditFinding, MoverSnapshot, Trouble};
+use crate::target::with_timeout;
 
 /// An instance in which nothing is ever spawned, so that other bodies are set aside.
 const EMPTY_INSTANCE: u64 = u64::MAX;
 /// Metres that a mover's feet may be below where they belong: the radius of a human's sphere.
 const SUNK: f32 = 0.48;
-/// A mover is free if one of `STRIDES`, in one of `WAYS` directions, takes it `FREE` metres. On
-/// stairs a short stride can end over a tread's edge, where a long one finds the next.
+/// A mover is free if one of `STRIDES`, in one of `WAYS` directions, takes it `LEAST_MOVE` metres.
+/// On stairs a short stride can end over a tread's edge, where a long one finds the next.
 const WAYS: u8 = 16;
 const STRIDES: [f32; 2] = [0.2, 0.45];
-pub(crate) const FREE: f32 = 0.01;
+pub(crate) const LEAST_MOVE: f32 = 0.01;
 
-/// A subject, its index in its lane, and what has been found of it.
-pub(crate) struct Patient {
+/// A snapshot, its index in its connection, and what has been found of it.
+pub(crate) struct AuditEntry {
     pub(crate) index: usize,
-    pub(crate) subject: Subject,
-    pub(crate) finding: Option<Finding>,
+    pub(crate) snapshot: MoverSnapshot,
+    pub(crate) finding: Option<AuditFinding>,
     /// Its position, if that is outdoors whatever its cell says.
     outdoors: Option<Position>,
 }
 
-impl Patient {
-    pub(crate) fn new(index: usize, subject: Subject) -> Self {
-        let outdoors = Some(subject.body.position).filter(|at| !at.cell.is_room());
-        Self { index, subject, finding: None, outdoors }
+impl AuditEntry {
+    pub(crate) fn new(index: usize, snapshot: MoverSnapshot) -> Self {
+        let outdoors = Some(snapshot.body.position).filter(|at| !at.cell.is_room());
+        Self { index, snapshot, finding: None, outdoors }
     }
 
     fn find(&mut self, trouble: Trouble, why: impl Into<String>) {
-        self.finding = Some(self.subject.finding(trouble, why.into()));
+        self.finding = Some(self.snapshot.finding(trouble, why.into()));
     }
 
     /// A corpse is placed with no collision test, so only the cell is looked for.
     fn room_question(&self) -> Option<Query> {
-        let at = self.subject.body.position;
-        let mut object = self.subject.object.clone();
+        let at = self.snapshot.body.position;
+        let mut object = self.snapshot.object.clone();
         object.profile.kind = Kind::Corpse;
         at.cell.is_room().then(|| Query::Place { object, placement: Placement::exactly(at) })
     }
@@ -73,7 +73,7 @@ impl Patient {
     }
 
     fn stride_question(&self, stride: f32, way: u8) -> Option<Query> {
-        let Subject { object, body, halted, .. } = &self.subject;
+        let MoverSnapshot { object, body, halted, .. } = &self.snapshot;
         let mut object = object.clone();
         object.profile.ignores_barriers = true;
         // Seven has no factor of sixteen, and sends one try far from the last.
@@ -94,16 +94,16 @@ impl Patient {
 
     fn stride_answer(&mut self, reply: &Reply) {
         let Reply::Resolved(tried) = reply else { return };
-        let moved = self.subject.body.position.displacement_to(&tried.body.position);
-        // One that only finds its feet, or loses them, has not yet come to rest.
-        let settled = tried.body.on_walkable() == self.subject.body.on_walkable();
-        self.subject.halted &= moved.length() < FREE && settled;
+        let moved = self.snapshot.body.position.displacement_to(&tried.body.position);
+        // One that only gains its footing, or loses it, has not yet come to rest.
+        let settled = tried.body.on_walkable() == self.snapshot.body.on_walkable();
+        self.snapshot.halted &= moved.length() < LEAST_MOVE && settled;
     }
 }
 
 /// Whether an outdoor position lies outside the land cell that it names. It needs no query.
 #[inline]
-pub(crate) fn is_astray(at: &Position) -> bool {
+pub(crate) fn is_outside_its_cell(at: &Position) -> bool {
     /// Metres: the cell is that of a sphere's centre, which need not be over the origin.
     const SLACK: f32 = 1.0;
     if at.cell.is_room() {
@@ -117,36 +117,37 @@ pub(crate) fn is_astray(at: &Position) -> bool {
 
 pub(crate) struct Auditor {
     pub(crate) stream: Stream,
-    pub(crate) patience: Duration,
-    /// The refusals of its queries, for the lane to count.
+    pub(crate) timeout: Duration,
+    /// The refusals of its queries, for the connection to count.
     pub(crate) refusals: Vec<pb::Refusal>,
 }
 
 impl Auditor {
-    /// Gives each patient its finding, if it has one.
-    pub(crate) async fn examine(&mut self, patients: &mut [Patient]) -> anyhow::Result<()> {
-        self.ask(patients, Patient::room_question, Patient::room_answer).await?;
-        self.ask(patients, Patient::ground_question, Patient::ground_answer).await?;
+    /// Gives each entry its finding, if it has one.
+    pub(crate) async fn examine(&mut self, entries: &mut [AuditEntry]) -> anyhow::Result<()> {
+        self.ask(entries, AuditEntry::room_question, AuditEntry::room_answer).await?;
+        self.ask(entries, AuditEntry::ground_question, AuditEntry::ground_answer).await?;
         for (stride, way) in STRIDES.into_iter().flat_map(|s| (0..WAYS).map(move |way| (s, way))) {
-            self.ask(patients, |p| p.stride_question(stride, way), Patient::stride_answer).await?;
+            self.ask(entries, |p| p.stride_question(stride, way), AuditEntry::stride_answer)
+                .await?;
         }
         for way in 0..WAYS {
-            self.ask(patients, |p| p.step_off_question(way), Patient::stride_answer).await?;
+            self.ask(entries, |p| p.step_off_question(way), AuditEntry::stride_answer).await?;
         }
-        for patient in patients.iter_mut().filter(|p| p.finding.is_none() && p.subject.halted) {
-            patient.find(Trouble::Stuck, format!("it can step in none of {WAYS} directions"));
+        for entry in entries.iter_mut().filter(|p| p.finding.is_none() && p.snapshot.halted) {
+            entry.find(Trouble::Stuck, format!("it can step in none of {WAYS} directions"));
         }
         Ok(())
     }
 
-    /// Asks one question about each patient that has one, and no finding yet.
+    /// Asks one question about each entry that has one, and no finding yet.
     async fn ask(
         &mut self,
-        patients: &mut [Patient],
-        question: impl Fn(&Patient) -> Option<Query>,
-        learn: impl Fn(&mut Patient, &Reply),
+        entries: &mut [AuditEntry],
+        question: impl Fn(&AuditEntry) -> Option<Query>,
+        learn: impl Fn(&mut AuditEntry, &Reply),
     ) -> anyhow::Result<()> {
-        let open = patients.iter_mut().filter(|patient| patient.finding.is_none());
+        let open = entries.iter_mut().filter(|entry| entry.finding.is_none());
         let asked: Vec<_> = open.filter_map(|p| Some((question(p)?, p))).collect();
         if asked.is_empty() {
             return Ok(());
@@ -156,20 +157,20 @@ impl Auditor {
             action: Some(query.to_proto()),
             ..Default::default()
         });
-        let replies = patiently(self.patience, self.stream.exchange(commands.collect())).await;
+        let replies = with_timeout(self.timeout, self.stream.exchange(commands.collect())).await;
         let replies = replies.map_err(|error| anyhow!("checking movers: {error}"))?;
-        for ((query, patient), reply) in asked.into_iter().zip(replies) {
+        for ((query, entry), reply) in asked.into_iter().zip(replies) {
             match reply_to_domain(&reply) {
                 Ok(reply) => {
-                    patient.subject.evidence.push((query, reply.clone()));
-                    learn(patient, &reply);
+                    entry.snapshot.evidence.push((query, reply.clone()));
+                    learn(entry, &reply);
                 }
                 // The query's own values are sound, so it is the position that cannot be.
                 Err(refusal) if refusal.reason() == pb::Reason::Invalid => {
-                    patient.find(Trouble::Escaped, refusal.message);
+                    entry.find(Trouble::Escaped, refusal.message);
                 }
                 Err(refusal) => {
-                    patient.subject.halted = false;
+                    entry.snapshot.halted = false;
                     self.refusals.push(refusal);
                 }
             }

@@ -5,7 +5,7 @@ use footfall_physics::{Body, ObjectId, Position};
 use footfall_world::{Command, Object, Query, Reply};
 use serde::Serialize;
 
-use crate::stride::Leg;
+use crate::movement::AnsweredMovement;
 
 /// What is wrong with a mover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -19,7 +19,7 @@ pub enum Trouble {
 
 /// One stuck or escaped mover.
 #[derive(Clone, Debug, Serialize)]
-pub struct Finding {
+pub struct AuditFinding {
     /// What is wrong with it.
     pub trouble: Trouble,
     /// Unique in the run. The queries of its case are named `NAME/...`.
@@ -35,31 +35,34 @@ pub struct Finding {
 }
 
 /// All that is known of a mover at one moment.
-pub(crate) struct Subject {
+pub(crate) struct MoverSnapshot {
     pub(crate) object: Object,
     pub(crate) body: Body,
     /// The last move that changed its position, if there was one and it is still known.
-    pub(crate) last_leg: Option<Leg>,
+    pub(crate) last_answered: Option<AnsweredMovement>,
     /// Whether its last move got nowhere.
     pub(crate) halted: bool,
     /// What has been asked about it, and the answers.
     pub(crate) evidence: Vec<(Query, Reply)>,
 }
 
-impl Subject {
+impl MoverSnapshot {
     pub(crate) fn id(&self) -> ObjectId {
         self.object.profile.id
     }
 
-    pub(crate) fn finding(&self, trouble: Trouble, why: String) -> Finding {
+    pub(crate) fn finding(&self, trouble: Trouble, why: String) -> AuditFinding {
         let name = format!("{trouble:?}-{:x}", self.id().0).to_lowercase();
         let line = |label: &str, (query, reply): (Query, Reply)| {
             request_line(&Command::from(query).into(), Some((&format!("{name}/{label}"), &reply)))
         };
-        let arrival = self.last_leg.iter().map(|leg| line("arrival", leg.as_query(&self.object)));
+        let arrival = self
+            .last_answered
+            .iter()
+            .map(|answered| line("arrival", answered.as_query(&self.object)));
         let checks = (1..).zip(&self.evidence);
         let checks = checks.map(|(number, asked)| line(&format!("check-{number}"), asked.clone()));
         let (case, at) = (arrival.chain(checks).collect(), self.body.position);
-        Finding { trouble, name, why, position: at.to_string(), case, at }
+        AuditFinding { trouble, name, why, position: at.to_string(), case, at }
     }
 }

@@ -2,36 +2,36 @@
 //!
 //! Internal to footfall; its API may change in any release. `docs/load.md` is the manual.
 //!
-//! A run is one `stage`, or a `ramp` of them. A stage asks the server where to stand, makes a `cast`
-//! of `actors`, and deals them out to `lane`s. Each lane sends what its `wheel` says is due down one
-//! stream, and has an `audit` on another.
+//! A run is one `trial`, or a `ramp` of them. A trial asks the server for `spawn_area`s, makes a
+//! `population` of `actors`, and splits it among `connection`s. Each of those sends what its
+//! `schedule` says is due down one stream, and has an `audit` on another.
 
+mod actor_group;
 mod actors;
 mod audit;
-mod cast;
+mod connection;
 mod finding;
-mod haunt;
-mod lane;
+mod measurements;
+mod movement;
 mod options;
+mod population;
 mod ramp;
 mod report;
 mod run;
 mod scenario;
-mod stage;
-mod stride;
+mod schedule;
+mod spawn_area;
 mod summarise;
 mod summary;
-mod tally;
 mod target;
 mod threshold;
-mod troupe;
-mod wheel;
+mod trial;
 
-pub use crate::finding::{Finding, Trouble};
+pub use crate::finding::{AuditFinding, Trouble};
+pub use crate::measurements::Counts;
 pub use crate::options::Options;
-pub use crate::run::{Report, run};
+pub use crate::run::{LoadReport, run};
 pub use crate::scenario::Scenario;
-pub use crate::stage::Progress;
 pub use crate::summary::Summary;
-pub use crate::tally::Counts;
 pub use crate::target::Target;
+pub use crate::trial::LoadProgress;

@@ -114,7 +114,7 @@ impl Options {
         self.budget_ms.unwrap_or(self.tick_ms())
     }
 
-    pub(crate) fn patience(&self) -> Duration {
+    pub(crate) fn timeout(&self) -> Duration {
         Duration::from_secs_f64(self.timeout)
     }
 }

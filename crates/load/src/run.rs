@@ -1,4 +1,4 @@
-//! A whole run: its world, its stages, and clearing up after each.
+//! A whole run: its world, its trials, and clearing up after each.
 
 use std::hash::{BuildHasher, RandomState};
 
@@ -9,26 +9,26 @@ use footfall_physics::RuleSet;
 use footfall_wire::{Numbered, pb};
 use tokio_util::sync::CancellationToken;
 
-use crate::actors::Actor;
-use crate::cast::Cast;
+use crate::actor_group::BATCH;
+use crate::actors::LoadActor;
+use crate::population::Population;
 use crate::ramp::Ramp;
-use crate::stage::{Director, Stage};
-use crate::summary::Step;
-use crate::target::patiently;
-use crate::troupe::BATCH;
-use crate::{Options, Progress, Summary, Target};
+use crate::summary::RampStep;
+use crate::target::with_timeout;
+use crate::trial::{TrialResult, TrialRunner};
+use crate::{LoadProgress, Options, Summary, Target};
 
 /// All that a run found.
-pub struct Report {
+pub struct LoadReport {
     /// Its figures and findings.
     pub summary: Summary,
-    pub(crate) stages: Vec<Stage>,
+    pub(crate) trials: Vec<TrialResult>,
     pub(crate) options: Options,
     pub(crate) server: String,
     rules: Option<RuleSet>,
 }
 
-impl Report {
+impl LoadReport {
     /// A capture that holds the case of each finding.
     pub fn cases(&self) -> String {
         let header = Header { rules: self.rules, ..Header::default() }.to_line();
@@ -43,113 +43,113 @@ pub async fn run(
     target: &Target,
     options: &Options,
     interrupt: &CancellationToken,
-    mut show: impl FnMut(&Progress) + Send,
-) -> anyhow::Result<Report> {
+    mut show: impl FnMut(&LoadProgress) + Send,
+) -> anyhow::Result<LoadReport> {
     options.check()?;
     let nonce = RandomState::new().hash_one(0);
     let world = options.world.clone().unwrap_or_else(|| format!("load-{:08x}", nonce as u32));
     let client = target.connect(&world).await?;
-    let mut run = Run {
+    let mut run = LoadRun {
         client,
-        director: Director { target, options, world: &world, interrupt, show: &mut show },
+        runner: TrialRunner { target, options, world: &world, interrupt, show: &mut show },
         // Ids are far above the game's, and apart from those of another run in the same world.
         id_prefix: if options.world.is_some() { 0x8000 | (nonce >> 32) as u16 } else { 0 },
         rules: None,
-        stages: Vec::new(),
+        trials: Vec::new(),
         notes: Vec::new(),
     };
-    let played = if options.ramp { run.ramp().await } else { run.stage(options.movers()).await };
-    match played.with_context(|| format!("loading {}", target.address())) {
-        Err(error) if run.stages.is_empty() => return Err(error),
+    let outcome = if options.ramp { run.ramp().await } else { run.trial(options.movers()).await };
+    match outcome.with_context(|| format!("loading {}", target.address())) {
+        Err(error) if run.trials.is_empty() => return Err(error),
         Err(error) => run.count_failure(&error),
         Ok(()) => {}
     }
-    let summary = Summary::of(&run.stages, options, interrupt.is_cancelled(), run.notes);
-    let (stages, rules, server) = (run.stages, run.rules, target.address().to_owned());
-    Ok(Report { summary, stages, options: options.clone(), server, rules })
+    let summary = Summary::of(&run.trials, options, interrupt.is_cancelled(), run.notes);
+    let (trials, rules, server) = (run.trials, run.rules, target.address().to_owned());
+    Ok(LoadReport { summary, trials, options: options.clone(), server, rules })
 }
 
-struct Run<'a> {
+struct LoadRun<'a> {
     client: Client,
-    director: Director<'a>,
+    runner: TrialRunner<'a>,
     id_prefix: u16,
     rules: Option<RuleSet>,
-    stages: Vec<Stage>,
+    trials: Vec<TrialResult>,
     notes: Vec<String>,
 }
 
-impl Run<'_> {
+impl LoadRun<'_> {
     async fn ramp(&mut self) -> anyhow::Result<()> {
-        let (options, interrupt) = (self.director.options, self.director.interrupt);
+        let (options, interrupt) = (self.runner.options, self.runner.interrupt);
         let mut ramp = Ramp::up_to(options.movers());
         while let Some(movers) = ramp.next() {
-            self.stage(movers).await?;
-            let whole = self.stages.last().filter(|s| !s.broke && !interrupt.is_cancelled());
-            let Some(stage) = whole else { break };
-            ramp.learn(movers, Step::of(stage, options).passed);
+            self.trial(movers).await?;
+            let whole = self.trials.last().filter(|it| !it.broke && !interrupt.is_cancelled());
+            let Some(trial) = whole else { break };
+            ramp.learn(movers, RampStep::of(trial, options).passed);
         }
         Ok(())
     }
 
-    /// Plays one stage, and takes away what it brought however it ends.
-    async fn stage(&mut self, movers: u32) -> anyhow::Result<()> {
+    /// Runs one trial, and takes away what it brought however it ends.
+    async fn trial(&mut self, movers: u32) -> anyhow::Result<()> {
         self.open_world().await?;
-        let played = self.play(movers).await;
-        if let Err(error) = self.clear_up(played.as_deref().unwrap_or_default()).await {
-            let world = self.director.world;
+        let outcome = self.populate_and_run(movers).await;
+        if let Err(error) = self.clear_up(outcome.as_deref().unwrap_or_default()).await {
+            let world = self.runner.world;
             self.notes.push(format!("objects may be left in the world {world:?}: {error:#}"));
         }
-        played.map(drop)
+        outcome.map(drop)
     }
 
     async fn open_world(&mut self) -> anyhow::Result<()> {
-        let Director { options, world, .. } = self.director;
+        let TrialRunner { options, world, .. } = self.runner;
         let opened = if options.world.is_some() {
-            let worlds = patiently(options.patience(), self.client.worlds()).await?;
+            let worlds = with_timeout(options.timeout(), self.client.worlds()).await?;
             let found = worlds.into_iter().find(|known| known.name == world);
             found.with_context(|| format!("there is no world named {world:?}"))?
         } else {
             let rules = options.rules.and_then(|rules| rules.number().try_into().ok());
             let creating = self.client.create_world(rules.unwrap_or(pb::Rules::Unspecified));
-            patiently(options.patience(), creating).await.context("creating a world")?
+            with_timeout(options.timeout(), creating).await.context("creating a world")?
         };
         self.rules = RuleSet::from_number("rules", opened.rules).ok();
         Ok(())
     }
 
-    async fn play(&mut self, movers: u32) -> anyhow::Result<Vec<Actor>> {
-        let options = self.director.options;
+    async fn populate_and_run(&mut self, movers: u32) -> anyhow::Result<Vec<LoadActor>> {
+        let options = self.runner.options;
         // Whether another's world is ready to be judged in is for its owner to say.
         if options.cheats().is_some() && options.world.is_none() {
             let finished = pb::SetMirror { finished: true, ..Default::default() };
-            patiently(options.patience(), self.client.call(finished)).await?;
+            with_timeout(options.timeout(), self.client.call(finished)).await?;
         }
-        let cast = Cast::assemble(&self.client, options, movers, self.id_prefix);
-        let Some(cast) = self.director.interrupt.run_until_cancelled(cast).await else {
+        let population = Population::create(&self.client, options, movers, self.id_prefix);
+        let Some(population) = self.runner.interrupt.run_until_cancelled(population).await else {
             return Ok(Vec::new());
         };
-        let (stage, actors) = self.director.perform(cast?, movers).await?;
-        self.stages.push(stage);
+        let (trial, actors) = self.runner.run(population?, movers).await?;
+        self.trials.push(trial);
         Ok(actors)
     }
 
-    /// It connects afresh, since the stage may have ended with a broken connection.
-    async fn clear_up(&self, actors: &[Actor]) -> anyhow::Result<()> {
-        let Director { target, options, world, .. } = self.director;
+    /// It connects afresh, since the trial may have ended with a broken connection.
+    async fn clear_up(&self, actors: &[LoadActor]) -> anyhow::Result<()> {
+        let TrialRunner { target, options, world, .. } = self.runner;
         let client = target.connect(world).await?;
         if options.world.is_none() {
-            return patiently(options.patience(), client.drop_world()).await;
+            return with_timeout(options.timeout(), client.drop_world()).await;
         }
         for actors in actors.chunks(BATCH) {
-            let removals = actors.iter().flat_map(Actor::removals).collect();
-            patiently(options.patience(), client.execute(removals)).await?;
+            let removals = actors.iter().flat_map(LoadActor::removals).collect();
+            with_timeout(options.timeout(), client.execute(removals)).await?;
         }
         Ok(())
     }
 
     fn count_failure(&mut self, error: &anyhow::Error) {
-        if let Some(stage) = self.stages.last_mut() {
-            stage.tally.error("setup", 1, &format!("{error:#}"));
+        if let Some(trial) = self.trials.last_mut() {
+            trial.measurements.error("setup", 1, &format!("{error:#}"));
         }
     }
 }

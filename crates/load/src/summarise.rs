@@ -1,76 +1,84 @@
-//! From what the stages measured to the summary of the run.
+//! From what the trials measured to the summary of the run.
 
 use crate::Options;
-use crate::stage::Stage;
-use crate::summary::{Step, Summary, grouped};
-use crate::tally::Tally;
-use crate::threshold::rulings;
+use crate::measurements::Measurements;
+use crate::summary::{RampStep, Summary, grouped};
+use crate::threshold::check_thresholds;
+use crate::trial::TrialResult;
 
 /// A generator whose thread is busy for more than this share of the time cannot keep its schedule.
 const SATURATED: f64 = 0.9;
 /// Oversleeping by less than this many milliseconds is the timer's own grain.
 const TIMER_GRAIN_MS: f64 = 5.0;
 
-impl Step {
-    pub(crate) fn of(stage: &Stage, options: &Options) -> Self {
-        let Tally { counts, latency, lateness, .. } = &stage.tally;
+impl RampStep {
+    pub(crate) fn of(trial: &TrialResult, options: &Options) -> Self {
+        let Measurements { counts, latency, lateness, .. } = &trial.measurements;
         let p99_ms = latency.ms_at(0.99);
         let overslept = lateness.ms_at(0.99) > TIMER_GRAIN_MS.max(p99_ms / 2.0);
         Self {
-            movers: stage.movers,
-            moves_per_second: rounded(counts.moves as f64 / stage.seconds.max(0.001)),
+            movers: trial.movers,
+            moves_per_second: rounded(counts.moves as f64 / trial.seconds.max(0.001)),
             p99_ms,
             passed: p99_ms <= options.budget_ms() && counts.errors + counts.missed == 0,
-            generator_limited: stage.busy > SATURATED || overslept,
+            generator_limited: trial.busy > SATURATED || overslept,
         }
     }
 }
 
-/// The stage that a run's figures describe: the largest that passed, or else the last.
-pub(crate) fn chief<'a>(stages: &'a [Stage], options: &Options) -> Option<&'a Stage> {
-    stages.iter().rfind(|stage| Step::of(stage, options).passed).or(stages.last())
+/// The trial that a run's figures describe: the largest that passed, or else the last.
+pub(crate) fn reported_trial<'a>(
+    trials: &'a [TrialResult],
+    options: &Options,
+) -> Option<&'a TrialResult> {
+    trials.iter().rfind(|trial| RampStep::of(trial, options).passed).or(trials.last())
 }
 
 impl Summary {
-    /// `notes` are warnings that come from outside the stages.
+    /// `notes` are warnings that come from outside the trials.
     pub(crate) fn of(
-        stages: &[Stage],
+        trials: &[TrialResult],
         options: &Options,
         interrupted: bool,
         notes: Vec<String>,
     ) -> Self {
-        let mut total = Tally::default();
-        stages.iter().for_each(|stage| total.absorb(stage.tally.clone()));
+        let mut total = Measurements::default();
+        trials.iter().for_each(|trial| total.merge(trial.measurements.clone()));
         let mut summary = Self {
             interrupted,
             scenario: options.scenario,
             seed: options.seed,
             hz: options.hz,
             counts: total.counts,
-            ..chief(stages, options).map(|stage| Self::figures(stage, options)).unwrap_or_default()
+            ..reported_trial(trials, options)
+                .map(|trial| Self::figures(trial, options))
+                .unwrap_or_default()
         };
         if options.ramp {
-            summary
-                .add_steps(stages.iter().map(|stage| Step::of(stage, options)).collect(), options);
+            summary.add_steps(
+                trials.iter().map(|trial| RampStep::of(trial, options)).collect(),
+                options,
+            );
         }
         summary.warn(&total);
         summary.warnings.extend(notes);
-        summary.thresholds = rulings(&options.thresholds, &summary);
-        summary.passed = !interrupted && summary.thresholds.iter().all(|ruling| ruling.passed);
+        summary.thresholds = check_thresholds(&options.thresholds, &summary);
+        summary.passed = !interrupted && summary.thresholds.iter().all(|result| result.passed);
         Self { findings: total.findings, ..summary }
     }
 
-    fn figures(stage: &Stage, options: &Options) -> Self {
-        let Step { movers, moves_per_second, generator_limited, .. } = Step::of(stage, options);
+    fn figures(trial: &TrialResult, options: &Options) -> Self {
+        let RampStep { movers, moves_per_second, generator_limited, .. } =
+            RampStep::of(trial, options);
         let [p50_ms, p90_ms, p99_ms, p999_ms, max_ms] =
-            [0.5, 0.9, 0.99, 0.999, 1.0].map(|share| stage.tally.latency.ms_at(share));
+            [0.5, 0.9, 0.99, 0.999, 1.0].map(|share| trial.measurements.latency.ms_at(share));
         Self {
             movers,
-            streams: stage.streams,
-            seconds: rounded(stage.seconds),
-            landblocks: stage.venue.haunts.len(),
-            instances: stage.venue.instances,
-            doors: stage.venue.doors,
+            streams: trial.streams,
+            seconds: rounded(trial.seconds),
+            landblocks: trial.areas_used.spawn_areas.len(),
+            instances: trial.areas_used.instances,
+            doors: trial.areas_used.doors,
             moves_per_second,
             p50_ms,
             p90_ms,
@@ -78,16 +86,16 @@ impl Summary {
             p999_ms,
             max_ms,
             generator_limited,
-            report_p99_ms: stage.tally.report_latency.ms_at(0.99),
-            generator_busy: rounded(stage.busy),
-            generator_late_p99_ms: stage.tally.lateness.ms_at(0.99),
-            warnings: stage.venue.notes.clone(),
+            report_p99_ms: trial.measurements.report_latency.ms_at(0.99),
+            generator_busy: rounded(trial.busy),
+            generator_late_p99_ms: trial.measurements.lateness.ms_at(0.99),
+            warnings: trial.areas_used.notes.clone(),
             ..Self::default()
         }
     }
 
     /// What limits a ramp is whatever failed its smallest failing step.
-    fn add_steps(&mut self, steps: Vec<Step>, options: &Options) {
+    fn add_steps(&mut self, steps: Vec<RampStep>, options: &Options) {
         let passed = steps.iter().filter(|step| step.passed);
         self.capacity = Some(passed.map(|step| step.movers).max().unwrap_or(0));
         let limit = steps.iter().rfind(|step| !step.passed);
@@ -98,7 +106,7 @@ impl Summary {
         self.steps = steps;
     }
 
-    fn warn(&mut self, total: &Tally) {
+    fn warn(&mut self, total: &Measurements) {
         if self.generator_limited {
             self.warnings.push(
                 "the generator is the bottleneck: it ran short of CPU, so the server may do better \
@@ -110,7 +118,7 @@ impl Summary {
             let missed = grouped(total.counts.missed);
             self.warnings.push(format!("the run fell behind, and {missed} moves were never sent"));
         }
-        if let Some(reason) = &total.first_wrong {
+        if let Some(reason) = &total.first_wrong_rejection {
             self.warnings.push(format!("honest reports were rejected, the first: {reason}"));
         }
         if total.counts.reports > 0 && total.counts.doubted == total.counts.reports {

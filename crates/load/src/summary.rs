@@ -5,8 +5,8 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::tally::Counts;
-use crate::{Finding, Scenario};
+use crate::measurements::Counts;
+use crate::{AuditFinding, Scenario};
 
 /// The findings that are printed. The rest are in the JSON and the cases.
 const FINDINGS_PRINTED: usize = 10;
@@ -66,15 +66,15 @@ pub struct Summary {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub capacity: Option<u32>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) steps: Vec<Step>,
-    pub(crate) thresholds: Vec<Ruling>,
+    pub(crate) steps: Vec<RampStep>,
+    pub(crate) thresholds: Vec<ThresholdResult>,
     pub warnings: Vec<String>,
-    pub findings: Vec<Finding>,
+    pub findings: Vec<AuditFinding>,
 }
 
 /// One step of a ramp.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Step {
+pub(crate) struct RampStep {
     pub(crate) movers: u32,
     pub(crate) moves_per_second: f64,
     pub(crate) p99_ms: f64,
@@ -84,7 +84,7 @@ pub(crate) struct Step {
 
 /// How a threshold came out.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Ruling {
+pub(crate) struct ThresholdResult {
     pub(crate) rule: String,
     pub(crate) value: f64,
     pub(crate) passed: bool,
@@ -121,20 +121,20 @@ impl Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mark = |passed| if passed { "ok" } else { "FAILED" };
-        for Step { movers, p99_ms, passed, .. } in &self.steps {
+        for RampStep { movers, p99_ms, passed, .. } in &self.steps {
             let movers = grouped((*movers).into());
             writeln!(f, "{:<11}{movers} movers: p99 {p99_ms:.2} ms, {}", "step", mark(*passed))?;
         }
         for (label, sentence) in self.rows() {
             writeln!(f, "{label:<11}{sentence}")?;
         }
-        for Finding { name, why, at, .. } in self.findings.iter().take(FINDINGS_PRINTED) {
+        for AuditFinding { name, why, at, .. } in self.findings.iter().take(FINDINGS_PRINTED) {
             writeln!(f, "{:<11}{name} at {at:#.3}: {why}", "found")?;
         }
         for warning in &self.warnings {
             writeln!(f, "{:<11}{warning}", "warning")?;
         }
-        for Ruling { rule, value, passed } in &self.thresholds {
+        for ThresholdResult { rule, value, passed } in &self.thresholds {
             writeln!(f, "{:<11}{rule}: {value}, {}", "threshold", mark(*passed))?;
         }
         write!(f, "{}", self.verdict())

@@ -28,13 +28,13 @@ impl Target {
 }
 
 /// Waits for the server, but not for ever.
-pub(crate) async fn patiently<T>(
-    patience: Duration,
+pub(crate) async fn with_timeout<T>(
+    timeout: Duration,
     answer: impl Future<Output = Result<T, footfall_client::Error>>,
 ) -> anyhow::Result<T> {
-    Ok(tokio::time::timeout(patience, answer).await.map_err(|_| silence(patience))??)
+    Ok(tokio::time::timeout(timeout, answer).await.map_err(|_| timeout_error(timeout))??)
 }
 
-pub(crate) fn silence(patience: Duration) -> anyhow::Error {
-    anyhow!("the server has been silent for {patience:?}")
+pub(crate) fn timeout_error(timeout: Duration) -> anyhow::Error {
+    anyhow!("the server has been silent for {timeout:?}")
 }

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde_json::{Map, Value};
 
-use crate::summary::{Ruling, Summary};
+use crate::summary::{Summary, ThresholdResult};
 
 /// Longer signs come first, since they begin with the shorter.
 const SIGNS: [(&str, Comparison); 6] = [
@@ -47,7 +47,7 @@ impl FromStr for Threshold {
 }
 
 /// Applies the `given` thresholds, and the standing ones about which they say nothing.
-pub(crate) fn rulings(given: &[Threshold], summary: &Summary) -> Vec<Ruling> {
+pub(crate) fn check_thresholds(given: &[Threshold], summary: &Summary) -> Vec<ThresholdResult> {
     let numbers = numbers(summary);
     let standing =
         ["errors<=0", "escaped<=0", "wrongly_rejected<=0", "capacity>=1"].map(Threshold::from_str);
@@ -59,7 +59,11 @@ pub(crate) fn rulings(given: &[Threshold], summary: &Summary) -> Vec<Ruling> {
     });
     let rule = |Threshold { key, sign, holds, bound }| {
         let value = numbers.get(&key).and_then(Value::as_f64).unwrap_or(f64::NAN);
-        Ruling { rule: format!("{key}{sign}{bound}"), value, passed: holds(&value, &bound) }
+        ThresholdResult {
+            rule: format!("{key}{sign}{bound}"),
+            value,
+            passed: holds(&value, &bound),
+        }
     };
     given.iter().cloned().chain(standing).map(rule).collect()
 }

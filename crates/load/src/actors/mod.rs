@@ -1,11 +1,11 @@
-//! Those who send commands: movers, doors and walkers.
+//! What sends commands: movers, doors and walkers.
 
 mod door;
+mod mover;
 mod outbox;
 mod reporter;
-mod rover;
 mod steering;
-mod trail;
+mod traced_path;
 mod walker;
 
 use std::sync::Arc;
@@ -15,32 +15,32 @@ use footfall_wire::pb;
 use footfall_wire::pb::command::Action;
 use rand::RngExt;
 
-pub(crate) use self::door::Door;
-pub(crate) use self::outbox::{Outbox, Purpose, Ticket};
-pub(crate) use self::reporter::Conduct;
-pub(crate) use self::rover::Rover;
-pub(crate) use self::trail::Trail;
-pub(crate) use self::walker::Walker;
-use crate::finding::{Finding, Subject};
-use crate::haunt::Haunt;
-use crate::tally::Tally;
+pub(crate) use self::door::SimulatedDoor;
+pub(crate) use self::mover::SimulatedMover;
+pub(crate) use self::outbox::{CommandTag, Outbox, Purpose};
+pub(crate) use self::reporter::Behaviour;
+pub(crate) use self::traced_path::TracedPath;
+pub(crate) use self::walker::OrderedWalker;
+use crate::finding::{AuditFinding, MoverSnapshot};
+use crate::measurements::Measurements;
+use crate::spawn_area::SpawnArea;
 
 /// Small, quick, and the same on every platform.
-pub(crate) type Dice = rand::rngs::Xoshiro128PlusPlus;
+pub(crate) type ActorRng = rand::rngs::Xoshiro128PlusPlus;
 
 /// What every actor has.
-pub(crate) struct Home {
+pub(crate) struct ActorBase {
     pub(crate) id: ObjectId,
     pub(crate) instance: u64,
-    pub(crate) haunt: Arc<Haunt>,
+    pub(crate) spawn_area: Arc<SpawnArea>,
     /// Its own, so that what it decides does not depend on the others.
-    pub(crate) dice: Dice,
+    pub(crate) rng: ActorRng,
 }
 
-impl Home {
+impl ActorBase {
     fn any_spot(&mut self) -> Position {
-        let spots = &self.haunt.locale.spots;
-        spots[self.dice.random_range(0..spots.len())]
+        let spots = &self.spawn_area.locale.spots;
+        spots[self.rng.random_range(0..spots.len())]
     }
 }
 
@@ -48,72 +48,82 @@ fn removal(id: ObjectId) -> Action {
     Action::Remove(pb::Remove { id: id.0 })
 }
 
-pub(crate) enum Actor {
-    Rover(Box<Rover>),
-    Door(Box<Door>),
-    Walker(Box<Walker>),
+pub(crate) enum LoadActor {
+    Mover(Box<SimulatedMover>),
+    Door(Box<SimulatedDoor>),
+    Walker(Box<OrderedWalker>),
 }
 
-impl Actor {
+impl LoadActor {
     /// Registers it. Returns the second at which it first acts.
-    pub(crate) fn enter(&mut self, out: &mut Outbox, tally: &mut Tally) -> f64 {
+    pub(crate) fn register(&mut self, out: &mut Outbox, measured: &mut Measurements) -> f64 {
         match self {
-            Self::Rover(rover) => rover.enter(out, tally),
-            Self::Door(door) => door.enter(out),
-            Self::Walker(walker) => walker.enter(out),
+            Self::Mover(mover) => mover.register(out, measured),
+            Self::Door(door) => door.register(out),
+            Self::Walker(walker) => walker.register(out),
         }
     }
 
     /// Sends what is due at second `now`. Returns the second at which it next acts.
     #[inline]
-    pub(crate) fn act(&mut self, now: f64, out: &mut Outbox, tally: &mut Tally) -> f64 {
+    pub(crate) fn act(&mut self, now: f64, out: &mut Outbox, measured: &mut Measurements) -> f64 {
         match self {
-            Self::Rover(rover) => rover.act(now, out, tally),
-            Self::Door(door) => door.act(now, out, tally),
-            Self::Walker(walker) => walker.act(now, out, tally),
+            Self::Mover(mover) => mover.act(now, out, measured),
+            Self::Door(door) => door.act(now, out, measured),
+            Self::Walker(walker) => walker.act(now, out, measured),
         }
     }
 
     /// Takes in the reply to one of its commands.
     #[inline]
-    pub(crate) fn hear(&mut self, ticket: Ticket, reply: &pb::Reply, tally: &mut Tally) {
+    pub(crate) fn handle_reply(
+        &mut self,
+        tag: CommandTag,
+        reply: &pb::Reply,
+        measured: &mut Measurements,
+    ) {
         match self {
-            Self::Rover(rover) => rover.hear(ticket, reply, tally),
-            Self::Walker(walker) => walker.hear(reply, tally),
+            Self::Mover(mover) => mover.handle_reply(tag, reply, measured),
+            Self::Walker(walker) => walker.handle_reply(reply, measured),
             Self::Door(_) => {}
         }
     }
 
-    pub(crate) fn rover(&mut self) -> Option<&mut Rover> {
-        if let Self::Rover(rover) = self { Some(rover) } else { None }
+    pub(crate) fn mover(&mut self) -> Option<&mut SimulatedMover> {
+        if let Self::Mover(mover) = self { Some(mover) } else { None }
     }
 
     /// What there is to examine, if anything.
-    pub(crate) fn subject(&self) -> Option<Subject> {
+    pub(crate) fn snapshot(&self) -> Option<MoverSnapshot> {
         match self {
-            Self::Rover(rover) => rover.subject(),
-            Self::Walker(walker) => walker.subject(),
+            Self::Mover(mover) => mover.snapshot(),
+            Self::Walker(walker) => walker.snapshot(),
             Self::Door(_) => None,
         }
     }
 
     /// Counts a finding about its object `id`, unless there has been one already.
-    pub(crate) fn convict(&mut self, id: ObjectId, finding: Finding, tally: &mut Tally) {
+    pub(crate) fn record_finding(
+        &mut self,
+        id: ObjectId,
+        finding: AuditFinding,
+        measured: &mut Measurements,
+    ) {
         match self {
-            Self::Rover(rover) => rover.convict(id, finding, tally),
-            Self::Walker(walker) => walker.convict(finding, tally),
+            Self::Mover(mover) => mover.record_finding(id, finding, measured),
+            Self::Walker(walker) => walker.record_finding(finding, measured),
             Self::Door(_) => {}
         }
     }
 
     /// The commands that take it out of the world.
     pub(crate) fn removals(&self) -> impl Iterator<Item = pb::Command> {
-        let (home, other) = match self {
-            Self::Rover(rover) => (&rover.home, rover.judged_player()),
-            Self::Door(door) => (&door.home, None),
-            Self::Walker(walker) => (&walker.home, None),
+        let (base, other) = match self {
+            Self::Mover(mover) => (&mover.base, mover.judged_player()),
+            Self::Door(door) => (&door.base, None),
+            Self::Walker(walker) => (&walker.base, None),
         };
-        let actions = [home.id].into_iter().chain(other).map(|id| Some(removal(id)));
-        actions.map(|action| pb::Command { instance: home.instance, action, ..Default::default() })
+        let actions = [base.id].into_iter().chain(other).map(|id| Some(removal(id)));
+        actions.map(|action| pb::Command { instance: base.instance, action, ..Default::default() })
     }
 }

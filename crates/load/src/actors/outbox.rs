@@ -4,7 +4,7 @@
 use footfall_wire::pb;
 use footfall_wire::pb::command::Action;
 
-use super::Home;
+use super::ActorBase;
 
 /// Why a command was sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,12 +15,12 @@ pub(crate) enum Purpose {
     Report,
     Look,
     /// Its answer matters only if it is a refusal.
-    Chore,
+    Other,
 }
 
 impl Purpose {
     const ALL: [Self; 6] =
-        [Self::Walk, Self::Fall, Self::Place, Self::Report, Self::Look, Self::Chore];
+        [Self::Walk, Self::Fall, Self::Place, Self::Report, Self::Look, Self::Other];
 
     /// Whether the server counts it as a move.
     pub(crate) fn is_move(self) -> bool {
@@ -30,10 +30,10 @@ impl Purpose {
 
 /// What a command's id holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Ticket {
+pub(crate) struct CommandTag {
     /// The millisecond of the run in which it was due.
     pub(crate) due_ms: u64,
-    /// The sender's index in its lane.
+    /// The sender's index in its connection.
     pub(crate) actor: usize,
     pub(crate) purpose: Purpose,
 }
@@ -41,7 +41,7 @@ pub(crate) struct Ticket {
 const PURPOSE_BITS: u32 = 3;
 const ACTOR_BITS: u32 = 19;
 
-impl Ticket {
+impl CommandTag {
     #[inline]
     fn id(self) -> u64 {
         (self.due_ms << ACTOR_BITS | self.actor as u64) << PURPOSE_BITS | self.purpose as u64
@@ -67,9 +67,9 @@ pub(crate) struct Outbox {
 
 impl Outbox {
     #[inline]
-    pub(super) fn push(&mut self, home: &Home, purpose: Purpose, action: Action) {
-        let id = Ticket { due_ms: self.due_ms, actor: self.actor, purpose }.id();
-        let command = pb::Command { id, instance: home.instance, time: None, action: Some(action) };
+    pub(super) fn push(&mut self, base: &ActorBase, purpose: Purpose, action: Action) {
+        let id = CommandTag { due_ms: self.due_ms, actor: self.actor, purpose }.id();
+        let command = pb::Command { id, instance: base.instance, time: None, action: Some(action) };
         self.commands.push(command);
     }
 }

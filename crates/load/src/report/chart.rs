@@ -4,7 +4,7 @@
 const SIZE: [f64; 2] = [420.0, 230.0];
 const PLOT: [f64; 4] = [44.0, 398.0, 10.0, 194.0];
 
-pub(super) struct Chart {
+pub(super) struct LineChart {
     pub(super) title: &'static str,
     pub(super) axes: [Axis; 2],
     pub(super) series: Vec<Series>,
@@ -103,7 +103,7 @@ impl Scale {
     }
 }
 
-impl Chart {
+impl LineChart {
     pub(super) fn html(&self) -> String {
         let ([width, height], [left, right, top, bottom]) = (SIZE, PLOT);
         let (x, y) = (self.scale(0, [left, right]), self.scale(1, [bottom, top]));

@@ -3,10 +3,10 @@
 use footfall_physics::{Bounds, LANDBLOCK_SIDE, LandblockId, Position, Vec3};
 use footfall_world::Setting;
 
-use crate::Finding;
-use crate::actors::Trail;
-use crate::cast::name;
-use crate::stage::Stage;
+use crate::AuditFinding;
+use crate::actors::TracedPath;
+use crate::population::name;
+use crate::trial::TrialResult;
 
 /// The side of a map, in its own units.
 const SIDE: f32 = 400.0;
@@ -16,20 +16,20 @@ const MOST_SPOTS: usize = 4000;
 const COLOURS: usize = 6;
 
 /// A map for each setting that had movers.
-pub(super) fn all(stage: &Stage, findings: &[Finding]) -> String {
+pub(super) fn all(trial: &TrialResult, findings: &[AuditFinding]) -> String {
     let settings = [Setting::Country, Setting::Town, Setting::Dungeon];
-    settings.into_iter().filter_map(|setting| one(stage, setting, findings)).collect()
+    settings.into_iter().filter_map(|setting| one(trial, setting, findings)).collect()
 }
 
 /// A square of the world.
-struct View {
+struct MapView {
     landblock: LandblockId,
     south_west: Vec3,
     /// Metres.
     side: f32,
 }
 
-impl View {
+impl MapView {
     fn around<'a>(mut points: impl Iterator<Item = &'a Position> + Clone) -> Option<Self> {
         /// The least side, in metres, and the share of the side that is margin.
         const LEAST: f32 = 40.0;
@@ -55,8 +55,8 @@ impl View {
         format!("<path class={class} d='{path}'/>")
     }
 
-    fn path(&self, (number, trail): (usize, &&Trail)) -> String {
-        let points = trail.points.iter().map(|at| self.project(at.origin_in(self.landblock)));
+    fn path(&self, (number, traced_path): (usize, &&TracedPath)) -> String {
+        let points = traced_path.points.iter().map(|at| self.project(at.origin_in(self.landblock)));
         let points: String = points.map(|[x, y]| format!("{x:.1},{y:.1} ")).collect();
         format!("<polyline class=c{} points='{points}'/>", number % COLOURS)
     }
@@ -71,19 +71,21 @@ impl View {
     }
 }
 
-fn one(stage: &Stage, setting: Setting, findings: &[Finding]) -> Option<String> {
-    let trails: Vec<_> = stage.trails.iter().filter(|trail| trail.setting == setting).collect();
-    let view = View::around(trails.iter().flat_map(|trail| &trail.points))?;
-    let haunts = stage.venue.haunts.iter().filter(|haunt| haunt.setting == setting);
-    let doorways = haunts.clone().flat_map(|haunt| &haunt.locale.doorways);
+fn one(trial: &TrialResult, setting: Setting, findings: &[AuditFinding]) -> Option<String> {
+    let traced_paths: Vec<_> =
+        trial.traced_paths.iter().filter(|traced_path| traced_path.setting == setting).collect();
+    let view = MapView::around(traced_paths.iter().flat_map(|traced_path| &traced_path.points))?;
+    let spawn_areas =
+        trial.areas_used.spawn_areas.iter().filter(|spawn_area| spawn_area.setting == setting);
+    let doorways = spawn_areas.clone().flat_map(|spawn_area| &spawn_area.locale.doorways);
     let drawing = [
-        view.dots("spot", haunts.flat_map(|haunt| &haunt.locale.spots)),
+        view.dots("spot", spawn_areas.flat_map(|spawn_area| &spawn_area.locale.spots)),
         view.borders(),
-        trails.iter().enumerate().map(|trail| view.path(trail)).collect(),
+        traced_paths.iter().enumerate().map(|traced_path| view.path(traced_path)).collect(),
         view.dots("doorway", doorways.map(|doorway| &doorway.at)),
         view.dots("finding", findings.iter().map(|finding| &finding.at)),
     ];
-    let (place, paths, drawing) = (name(setting), trails.len(), drawing.concat());
+    let (place, paths, drawing) = (name(setting), traced_paths.len(), drawing.concat());
     Some(format!(
         "<figure><figcaption>Paths: {place} <small>{paths} movers at {}, {:.0} m across</small></figcaption>\
          <svg viewBox='0 0 {SIDE} {SIDE}' role=img aria-label='Paths: {place}'>{drawing}</svg>\

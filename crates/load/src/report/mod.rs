@@ -3,27 +3,28 @@
 mod chart;
 mod map;
 
-use self::chart::{Axis, Chart, Series};
-use crate::Report;
-use crate::stage::{Sample, Stage};
-use crate::summarise::chief;
-use crate::summary::{Step, grouped};
+use self::chart::{Axis, LineChart, Series};
+use crate::LoadReport;
+use crate::summarise::reported_trial;
+use crate::summary::{RampStep, grouped};
+use crate::trial::{Sample, TrialResult};
 
-impl Report {
+impl LoadReport {
     /// The whole page.
     pub fn html(&self) -> String {
         let summary = &self.summary;
-        let (verdict, mood) = (summary.verdict(), mood(summary.passed));
+        let (verdict, status_class) = (summary.verdict(), status_class(summary.passed));
         let warnings = summary.warnings.iter().map(|w| format!("<p class=warning>{}</p>", text(w)));
-        let chief = chief(&self.stages, &self.options);
+        let reported_trial = reported_trial(&self.trials, &self.options);
         let charts = [self.rate(), self.latency()].into_iter();
-        let charts = charts.chain(chief.map(distribution)).chain(self.ramp());
-        let maps = chief.map(|stage| map::all(stage, &summary.findings)).unwrap_or_default();
+        let charts = charts.chain(reported_trial.map(distribution)).chain(self.ramp());
+        let maps =
+            reported_trial.map(|trial| map::all(trial, &summary.findings)).unwrap_or_default();
         format!(
             "<!doctype html>\n<html lang=en><meta charset=utf-8>\
              <meta name=viewport content='width=device-width,initial-scale=1'>\
              <title>footfall load: {verdict}</title><style>{style}</style>\n\
-             <h1>footfall load <span class='badge {mood}'>{verdict}</span> <small>{server}</small></h1>\n\
+             <h1>footfall load <span class='badge {status_class}'>{verdict}</span> <small>{server}</small></h1>\n\
              {tiles}{warnings}\n<div class=charts>{charts}</div>\n<div class=maps>{maps}</div>\n\
              {tables}</html>\n",
             style = include_str!("style.css"),
@@ -54,45 +55,45 @@ impl Report {
         format!("<div class=tiles>{}</div>", tiles.map(tile).concat())
     }
 
-    /// One value of each sample, with the stages laid end to end.
-    fn over_time(&self, value: impl Fn(&Stage, &Sample) -> Option<f64>) -> Vec<[f64; 2]> {
+    /// One value of each sample, with the trials laid end to end.
+    fn over_time(&self, value: impl Fn(&TrialResult, &Sample) -> Option<f64>) -> Vec<[f64; 2]> {
         let (mut points, mut began) = (Vec::new(), 0.0);
-        for stage in &self.stages {
-            let samples = stage.samples.iter().filter(|sample| sample.at <= stage.seconds + 0.25);
-            points.extend(samples.filter_map(|s| Some([began + s.at, value(stage, s)?])));
-            began += stage.seconds;
+        for trial in &self.trials {
+            let samples = trial.samples.iter().filter(|sample| sample.at <= trial.seconds + 0.25);
+            points.extend(samples.filter_map(|s| Some([began + s.at, value(trial, s)?])));
+            began += trial.seconds;
         }
         points
     }
 
-    fn rate(&self) -> Chart {
-        let due = self.over_time(|stage, _| Some(f64::from(stage.movers) * self.options.hz));
+    fn rate(&self) -> LineChart {
+        let due = self.over_time(|trial, _| Some(f64::from(trial.movers) * self.options.hz));
         // The last span is partly after the end, and would read as a fall in the rate.
         let answered =
-            self.over_time(|stage, s| (s.at <= stage.seconds).then_some(s.moves_per_second));
-        Chart {
+            self.over_time(|trial, s| (s.at <= trial.seconds).then_some(s.moves_per_second));
+        LineChart {
             title: "Moves a second",
             axes: [Axis::Linear("seconds"), Axis::Linear("")],
             series: vec![Series::line("answered", answered), Series::guide("due", due)],
         }
     }
 
-    fn latency(&self) -> Chart {
+    fn latency(&self) -> LineChart {
         let line = |name, n: usize| Series::line(name, self.over_time(|_, s| Some(s.latency?[n])));
         let tick = Series::guide("one tick", self.over_time(|_, _| Some(self.options.tick_ms())));
-        Chart {
+        LineChart {
             title: "Latency from when a move was due, ms",
             axes: [Axis::Linear("seconds"), Axis::Logarithmic],
             series: vec![line("median", 0), line("p99", 1), line("greatest", 2), tick],
         }
     }
 
-    fn ramp(&self) -> Option<Chart> {
-        let mut steps: Vec<&Step> = self.summary.steps.iter().collect();
+    fn ramp(&self) -> Option<LineChart> {
+        let mut steps: Vec<&RampStep> = self.summary.steps.iter().collect();
         steps.sort_by_key(|step| step.movers);
         let points =
-            |y: &dyn Fn(&Step) -> f64| steps.iter().map(|s| [s.movers.into(), y(s)]).collect();
-        (!steps.is_empty()).then(|| Chart {
+            |y: &dyn Fn(&RampStep) -> f64| steps.iter().map(|s| [s.movers.into(), y(s)]).collect();
+        (!steps.is_empty()).then(|| LineChart {
             title: "The ramp: p99 by movers, ms",
             axes: [Axis::Linear("movers"), Axis::Logarithmic],
             series: vec![
@@ -105,15 +106,15 @@ impl Report {
     fn tables(&self) -> String {
         let summary = &self.summary;
         let facts = summary.rows().into_iter().map(|(label, sentence)| row(label, &sentence, ""));
-        let rulings = summary.thresholds.iter().map(|ruling| {
-            let word = if ruling.passed { "held" } else { "failed" };
-            row(&ruling.rule, &format!("{word}, at {}", ruling.value), mood(ruling.passed))
+        let thresholds = summary.thresholds.iter().map(|result| {
+            let word = if result.passed { "held" } else { "failed" };
+            row(&result.rule, &format!("{word}, at {}", result.value), status_class(result.passed))
         });
         let findings = summary.findings.iter();
         let findings = findings.map(|f| row(&f.name, &format!("{:#.3}: {}", f.at, f.why), ""));
         [
             table("Summary", facts.collect()),
-            table("Thresholds", rulings.collect()),
+            table("Thresholds", thresholds.collect()),
             table("Stuck and escaped movers", findings.collect()),
         ]
         .concat()
@@ -121,17 +122,17 @@ impl Report {
 }
 
 /// Latency by percentile, with each further nine given the same width.
-fn distribution(stage: &Stage) -> Chart {
+fn distribution(trial: &TrialResult) -> LineChart {
     let nines = (0..=120).map(|step| f64::from(step) / 30.0);
-    let points = nines.map(|n| [n, stage.tally.latency.ms_at(1.0 - 0.1_f64.powf(n))]);
-    Chart {
+    let points = nines.map(|n| [n, trial.measurements.latency.ms_at(1.0 - 0.1_f64.powf(n))]);
+    LineChart {
         title: "Latency distribution, ms",
         axes: [Axis::Nines, Axis::Logarithmic],
         series: vec![Series::line("all moves", points.collect())],
     }
 }
 
-fn mood(passed: bool) -> &'static str {
+fn status_class(passed: bool) -> &'static str {
     if passed { "good" } else { "bad" }
 }
 

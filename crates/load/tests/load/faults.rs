@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use footfall_builder::{Landscape, builtin, outdoors};
 use footfall_capture::{Line, Reader, difference, result_json};
-use footfall_load::{Report, Summary};
+use footfall_load::{LoadReport, Summary};
 use footfall_physics::{RuleSet, Vec3};
 use footfall_wire::{ToProto, pb};
 use footfall_world::{Limits, Session, Universe};
 
-use crate::meddler::Meddler;
+use crate::faulty_proxy::FaultyProxy;
 use crate::{load, serve};
 
 /// Holds back the `nth` answer, and all behind it.
@@ -22,14 +22,14 @@ fn stall_at(nth: u32, seconds: f64) -> impl FnMut(&mut pb::Resolution) -> Durati
     }
 }
 
-async fn run_with_lie(land: Landscape, flags: &str, lie: fn(&mut pb::Resolution)) -> Report {
+async fn run_with_lie(land: Landscape, flags: &str, lie: fn(&mut pb::Resolution)) -> LoadReport {
     let server = serve(land).await;
-    let meddling = move |resolution: &mut _| {
+    let alter = move |resolution: &mut _| {
         lie(resolution);
         Duration::ZERO
     };
-    let meddler = Meddler::before(&server, meddling).await;
-    load(meddler.address, &format!("--movers 10 --seconds 1 {flags}")).await.unwrap()
+    let proxy = FaultyProxy::before(&server, alter).await;
+    load(proxy.address, &format!("--movers 10 --seconds 1 {flags}")).await.unwrap()
 }
 
 fn body(resolution: &mut pb::Resolution) -> &mut pb::Body {
@@ -43,7 +43,7 @@ fn assert_all_found(summary: &Summary, count: u64, why: &str) {
 }
 
 /// The names of a report's cases that a sound engine answers as recorded, and otherwise.
-fn replay(report: &Report, land: Landscape) -> (Vec<String>, Vec<String>) {
+fn replay(report: &LoadReport, land: Landscape) -> (Vec<String>, Vec<String>) {
     let universe = Universe::new(Arc::new(land), Limits::default());
     let mut session = Session::new(universe.create_world("replay", RuleSet::Retail).unwrap());
     let (mut same, mut different) = (Vec::new(), Vec::new());
@@ -61,10 +61,10 @@ fn replay(report: &Report, land: Landscape) -> (Vec<String>, Vec<String>) {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_stall_shows_in_the_latency_of_every_move_that_was_due_during_it() {
     let server = serve(builtin::world()).await;
-    let meddler = Meddler::before(&server, stall_at(100, 2.0)).await;
+    let proxy = FaultyProxy::before(&server, stall_at(100, 2.0)).await;
 
     let flags = "--movers 20 --seconds 3 --threshold p99_ms<1000";
-    let summary = load(meddler.address, flags).await.unwrap().summary;
+    let summary = load(proxy.address, flags).await.unwrap().summary;
 
     // Two thirds of the moves fall in the stall, and wait from 2 s down to nothing. A generator
     // that waited for answers would see only twenty slow ones.
@@ -76,10 +76,9 @@ async fn a_stall_shows_in_the_latency_of_every_move_that_was_due_during_it() {
 #[tokio::test(flavor = "multi_thread")]
 async fn moves_that_are_never_answered_are_errors_and_count_in_the_latency() {
     let server = serve(builtin::world()).await;
-    let meddler = Meddler::before(&server, stall_at(1, 3600.0)).await;
+    let proxy = FaultyProxy::before(&server, stall_at(1, 3600.0)).await;
 
-    let summary =
-        load(meddler.address, "--movers 5 --seconds 1 --timeout 4").await.unwrap().summary;
+    let summary = load(proxy.address, "--movers 5 --seconds 1 --timeout 4").await.unwrap().summary;
 
     assert!(summary.counts.errors > 100 && summary.p50_ms > 4000.0, "{summary}");
     assert!(!summary.passed && summary.to_string().contains("silent"), "{summary}");
@@ -142,13 +141,13 @@ async fn a_server_that_stops_in_mid_run_fails_it_and_what_was_measured_is_kept()
         moving.send_modify(|answers| *answers += 1);
         Duration::ZERO
     };
-    let meddler = Meddler::before(&server, count).await;
+    let proxy = FaultyProxy::before(&server, count).await;
     let stop = async {
         moved.clone().wait_for(|&answers| answers > 100).await.unwrap();
         server.stop().await;
     };
 
-    let (report, ()) = tokio::join!(load(meddler.address, "--movers 10 --seconds 600"), stop);
+    let (report, ()) = tokio::join!(load(proxy.address, "--movers 10 --seconds 600"), stop);
 
     let summary = report.unwrap().summary;
     assert!(summary.counts.moves > 0 && summary.counts.errors > 0 && !summary.passed, "{summary}");

@@ -1,7 +1,7 @@
 //! The generator against a real server in this process, and against one that misbehaves.
 
 mod faults;
-mod meddler;
+mod faulty_proxy;
 mod runs;
 mod survey;
 
@@ -10,7 +10,7 @@ use std::sync::Arc;
 use clap::Parser;
 use footfall_builder::Landscape;
 use footfall_client::Client;
-use footfall_load::{Options, Report, Target};
+use footfall_load::{LoadReport, Options, Target};
 use footfall_server::{Config, Data, Server};
 use tokio_util::sync::CancellationToken;
 
@@ -30,7 +30,7 @@ async fn serve(land: Landscape) -> Server {
     Server::start_with(&Config::on_free_ports(), Data::built(Arc::new(land))).await.unwrap()
 }
 
-async fn load(address: impl ToString, flags: &str) -> anyhow::Result<Report> {
+async fn load(address: impl ToString, flags: &str) -> anyhow::Result<LoadReport> {
     let target = Target::new(Client::builder(address.to_string()));
     let options = options(flags)?;
     footfall_load::run(&target, &options, &CancellationToken::new(), |_| {}).await

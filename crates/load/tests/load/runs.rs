@@ -5,7 +5,7 @@ use std::time::Duration;
 use footfall_builder::{Ground, Landscape, builtin};
 use footfall_wire::pb::command::Action;
 
-use crate::meddler::Meddler;
+use crate::faulty_proxy::FaultyProxy;
 use crate::{load, options, serve};
 
 #[tokio::test(flavor = "multi_thread")]
@@ -27,9 +27,9 @@ async fn movers_turn_jump_go_indoors_cross_borders_and_come_and_go_while_doors_s
 async fn a_seed_repeats_who_is_spawned_where() {
     let server = serve(builtin::world()).await;
     let spawns = async |seed: u32| {
-        let meddler = Meddler::before(&server, |_| Duration::ZERO).await;
-        load(meddler.address, &format!("--movers 30 --seconds 0.01 --seed {seed}")).await.unwrap();
-        let mut commands = meddler.commands.lock().clone();
+        let proxy = FaultyProxy::before(&server, |_| Duration::ZERO).await;
+        load(proxy.address, &format!("--movers 30 --seconds 0.01 --seed {seed}")).await.unwrap();
+        let mut commands = proxy.commands.lock().clone();
         commands.retain(|action| matches!(action, Action::Spawn(_)));
         commands[..30].to_vec()
     };

@@ -4,30 +4,30 @@
 const SLOTS: usize = 1024;
 
 /// A timing wheel. Once its slots have grown, it allocates nothing.
-pub(crate) struct Wheel {
+pub(crate) struct ActorSchedule {
     /// An actor, and the second at which it is due.
     slots: Vec<Vec<(usize, f64)>>,
     spare: Vec<(usize, f64)>,
     next_ms: u64,
 }
 
-impl Wheel {
-    /// A wheel on which the `n`th actor is first due at the `n`th of `firsts`, in seconds.
+impl ActorSchedule {
+    /// A schedule in which the `n`th actor is first due at the `n`th of `firsts`, in seconds.
     pub(crate) fn new(firsts: impl Iterator<Item = f64>) -> Self {
-        let mut wheel = Self { slots: vec![Vec::new(); SLOTS], spare: Vec::new(), next_ms: 0 };
+        let mut schedule = Self { slots: vec![Vec::new(); SLOTS], spare: Vec::new(), next_ms: 0 };
         for (actor, due) in firsts.enumerate() {
-            wheel.slots[slot(millisecond(due))].push((actor, due));
+            schedule.slots[slot(millisecond(due))].push((actor, due));
         }
-        wheel
+        schedule
     }
 
-    /// The first millisecond that has not been played.
+    /// The first millisecond that has not been run.
     pub(crate) fn next_ms(&self) -> u64 {
         self.next_ms
     }
 
-    /// Plays one millisecond. `act` is told who is due and when, and says when that one is next.
-    pub(crate) fn turn(&mut self, mut act: impl FnMut(usize, f64) -> f64) {
+    /// Runs one millisecond. `act` is told who is due and when, and says when that one is next.
+    pub(crate) fn advance(&mut self, mut act: impl FnMut(usize, f64) -> f64) {
         let now = self.next_ms;
         std::mem::swap(&mut self.spare, &mut self.slots[slot(now)]);
         for (actor, mut due) in self.spare.drain(..) {
@@ -60,10 +60,10 @@ mod tests {
     #[test]
     fn each_actor_keeps_its_own_rate_whether_above_a_slot_or_beyond_a_lap() {
         let periods = [0.0004, 1.0 / 30.0, 1.024, 2.5];
-        let mut wheel = Wheel::new(periods.iter().map(|period| period / 2.0));
+        let mut schedule = ActorSchedule::new(periods.iter().map(|period| period / 2.0));
         let mut turns = [0; 4];
         for now in 0..10_000 {
-            wheel.turn(|actor, due| {
+            schedule.advance(|actor, due| {
                 assert_eq!(millisecond(due), now);
                 turns[actor] += 1;
                 due + periods[actor]

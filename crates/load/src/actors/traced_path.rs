@@ -9,14 +9,14 @@ const MOST_POINTS: usize = 160;
 
 /// The start of one mover's path.
 #[derive(Clone)]
-pub(crate) struct Trail {
+pub(crate) struct TracedPath {
     pub(crate) setting: Setting,
     pub(crate) points: Vec<Position>,
     /// The mover has left, and another has its place.
     pub(super) ended: bool,
 }
 
-impl Trail {
+impl TracedPath {
     pub(super) fn new(setting: Setting) -> Self {
         Self { setting, points: Vec::new(), ended: false }
     }

@@ -18,35 +18,35 @@ use tonic::{Request, Response, Streaming};
 use tower::{ServiceExt, service_fn};
 
 /// Is given each answer on a stream that has carried a move, and says how long to hold it back.
-type Meddling = dyn FnMut(&mut pb::Resolution) -> Duration + Send;
+type AlterAnswer = dyn FnMut(&mut pb::Resolution) -> Duration + Send;
 
 #[derive(Clone)]
-pub(crate) struct Meddler {
+pub(crate) struct FaultyProxy {
     pub(crate) address: SocketAddr,
     /// Every command that has passed on a stream.
     pub(crate) commands: Arc<Mutex<Vec<Action>>>,
-    meddling: Arc<Mutex<Meddling>>,
+    alter: Arc<Mutex<AlterAnswer>>,
     upstream: Channel,
 }
 
-impl Meddler {
+impl FaultyProxy {
     pub(crate) async fn before(
         server: &footfall_server::Server,
-        meddling: impl FnMut(&mut pb::Resolution) -> Duration + Send + 'static,
+        alter: impl FnMut(&mut pb::Resolution) -> Duration + Send + 'static,
     ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let upstream = Channel::from_shared(format!("http://{}", server.grpc_address())).unwrap();
-        let meddler = Self {
+        let proxy = Self {
             address: listener.local_addr().unwrap(),
             commands: Arc::default(),
-            meddling: Arc::new(Mutex::new(meddling)),
+            alter: Arc::new(Mutex::new(alter)),
             upstream: upstream.connect_lazy(),
         };
-        let own = meddler.clone();
+        let own = proxy.clone();
         let service = service_fn(move |request| own.clone().route(request));
         let connections = TcpIncoming::from(listener).with_nodelay(Some(true));
         tokio::spawn(Server::builder().serve_with_incoming(service, connections));
-        meddler
+        proxy
     }
 
     async fn route(
@@ -84,7 +84,7 @@ impl Meddler {
         let (mut response, mut delay) = (response?, Duration::ZERO);
         for reply in response.replies.iter_mut().filter(|_| has_moved) {
             if let Some(Answer::Resolution(resolution)) = &mut reply.answer {
-                delay += self.meddling.lock()(resolution);
+                delay += self.alter.lock()(resolution);
             }
         }
         if !delay.is_zero() {

@@ -10,41 +10,39 @@ use footfall_wire::{Numbered, each, pb};
 use footfall_world::{Locale, Setting};
 
 use crate::Options;
-use crate::target::patiently;
+use crate::target::with_timeout;
 
 /// A first survey reads all of the terrain, which on a cold disk can take a minute.
-const SURVEY_PATIENCE: Duration = Duration::from_secs(300);
+const SURVEY_TIMEOUT: Duration = Duration::from_secs(300);
 
 /// One landblock's part of a setting.
-pub(crate) struct Haunt {
+pub(crate) struct SpawnArea {
     pub(crate) setting: Setting,
     pub(crate) locale: Locale,
     /// Where movers turn back, in the landblock's coordinates.
     range: Bounds,
 }
 
-/// How a setting is peopled.
-struct Custom {
+/// How a setting is populated.
+struct Density {
     /// Standing room for each mover, in square metres, at a crowding of 1.
     room: f64,
     /// Another landblock is asked for with each this many movers, up to `landblocks`.
     movers_in_one: u32,
     landblocks: u32,
     /// How far beyond the outermost spots movers go, in metres.
-    outskirts: f32,
+    margin: f32,
 }
 
-fn custom(setting: Setting) -> Custom {
+fn density(setting: Setting) -> Density {
     match setting {
-        Setting::Country => {
-            Custom { room: 150., movers_in_one: 25, landblocks: 64, outskirts: 60. }
-        }
-        Setting::Town => Custom { room: 40., movers_in_one: 500, landblocks: 16, outskirts: 6. },
-        Setting::Dungeon => Custom { room: 25., movers_in_one: 200, landblocks: 16, outskirts: 6. },
+        Setting::Country => Density { room: 150., movers_in_one: 25, landblocks: 64, margin: 60. },
+        Setting::Town => Density { room: 40., movers_in_one: 500, landblocks: 16, margin: 6. },
+        Setting::Dungeon => Density { room: 25., movers_in_one: 200, landblocks: 16, margin: 6. },
     }
 }
 
-impl Haunt {
+impl SpawnArea {
     /// Asks for enough places of a setting to hold `movers`. There may be fewer, or none.
     pub(crate) async fn survey(
         client: &Client,
@@ -52,8 +50,8 @@ impl Haunt {
         setting: Setting,
         movers: u32,
     ) -> anyhow::Result<Vec<Arc<Self>>> {
-        let custom = custom(setting);
-        let landblocks = movers.div_ceil(custom.movers_in_one).min(custom.landblocks);
+        let density = density(setting);
+        let landblocks = movers.div_ceil(density.movers_in_one).min(density.landblocks);
         let request = pb::SurveyRequest {
             setting: setting.number(),
             setup: options.mover_setup.0,
@@ -62,7 +60,7 @@ impl Haunt {
             seed: options.seed,
             ..Default::default()
         };
-        let locales = patiently(SURVEY_PATIENCE.max(options.patience()), client.survey(request));
+        let locales = with_timeout(SURVEY_TIMEOUT.max(options.timeout()), client.survey(request));
         let locales = locales.await.context("asking where movers can stand")?;
         let locales = each("locales", &locales)?.into_iter();
         Ok(locales.map(|locale| Arc::new(Self::new(setting, locale))).collect())
@@ -70,14 +68,14 @@ impl Haunt {
 
     fn new(setting: Setting, mut locale: Locale) -> Self {
         /// Metres kept from a border beyond which there may be no data: more than a leap.
-        const BRINK: f32 = 36.0;
+        const BORDER_MARGIN: f32 = 36.0;
         let points = locale.spots.iter().map(|spot| spot.origin_in(locale.landblock));
         let Bounds { min, max } = Bounds::around(points).unwrap_or_default();
-        let outskirts = custom(setting).outskirts;
-        let mut range = Bounds { min: min - outskirts, max: max + outskirts };
+        let margin = density(setting).margin;
+        let mut range = Bounds { min: min - margin, max: max + margin };
         if setting != Setting::Dungeon && !locale.surrounded {
-            range.min = range.min.max(Vec3::splat(BRINK));
-            range.max = range.max.min(Vec3::splat(LANDBLOCK_SIDE - BRINK));
+            range.min = range.min.max(Vec3::splat(BORDER_MARGIN));
+            range.max = range.max.min(Vec3::splat(LANDBLOCK_SIDE - BORDER_MARGIN));
             let is_safe = |spot: &Position| holds(&range, spot.origin_in(locale.landblock));
             let safe: Vec<_> = locale.spots.iter().copied().filter(is_safe).collect();
             // With no safe spot it has no area, and so is used only if there is nowhere else.
@@ -91,7 +89,7 @@ impl Haunt {
 
     /// How many movers it holds at a crowding of 1. Never 0.
     pub(crate) fn capacity(&self) -> f64 {
-        (f64::from(self.locale.area) / custom(self.setting).room).max(0.001)
+        (f64::from(self.locale.area) / density(self.setting).room).max(0.001)
     }
 
     /// A position in the coordinates of its landblock.

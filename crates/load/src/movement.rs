@@ -6,14 +6,14 @@ use footfall_wire::pb::command::Action;
 use footfall_world::{Command, Object, Query, Reply};
 
 #[derive(Clone, Copy)]
-pub(crate) enum Stride {
+pub(crate) enum Movement {
     /// `halt` drops the velocity that is left from a landing.
     Walk { to: Position, halt: bool },
     /// With `launch` it is a jump.
     Fall { dt: f32, launch: Option<Vec3> },
 }
 
-impl Stride {
+impl Movement {
     #[inline]
     pub(crate) fn command(self, id: ObjectId) -> Action {
         let velocity = self.velocity();
@@ -36,23 +36,23 @@ impl Stride {
     }
 }
 
-/// A stride that was taken.
+/// A movement and its answer.
 #[derive(Clone)]
-pub(crate) struct Leg {
+pub(crate) struct AnsweredMovement {
     pub(crate) from: Body,
-    pub(crate) stride: Stride,
+    pub(crate) movement: Movement,
     pub(crate) result: Resolution,
 }
 
-impl Leg {
+impl AnsweredMovement {
     pub(crate) fn as_query(&self, object: &Object) -> (Query, Reply) {
         let (object, mut from) = (object.clone(), self.from);
-        if let Some(velocity) = self.stride.velocity() {
+        if let Some(velocity) = self.movement.velocity() {
             from.launch(velocity);
         }
-        let query = match self.stride {
-            Stride::Walk { to, .. } => Query::Move { object, from, to },
-            Stride::Fall { dt, .. } => Query::Step { object, from, dt },
+        let query = match self.movement {
+            Movement::Walk { to, .. } => Query::Move { object, from, to },
+            Movement::Fall { dt, .. } => Query::Step { object, from, dt },
         };
         (query, Reply::Resolved(self.result.clone()))
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use hdrhistogram::Histogram;
 use serde::Serialize;
 
-use crate::finding::{Finding, Trouble};
+use crate::finding::{AuditFinding, Trouble};
 
 /// The most findings of each trouble that are kept. Later ones are only counted.
 const MOST_FINDINGS: u64 = 500;
@@ -99,13 +99,13 @@ impl Delays {
         self.0.value_at_quantile(share) as f64 / 1000.0
     }
 
-    fn absorb(&mut self, other: &Self) {
+    fn merge(&mut self, other: &Self) {
         self.0.add(&other.0).expect("all have the same bounds");
     }
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Tally {
+pub(crate) struct Measurements {
     pub(crate) counts: Counts,
     /// From when a move was due until its answer was read.
     pub(crate) latency: Delays,
@@ -115,12 +115,12 @@ pub(crate) struct Tally {
     pub(crate) lateness: Delays,
     /// For each kind of error, how many there were and what the first said.
     pub(crate) errors: BTreeMap<&'static str, (u64, String)>,
-    pub(crate) findings: Vec<Finding>,
+    pub(crate) findings: Vec<AuditFinding>,
     /// The reason given for the first honest report that was rejected.
-    pub(crate) first_wrong: Option<String>,
+    pub(crate) first_wrong_rejection: Option<String>,
 }
 
-impl Tally {
+impl Measurements {
     #[cold]
     pub(crate) fn error(&mut self, kind: &'static str, times: u64, message: &str) {
         self.counts.errors += times;
@@ -128,7 +128,7 @@ impl Tally {
     }
 
     #[cold]
-    pub(crate) fn found(&mut self, finding: Finding) {
+    pub(crate) fn found(&mut self, finding: AuditFinding) {
         let count = match finding.trouble {
             Trouble::Stuck => &mut self.counts.stuck,
             Trouble::Escaped => &mut self.counts.escaped,
@@ -140,20 +140,21 @@ impl Tally {
     }
 
     #[cold]
-    pub(crate) fn wronged(&mut self, reason: &str) {
+    pub(crate) fn wrongly_rejected(&mut self, reason: &str) {
         self.counts.wrongly_rejected += 1;
-        self.first_wrong.get_or_insert_with(|| reason.to_owned());
+        self.first_wrong_rejection.get_or_insert_with(|| reason.to_owned());
     }
 
-    pub(crate) fn absorb(&mut self, other: Self) {
+    pub(crate) fn merge(&mut self, other: Self) {
         let mut counts = self.counts;
         counts += other.counts;
         other.findings.into_iter().for_each(|finding| self.found(finding));
         other.errors.iter().for_each(|(kind, (times, first))| self.error(kind, *times, first));
         self.counts = counts;
-        self.latency.absorb(&other.latency);
-        self.first_wrong = self.first_wrong.take().or(other.first_wrong);
-        self.report_latency.absorb(&other.report_latency);
-        self.lateness.absorb(&other.lateness);
+        self.latency.merge(&other.latency);
+        self.first_wrong_rejection =
+            self.first_wrong_rejection.take().or(other.first_wrong_rejection);
+        self.report_latency.merge(&other.report_latency);
+        self.lateness.merge(&other.lateness);
     }
 }
