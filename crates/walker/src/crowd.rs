@@ -6,9 +6,9 @@
 use footfall_physics::{Obstacle, Unresolved, Vec3};
 
 use crate::ARRIVAL_RADIUS;
-use crate::feet::{flat, radius};
-use crate::pace::{Going, Hold, LOOK_RANGE, Pace};
-use crate::steer::{self, Prospect};
+use crate::follow::{CreatureAhead, FollowState, LOOK_RANGE, RouteFollower};
+use crate::steer::{self, Lookahead};
+use crate::stepper::{flat, radius};
 
 /// It looks as far as it walks in this many seconds.
 const LOOK_SECONDS: f32 = 0.4;
@@ -17,15 +17,15 @@ const KEEPS_RIGHT_FOR: f32 = 2.5;
 /// Seconds for which it backs away before it looks again.
 const BACKS_FOR: f32 = 0.35;
 /// Seconds in a jam after which walkers start to give way, so that gaps open.
-const STAND_OFF: f32 = 1.0;
-/// Metres that it walks in the open before it feels for the walls of a passage again.
+const GIVES_WAY_AFTER: f32 = 1.0;
+/// Metres that it walks in the open before it tests for the walls of a passage again.
 const OPEN_FOR: f32 = 2.0;
 /// Turns, as a cosine and a sine to the right: into the lane, and out of the way.
 const INTO_LANE: [(f32, f32); 3] = [(0.77, 0.64), (0.42, 0.91), (0.0, 1.0)];
 const BACK: [(f32, f32); 5] =
     [(-0.5, 0.87), (-0.87, 0.5), (-1.0, 0.0), (-0.87, -0.5), (-0.5, -0.87)];
 
-impl Going<'_, '_, '_> {
+impl RouteFollower<'_, '_, '_> {
     /// Looks along `way`, and turns aside if a body or an edge is coming up.
     pub(crate) fn steer(&mut self, way: Vec3, distance: f32, left: f32) -> Result<(), Unresolved> {
         let range = (self.speed * LOOK_SECONDS).clamp(LOOK_RANGE.0, LOOK_RANGE.1);
@@ -33,46 +33,51 @@ impl Going<'_, '_, '_> {
         if self.needs_no_look(way, sight) {
             return Ok(());
         }
-        let ahead = steer::look(self.feet, self.body, way, sight)?;
-        let other = self.feet.creature(ahead.hazard, self.at());
+        let ahead = steer::look(self.stepper, self.body, way, sight)?;
+        let other = self.stepper.creature(ahead.hazard, self.at());
         let other = other.filter(|other| Some(other.profile().id) != self.goal.object);
-        self.pace.held = other.map_or(Hold::Free, |other| self.hold_of(other));
-        self.pace.hindrance = other.map(Obstacle::surface).or(self.pace.hindrance);
+        self.state.creature_ahead = other.map_or(CreatureAhead::None, |other| self.classify(other));
+        self.state.hindrance = other.map(Obstacle::surface).or(self.state.hindrance);
 
         let (dodge, is_clear) = match self.in_a_passage(way, other, left > range)? {
             Some(direction) => (direction, false),
             None => self.in_the_open(way, ahead, other, range)?,
         };
-        self.pace.dodge = Some(dodge).filter(|dodge| *dodge != way);
-        self.pace.strayed |= self.pace.dodge.is_some();
-        self.pace.clear_for = if is_clear { sight } else { 0.0 };
+        self.state.dodge = Some(dodge).filter(|dodge| *dodge != way);
+        self.state.strayed |= self.state.dodge.is_some();
+        self.state.clear_for = if is_clear { sight } else { 0.0 };
         Ok(())
     }
 
     /// Whether a look would tell it nothing. It knows the ground ahead, from its plan or from its
     /// last look; no creature is there; and if it is going round one, that is still in its way.
     fn needs_no_look(&self, way: Vec3, sight: f32) -> bool {
-        let Pace { dodge, strayed, clear_for, keeps_right, held, .. } = self.pace;
-        let is_peopled = |way: Vec3| self.feet.may_meet_a_creature(self.at(), way * sight);
+        let FollowState { dodge, strayed, clear_for, keeps_right, creature_ahead, .. } = self.state;
+        let has_creature = |way: Vec3| self.stepper.may_meet_a_creature(self.at(), way * sight);
         keeps_right <= 0.0
             && (!strayed || clear_for > sight * 0.5)
-            && !is_peopled(dodge.unwrap_or(way))
-            && if dodge.is_some() { is_peopled(way) } else { held == Hold::Free }
+            && !has_creature(dodge.unwrap_or(way))
+            && if dodge.is_some() {
+                has_creature(way)
+            } else {
+                creature_ahead == CreatureAhead::None
+            }
     }
 
-    pub(crate) fn hold_of(&self, other: &Obstacle) -> Hold {
+    pub(crate) fn classify(&self, other: &Obstacle) -> CreatureAhead {
         let apart = flat(other.position().displacement_to(&self.goal.position)).length();
-        let fills_goal = apart + ARRIVAL_RADIUS < radius(self.feet.actor) + radius(other.into());
+        let fills_goal = apart + ARRIVAL_RADIUS < radius(self.stepper.actor) + radius(other.into());
         match self.walking.binary_search(&other.profile().id) {
-            Ok(_) => Hold::Walker,
-            Err(_) if fills_goal && self.goal.object.is_none() => Hold::OnTheGoal,
-            Err(_) => Hold::Bystander,
+            Ok(_) => CreatureAhead::Walker,
+            Err(_) if fills_goal && self.goal.object.is_none() => CreatureAhead::OnTheGoal,
+            Err(_) => CreatureAhead::Standing,
         }
     }
 
     /// Of two who face each other, the higher id. Those in the queues behind them do by turns.
     fn gives_way(&self, other: &Obstacle, oncoming: bool) -> bool {
-        let (own, waited) = (self.feet.actor.profile.id, self.pace.no_nearer_for - STAND_OFF);
+        let (own, waited) =
+            (self.stepper.actor.profile.id, self.state.no_nearer_for - GIVES_WAY_AFTER);
         let turn = ((waited / BACKS_FOR) as u64).wrapping_add(own.0);
         waited > 0.0 && if oncoming { own > other.profile().id } else { turn.is_multiple_of(3) }
     }
@@ -81,61 +86,62 @@ impl Going<'_, '_, '_> {
     fn in_the_open(
         &mut self,
         way: Vec3,
-        ahead: Prospect,
+        ahead: Lookahead,
         other: Option<&Obstacle>,
         range: f32,
     ) -> Result<(Vec3, bool), Unresolved> {
-        let in_the_way = match self.pace.held {
-            // On its planned line, only creatures are news.
-            Hold::Free => self.pace.strayed && ahead.danger > 0.5,
+        let in_the_way = match self.state.creature_ahead {
+            // On its planned line, only creatures can be in the way.
+            CreatureAhead::None => self.state.strayed && ahead.danger > 0.5,
             // Going round that one would be going round in circles.
-            Hold::OnTheGoal => false,
-            Hold::Walker | Hold::Queue | Hold::Bystander => true,
+            CreatureAhead::OnTheGoal => false,
+            CreatureAhead::Walker | CreatureAhead::Queue | CreatureAhead::Standing => true,
         };
         match in_the_way {
             true => {
-                steer::choose(self.feet, self.body, (way, ahead), other, range, self.pace.dodge)
+                steer::choose(self.stepper, self.body, (way, ahead), other, range, self.state.dodge)
             }
             false => Ok((way, ahead.is_clear())),
         }
     }
 
-    /// The direction that the rule of the road gives, if that applies here and now.
+    /// The direction that keeping to the right gives, if that applies here and now.
     fn in_a_passage(
         &mut self,
         way: Vec3,
         other: Option<&Obstacle>,
         far_to_go: bool,
     ) -> Result<Option<Vec3>, Unresolved> {
-        let meets = self.pace.held == Hold::Walker;
-        let keeps_right = self.pace.keeps_right > 0.0 && far_to_go && other.is_none();
-        if !meets && !keeps_right || self.pace.open_for > 0.0 {
+        let meets = self.state.creature_ahead == CreatureAhead::Walker;
+        let keeps_right = self.state.keeps_right > 0.0 && far_to_go && other.is_none();
+        if !meets && !keeps_right || self.state.open_for > 0.0 {
             return Ok(None);
         }
-        let Some(room) = steer::room_on_the_right(self.feet, self.body, way)? else {
-            (self.pace.keeps_right, self.pace.open_for) = (0.0, OPEN_FOR);
+        let Some(room) = steer::room_on_the_right(self.stepper, self.body, way)? else {
+            (self.state.keeps_right, self.state.open_for) = (0.0, OPEN_FOR);
             return Ok(None);
         };
-        let in_lane = room < self.feet.stride * 0.3;
+        let in_lane = room < self.stepper.stride * 0.3;
         let Some(other) = other else {
             let veer = if in_lane { &[] } else { &INTO_LANE[..1] };
-            return steer::first_clear(self.feet, self.body, way, veer);
+            return steer::first_clear(self.stepper, self.body, way, veer);
         };
         let oncoming = other.position().rotation.rotate(Vec3::Y).dot(way) < -0.2;
         if oncoming {
-            self.pace.keeps_right = KEEPS_RIGHT_FOR;
+            self.state.keeps_right = KEEPS_RIGHT_FOR;
         }
-        if !in_lane && let Some(aside) = steer::first_clear(self.feet, self.body, way, &INTO_LANE)?
+        if !in_lane
+            && let Some(aside) = steer::first_clear(self.stepper, self.body, way, &INTO_LANE)?
         {
             return Ok(Some(aside));
         }
         if (oncoming && !in_lane || self.gives_way(other, oncoming))
-            && let Some(back) = steer::first_clear(self.feet, self.body, way, &BACK)?
+            && let Some(back) = steer::first_clear(self.stepper, self.body, way, &BACK)?
         {
-            self.pace.look_in = BACKS_FOR;
+            self.state.look_in = BACKS_FOR;
             return Ok(Some(back));
         }
-        self.pace.held = Hold::Queue;
+        self.state.creature_ahead = CreatureAhead::Queue;
         Ok(Some(way))
     }
 }

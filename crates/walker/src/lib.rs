@@ -8,15 +8,15 @@
 
 mod crowd;
 mod ending;
-mod feet;
-mod pace;
+mod follow;
 mod plan;
 mod route;
 mod steer;
+mod stepper;
 mod walker;
 
 pub use crate::ending::{ARRIVAL_RADIUS, Cause, Ending};
-pub use crate::feet::{girth, is_supported};
-pub use crate::pace::{Progress, Step};
+pub use crate::follow::{Progress, Step};
 pub use crate::plan::Goal;
+pub use crate::stepper::{girth, is_supported};
 pub use crate::walker::Walker;

@@ -2,7 +2,7 @@
 
 use footfall_physics::{Position, Vec3};
 
-use crate::feet::flat;
+use crate::stepper::flat;
 
 /// One stretch of a route.
 #[derive(Clone, Copy, Debug)]

@@ -5,7 +5,7 @@
 
 use footfall_physics::{Body, Obstacle, Surface, Unresolved, Vec3};
 
-use crate::feet::{Feet, Overlooked, flat, girth, radius, stays_on_foot};
+use crate::stepper::{IgnoredObjects, Stepper, flat, girth, radius, stays_on_foot};
 
 /// The directions besides straight on, whose interest is 1: the cosine and sine of the turn to the
 /// right, and the interest. The right is always a little ahead, so two who meet choose opposite sides.
@@ -26,18 +26,18 @@ const TURNS: [(f32, f32, f32); 12] = [
 
 /// The interest kept by a direction on the other side from the last one chosen. Changing sides
 /// lightly is what makes a walker jitter.
-const CHANGE_OF_MIND: f32 = 0.6;
+const SIDE_CHANGE_FACTOR: f32 = 0.6;
 
 /// What lies in one direction.
 #[derive(Clone, Copy)]
-pub(crate) struct Prospect {
+pub(crate) struct Lookahead {
     /// From 0, if the way is clear as far as it looked, to 1, if it cannot move at all.
     pub(crate) danger: f32,
     /// The object or edge that ends the way. Walls that it slides along only shorten it.
     pub(crate) hazard: Option<Surface>,
 }
 
-impl Prospect {
+impl Lookahead {
     /// Whether nothing so much as turned a stride.
     pub(crate) fn is_clear(&self) -> bool {
         /// The strides' lengths need not add up exactly.
@@ -48,18 +48,18 @@ impl Prospect {
 
 /// Walks up to `range` metres along the unit vector `way`.
 pub(crate) fn look(
-    feet: &mut Feet,
+    stepper: &mut Stepper,
     from: &Body,
     way: Vec3,
     range: f32,
-) -> Result<Prospect, Unresolved> {
-    let step_up = feet.actor.model.step_up * feet.actor.profile.scale;
+) -> Result<Lookahead, Unresolved> {
+    let step_up = stepper.actor.model.step_up * stepper.actor.profile.scale;
     let (mut body, mut tried, mut gained, mut hazard) = (*from, 0.0, 0.0, None);
     while tried < range && hazard.is_none() {
         // The first stride is short, to tell a little room from none.
-        let length = if tried == 0.0 { feet.stride * 0.5 } else { feet.stride };
+        let length = if tried == 0.0 { stepper.stride * 0.5 } else { stepper.stride };
         let length = length.min(range - tried).max(0.01);
-        let stride = feet.try_step(&body, way * length)?;
+        let stride = stepper.try_step(&body, way * length)?;
         let moved = body.position.displacement_to(&stride.body.position);
         // A drop that it could not climb back up is an edge too.
         if !stays_on_foot(&stride) || moved.z < -step_up.max(length * 1.2) {
@@ -74,16 +74,16 @@ pub(crate) fn look(
         };
         (body, tried) = (stride.body, tried + length);
     }
-    Ok(Prospect { danger: (1.0 - gained / range).clamp(0.0, 1.0), hazard })
+    Ok(Lookahead { danger: (1.0 - gained / range).clamp(0.0, 1.0), hazard })
 }
 
 /// The best direction for a walker that wants to go along `way`, where it has seen `ahead`, and
 /// perhaps an `other` body; and whether that direction is clear. One is walked only if that body
 /// leaves it a chance of being the best.
 pub(crate) fn choose(
-    feet: &mut Feet,
+    stepper: &mut Stepper,
     from: &Body,
-    (way, ahead): (Vec3, Prospect),
+    (way, ahead): (Vec3, Lookahead),
     other: Option<&Obstacle>,
     range: f32,
     last_choice: Option<Vec3>,
@@ -91,24 +91,27 @@ pub(crate) fn choose(
     let right = right_of(way);
     let side = last_choice.map_or(0.0, |last| last.dot(right));
     let disc = other.map(|other| {
-        (flat(from.position.displacement_to(other.position())), radius(feet.actor) + girth(other))
+        (
+            flat(from.position.displacement_to(other.position())),
+            radius(stepper.actor) + girth(other),
+        )
     });
     let mut options = TURNS.map(|(cos, sin, interest)| {
-        let interest = if sin * side < 0.0 { interest * CHANGE_OF_MIND } else { interest };
+        let interest = if sin * side < 0.0 { interest * SIDE_CHANGE_FACTOR } else { interest };
         let direction = (way * cos + right * sin).normalize();
         let room = disc.and_then(|(centre, radius)| run_to_disc(direction, centre, radius));
-        let at_best = room.map_or(1.0, |room| ((room + feet.stride * 0.5) / range).min(1.0));
+        let at_best = room.map_or(1.0, |room| ((room + stepper.stride * 0.5) / range).min(1.0));
         (interest * at_best, interest, direction)
     });
     options.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (mut best, mut best_worth) = ((way, ahead.is_clear()), 1.0 - ahead.danger);
     for (at_best, interest, direction) in options {
         if at_best > best_worth {
-            let prospect = look(feet, from, direction, range)?;
+            let lookahead = look(stepper, from, direction, range)?;
             let worth =
-                if prospect.is_clear() { interest } else { interest * (1.0 - prospect.danger) };
+                if lookahead.is_clear() { interest } else { interest * (1.0 - lookahead.danger) };
             if worth > best_worth {
-                (best, best_worth) = ((direction, prospect.is_clear()), worth);
+                (best, best_worth) = ((direction, lookahead.is_clear()), worth);
             }
         }
     }
@@ -124,14 +127,15 @@ fn run_to_disc(direction: Vec3, centre: Vec3, radius: f32) -> Option<f32> {
 
 /// Metres of floor to the right of a walker in a passage, creatures apart. `None` in the open.
 pub(crate) fn room_on_the_right(
-    feet: &mut Feet,
+    stepper: &mut Stepper,
     from: &Body,
     way: Vec3,
 ) -> Result<Option<f32>, Unresolved> {
     // Wider than this, two groups find their way through each other without lanes.
-    let (passage, right) = (feet.stride * 7.0, right_of(way));
-    feet.without(Overlooked { creatures: true, ..Overlooked::default() }, |feet| {
-        let mut room = |side| look(feet, from, side, passage).map(|p| (1.0 - p.danger) * passage);
+    let (passage, right) = (stepper.stride * 7.0, right_of(way));
+    stepper.without(IgnoredObjects { creatures: true, ..IgnoredObjects::default() }, |stepper| {
+        let mut room =
+            |side| look(stepper, from, side, passage).map(|p| (1.0 - p.danger) * passage);
         let on_the_right = room(right)?;
         Ok((on_the_right < passage && on_the_right + room(-right)? < passage)
             .then_some(on_the_right))
@@ -140,15 +144,15 @@ pub(crate) fn room_on_the_right(
 
 /// The first of some turns, each a cosine and a sine to the right, that has room for a stride.
 pub(crate) fn first_clear(
-    feet: &mut Feet,
+    stepper: &mut Stepper,
     from: &Body,
     way: Vec3,
     turns: &[(f32, f32)],
 ) -> Result<Option<Vec3>, Unresolved> {
     for &(cos, sin) in turns {
         let direction = (way * cos + right_of(way) * sin).normalize();
-        let prospect = look(feet, from, direction, feet.stride * 1.5)?;
-        if prospect.hazard.is_none() && prospect.danger < 0.9 {
+        let lookahead = look(stepper, from, direction, stepper.stride * 1.5)?;
+        if lookahead.hazard.is_none() && lookahead.danger < 0.9 {
             return Ok(Some(direction));
         }
     }

@@ -4,10 +4,10 @@ use footfall_physics::{
     Actor, Body, ObjectId, Outcome, Pipeline, Placement, Position, Profile, State, Unresolved, Vec3,
 };
 
-use crate::feet::{Feet, ON_THE_SPOT, is_supported};
-use crate::pace::{Going, Hold, Pace, Progress, Step, Turn};
-use crate::plan::{Goal, Manner, Planned, Planner};
+use crate::follow::{CreatureAhead, FollowState, Progress, RouteFollower, Step, StepOutcome};
+use crate::plan::{Goal, PlanOptions, Planned, Planner};
 use crate::route::Route;
+use crate::stepper::{ON_THE_SPOT, Stepper, is_supported};
 use crate::{ARRIVAL_RADIUS, Cause, Ending};
 
 /// Seconds off the ground after which it gives up. The highest fall in the game takes 17.
@@ -15,7 +15,7 @@ const LONGEST_FALL: f32 = 30.0;
 /// Seconds that it waits for one plan. Alone, the longest takes 5 at the default budget.
 const LONGEST_PLANNING: f32 = 60.0;
 /// Seconds between two tests of its floor while it waits for a plan.
-const FEELS_EVERY: f32 = 0.25;
+const FLOOR_TEST_EVERY: f32 = 0.25;
 /// Setbacks without getting anywhere after which it gives up.
 const MOST_SETBACKS: u32 = 8;
 /// Metres that it must get from the place of a setback for the count to start again.
@@ -32,7 +32,7 @@ pub struct Walker {
     /// While there is a planner the walker stands and waits for it.
     planner: Option<Box<Planner>>,
     route: Route,
-    pace: Pace,
+    state: FollowState,
     /// Where it stood after its last step. `None` while it is off the ground.
     stood: Option<Position>,
     /// Seconds since the order, and those spent in the present fall or wait.
@@ -41,12 +41,12 @@ pub struct Walker {
     setbacks: Option<Setbacks>,
     plans: u32,
     /// When its goal last moved: the way that it then had left, and the second.
-    sighted: Option<(f32, f64)>,
+    last_retarget: Option<(f32, f64)>,
     /// The seconds between such moves in which it gained nothing.
     outrun_for: f64,
     /// Whether it keeps back from edges even if its state would let it walk off them. It gives that
     /// up only when there is no route otherwise.
-    wary: bool,
+    avoids_edges: bool,
 }
 
 /// The latest run of setbacks.
@@ -65,15 +65,15 @@ impl Walker {
             speed,
             planner: None,
             route: Route::default(),
-            pace: Pace::default(),
+            state: FollowState::default(),
             stood: body.on_walkable().then_some(body.position),
             seconds: 0.0,
             waited: 0.0,
             setbacks: None,
             plans: 0,
-            sighted: None,
+            last_retarget: None,
             outrun_for: 0.0,
-            wary: true,
+            avoids_edges: true,
         };
         walker.plan_again(body);
         walker
@@ -94,31 +94,31 @@ impl Walker {
         self.planner.as_ref().map(|planner| planner.spent())
     }
 
-    /// Whether the plan that it is waiting for goes round creatures. Most overlook them.
+    /// Whether the plan that it is waiting for goes round creatures. Most ignore them.
     pub fn minds_creatures(&self) -> bool {
-        self.planner.as_ref().is_some_and(|planner| planner.manner().minds_creatures)
+        self.planner.as_ref().is_some_and(|planner| planner.options().minds_creatures)
     }
 
     /// Metres left of its route.
     pub fn distance_left(&self, at: &Position) -> f32 {
-        self.route.left(at, self.pace.leg)
+        self.route.left(at, self.state.leg)
     }
 
     /// Starts to fetch the leg that its next step will follow.
     pub fn prefetch(&self) {
-        self.route.legs.iter().skip(self.pace.leg).take(2).for_each(footfall_physics::prefetch);
+        self.route.legs.iter().skip(self.state.leg).take(2).for_each(footfall_physics::prefetch);
     }
 
     /// Whether the rest of its route comes within `radius` metres of a spot.
     pub fn passes(&self, spot: &Position, radius: f32) -> bool {
-        self.stood.is_some_and(|at| self.route.passes(&at, self.pace.leg, spot, radius))
+        self.stood.is_some_and(|at| self.route.passes(&at, self.state.leg, spot, radius))
     }
 
     /// Goes on to a goal that has moved. Returns whether the chase is still worth its while.
     pub fn retarget(&mut self, to: Position, body: &Body) -> bool {
         let left =
             self.distance_left(&body.position).max(body.position.displacement_to(&to).length());
-        if let Some((had_left, then)) = self.sighted.replace((left, self.seconds))
+        if let Some((had_left, then)) = self.last_retarget.replace((left, self.seconds))
             && left > had_left - ON_THE_SPOT
         {
             self.outrun_for += self.seconds - then;
@@ -131,17 +131,17 @@ impl Walker {
     /// Drops its route, because the world has changed.
     pub fn plan_again(&mut self, body: &Body) {
         self.route = Route::default();
-        self.start_planning(body, Manner::default());
+        self.start_planning(body, PlanOptions::default());
     }
 
     fn profile(&self, actor: Actor) -> Profile {
         let mut profile = *actor.profile;
-        profile.state |= if self.wary { State::EDGE_SLIDE } else { State::empty() };
+        profile.state |= if self.avoids_edges { State::EDGE_SLIDE } else { State::empty() };
         profile
     }
 
-    fn start_planning(&mut self, body: &Body, manner: Manner) {
-        let planner = || Box::new(Planner::new(*body, self.goal, manner));
+    fn start_planning(&mut self, body: &Body, options: PlanOptions) {
+        let planner = || Box::new(Planner::new(*body, self.goal, options));
         self.planner = body.on_walkable().then(planner);
     }
 
@@ -156,26 +156,29 @@ impl Walker {
         budget: &mut i64,
     ) -> Result<Option<Ending>, Unresolved> {
         let profile = self.profile(actor);
-        let (made_wary, actor) = (profile != *actor.profile, Actor { profile: &profile, ..actor });
+        let (edges_limit_it, actor) =
+            (profile != *actor.profile, Actor { profile: &profile, ..actor });
         let Some(planner) = &mut self.planner else { return Ok(None) };
-        let is_detour = planner.manner().minds_creatures;
-        let Some(planned) = planner.advance(&mut Feet::new(pipeline, actor), budget)? else {
+        let is_detour = planner.options().minds_creatures;
+        let Some(planned) = planner.advance(&mut Stepper::new(pipeline, actor), budget)? else {
             return Ok(None);
         };
         let start = planner.start();
         (self.planner, self.waited) = (None, 0.0);
-        let hindrance = self.pace.hindrance;
+        let hindrance = self.state.hindrance;
         match planned {
-            Planned::Route(route) => (self.route, self.pace) = (route, Pace::after(hindrance)),
+            Planned::Route(route) => {
+                (self.route, self.state) = (route, FollowState::after(hindrance))
+            }
             // Its next step finds that the floor is gone.
             Planned::NoFooting => self.stood = None,
             Planned::Failed(Cause::NoRoomAtGoal) if is_detour && self.setbacks_here() > 1 => {
                 return Ok(Some(Ending::Blocked(Cause::Obstructed(hindrance))));
             }
             // There is no way round the crowd, but the crowd may yet move.
-            Planned::Failed(_) if is_detour => self.pace = self.pace.afresh(),
-            Planned::Failed(_) if made_wary => {
-                self.wary = false;
+            Planned::Failed(_) if is_detour => self.state = self.state.with_timeouts_reset(),
+            Planned::Failed(_) if edges_limit_it => {
+                self.avoids_edges = false;
                 self.plan_again(&start);
             }
             Planned::Failed(cause) => return Ok(Some(Ending::Unreachable(cause))),
@@ -193,52 +196,65 @@ impl Walker {
         walking: &[ObjectId],
         dt: f32,
     ) -> Result<Step, Unresolved> {
-        let mut pace = self.pace;
-        pace.displaced |= self.stood.is_some_and(|at| at != body.position || !body.on_walkable());
+        let mut state = self.state;
+        state.displaced |= self.stood.is_some_and(|at| at != body.position || !body.on_walkable());
         if !body.on_walkable() {
-            return come_down(pipeline, actor, body, pace, dt);
+            return fall_or_set_down(pipeline, actor, body, state, dt);
         }
         let moved_by_others = self.stood.is_none_or(|stood| stood != body.position);
         let trusts_floor =
-            |plan: &Planner| plan.manner().is_wedged || self.waited % FEELS_EVERY >= dt;
+            |plan: &Planner| plan.options().is_wedged || self.waited % FLOOR_TEST_EVERY >= dt;
         if !moved_by_others && self.planner.as_deref().is_some_and(trusts_floor) {
-            return Ok(pace.stand(body, Turn::GoesOn));
+            return Ok(state.stand(body, StepOutcome::Continues));
         }
         if moved_by_others || self.planner.is_some() {
             return Ok(match is_supported(pipeline, actor, body)? {
-                false => pace.fall(body, Vec3::ZERO),
-                true if moved_by_others => pace.stand(body, Turn::Landed),
-                true => pace.stand(body, Turn::GoesOn),
+                false => state.fall(body, Vec3::ZERO),
+                true if moved_by_others => state.stand(body, StepOutcome::Landed),
+                true => state.stand(body, StepOutcome::Continues),
             });
         }
         let actor = Actor { profile: &self.profile(actor), ..actor };
         let (route, goal, speed) = (&self.route, &self.goal, self.speed);
-        Going { feet: &mut Feet::new(pipeline, actor), route, goal, body, walking, speed, dt, pace }
-            .step()
+        RouteFollower {
+            stepper: &mut Stepper::new(pipeline, actor),
+            route,
+            goal,
+            body,
+            walking,
+            speed,
+            dt,
+            state,
+        }
+        .step()
     }
 
     /// Takes note that a step of `dt` seconds has been committed, and has left the body so. Returns
     /// the walk's end, if it is.
     pub fn accept(&mut self, step: &Progress, body: &Body, dt: f32) -> Option<Ending> {
-        (self.pace, self.seconds) = (step.pace, self.seconds + f64::from(dt));
-        self.stood = (step.turn != Turn::Aloft).then_some(body.position);
-        match step.turn {
-            Turn::GoesOn if self.planner.is_none() => None,
-            Turn::GoesOn => self.wait(dt, LONGEST_PLANNING, Cause::PlannerBusy),
-            Turn::Aloft => {
+        (self.state, self.seconds) = (step.state, self.seconds + f64::from(dt));
+        self.stood = (step.outcome != StepOutcome::Airborne).then_some(body.position);
+        match step.outcome {
+            StepOutcome::Continues if self.planner.is_none() => None,
+            StepOutcome::Continues => self.wait(dt, LONGEST_PLANNING, Cause::PlannerBusy),
+            StepOutcome::Airborne => {
                 self.planner = None;
                 self.wait(dt, LONGEST_FALL, Cause::NoFooting)
             }
             // A jump or a push is no fault of its route.
-            Turn::Landed if self.pace.displaced => {
-                (self.pace.displaced, self.waited) = (false, 0.0);
-                self.start_planning(body, Manner::default());
+            StepOutcome::Landed if self.state.displaced => {
+                (self.state.displaced, self.waited) = (false, 0.0);
+                self.start_planning(body, PlanOptions::default());
                 None
             }
-            Turn::Landed => self.recover(body, Hold::Free, true),
-            Turn::Finished if self.goal.reach > 0.0 => Some(Ending::Arrived),
-            Turn::Finished | Turn::Stalled if self.has_arrived(body) => Some(Ending::Arrived),
-            Turn::Finished | Turn::Stalled => self.recover(body, self.pace.delayed_by, false),
+            StepOutcome::Landed => self.recover(body, CreatureAhead::None, true),
+            StepOutcome::Finished if self.goal.reach > 0.0 => Some(Ending::Arrived),
+            StepOutcome::Finished | StepOutcome::Stalled if self.has_arrived(body) => {
+                Some(Ending::Arrived)
+            }
+            StepOutcome::Finished | StepOutcome::Stalled => {
+                self.recover(body, self.state.delayed_by, false)
+            }
         }
     }
 
@@ -257,10 +273,15 @@ impl Walker {
         self.setbacks.as_ref().map_or(0, |run| run.count)
     }
 
-    /// Plans again from where it stands, more warily each time that it fails to get away.
-    fn recover(&mut self, body: &Body, held: Hold, has_fallen: bool) -> Option<Ending> {
+    /// Plans again from where it stands, more exactly each time that it fails to get away.
+    fn recover(
+        &mut self,
+        body: &Body,
+        creature_ahead: CreatureAhead,
+        has_fallen: bool,
+    ) -> Option<Ending> {
         /// Metres of exact strides after a first stall. Each further one doubles it.
-        const FIRST_CARE: f32 = 1.0;
+        const FIRST_EXACT_FOR: f32 = 1.0;
         let here = body.position;
         self.setbacks.take_if(|run| run.began_at.displacement_to(&here).length() > GOT_AWAY);
         let first = Setbacks { began_at: here, count: 0, landed_at: None };
@@ -268,27 +289,29 @@ impl Walker {
         let earlier = run.count;
         run.count += 1;
         let is_wedged = has_fallen && run.landed_at.replace(here) == Some(here);
-        let minds_creatures = held != Hold::Free;
+        let minds_creatures = creature_ahead != CreatureAhead::None;
         (self.plans, self.waited) = (self.plans + 1, 0.0);
         if earlier >= MOST_SETBACKS || self.plans > MOST_PLANS {
-            return Some(Ending::Blocked(Cause::Obstructed(self.pace.hindrance)));
+            return Some(Ending::Blocked(Cause::Obstructed(self.state.hindrance)));
         }
-        let exact_for = match held {
-            Hold::Free | Hold::Bystander => FIRST_CARE * ((1 << earlier) - 1) as f32,
+        let exact_for = match creature_ahead {
+            CreatureAhead::None | CreatureAhead::Standing => {
+                FIRST_EXACT_FOR * ((1 << earlier) - 1) as f32
+            }
             // Exact strides are no help past what moves, or to a goal that is taken.
-            Hold::Walker | Hold::Queue | Hold::OnTheGoal => 0.0,
+            CreatureAhead::Walker | CreatureAhead::Queue | CreatureAhead::OnTheGoal => 0.0,
         };
-        self.start_planning(body, Manner { minds_creatures, exact_for, is_wedged });
+        self.start_planning(body, PlanOptions { minds_creatures, exact_for, is_wedged });
         None
     }
 }
 
 /// Falls. A body that gravity does not pull is set down, if there is ground close below.
-fn come_down(
+fn fall_or_set_down(
     pipeline: &mut Pipeline,
     actor: Actor,
     body: &Body,
-    pace: Pace,
+    state: FollowState,
     dt: f32,
 ) -> Result<Step, Unresolved> {
     let floats = !actor.profile.state.contains(State::GRAVITY) && body.velocity == Vec3::ZERO;
@@ -300,6 +323,6 @@ fn come_down(
     if landed {
         resolution.body.velocity = Vec3::ZERO;
     }
-    let turn = if landed { Turn::Landed } else { Turn::Aloft };
-    Ok(pace.take(resolution, turn))
+    let outcome = if landed { StepOutcome::Landed } else { StepOutcome::Airborne };
+    Ok(state.take(resolution, outcome))
 }

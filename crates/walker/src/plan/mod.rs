@@ -5,20 +5,20 @@
 //! which door to blame. Creatures are left out, since they will have moved on, unless they have
 //! already held the walker up.
 
-mod guide;
-mod lattice;
-mod trail;
+mod graph;
+mod heuristic;
+mod smoother;
 
 use footfall_physics::{
     Body, ObjectId, Outcome, Placement, Position, Resolution, Surface, SweepMode, Unresolved, Vec3,
 };
 use footfall_route::{Progress, Search};
 
-use self::guide::Guide;
-use self::lattice::{Key, Lattice, Node};
-use self::trail::{LONGEST_LEG, Trail};
-use crate::feet::{Feet, Overlooked, Touch, flat, is_at, is_supported};
+use self::graph::{NodeKey, WalkGraph, WalkNode};
+use self::heuristic::DoorwayHeuristic;
+use self::smoother::{LONGEST_LEG, RouteSmoother};
 use crate::route::Route;
+use crate::stepper::{AllowedContact, IgnoredObjects, Stepper, flat, is_at, is_supported};
 use crate::{ARRIVAL_RADIUS, Cause};
 
 /// The furthest goal, in metres: ten landblocks.
@@ -27,7 +27,7 @@ const FURTHEST: f32 = 2000.0;
 /// closed door; and for a way round a crowd, or to a goal that does not look like a place to stand.
 const MOVES_FOR_A_ROUTE: u32 = 2_000_000;
 const MOVES_ROUND_A_DOOR: u32 = 500_000;
-const MOVES_IN_DOUBT: u32 = 100_000;
+const MOVES_IF_UNLIKELY: u32 = 100_000;
 
 /// Where a walker is going.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,9 +51,9 @@ impl Goal {
     }
 }
 
-/// How warily to plan.
+/// How to plan.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Manner {
+pub(crate) struct PlanOptions {
     /// Whether to go round the creatures that stand in the way now.
     pub(crate) minds_creatures: bool,
     /// Metres from the start for which the walker is to make the search's own strides, which cannot
@@ -75,20 +75,20 @@ pub(crate) enum Planned {
 pub(crate) struct Planner {
     start: Body,
     goal: Goal,
-    manner: Manner,
+    options: PlanOptions,
     spent: u32,
     phase: Phase,
 }
 
 enum Phase {
     Beginning,
-    Searching(Box<Quest>),
-    Straightening(Trail),
+    Searching(Box<ActiveSearch>),
+    Straightening(RouteSmoother),
 }
 
-struct Quest {
-    search: Search<Node, Key>,
-    guide: Guide,
+struct ActiveSearch {
+    search: Search<WalkNode, NodeKey>,
+    heuristic: DoorwayHeuristic,
     /// The door that barred the first route, if this is the search for another.
     door: Option<ObjectId>,
     most_moves: u32,
@@ -97,12 +97,12 @@ struct Quest {
 }
 
 impl Planner {
-    pub(crate) fn new(start: Body, goal: Goal, manner: Manner) -> Self {
-        Self { start, goal, manner, spent: 0, phase: Phase::Beginning }
+    pub(crate) fn new(start: Body, goal: Goal, options: PlanOptions) -> Self {
+        Self { start, goal, options, spent: 0, phase: Phase::Beginning }
     }
 
-    pub(crate) fn manner(&self) -> Manner {
-        self.manner
+    pub(crate) fn options(&self) -> PlanOptions {
+        self.options
     }
 
     pub(crate) fn start(&self) -> Body {
@@ -116,120 +116,139 @@ impl Planner {
     /// Works until it has an answer or the budget is spent.
     pub(crate) fn advance(
         &mut self,
-        feet: &mut Feet,
+        stepper: &mut Stepper,
         budget: &mut i64,
     ) -> Result<Option<Planned>, Unresolved> {
-        let creatures = !self.manner.minds_creatures;
-        feet.without(Overlooked { creatures, doors: false, target: self.goal.object }, |feet| {
-            while *budget > 0 {
-                feet.moves = 0;
-                let planned = self.work(feet)?;
-                let moves = feet.moves.max(1);
-                (self.spent, *budget) = (self.spent + moves, *budget - i64::from(moves));
-                if planned.is_some() {
-                    return Ok(planned);
+        let creatures = !self.options.minds_creatures;
+        stepper.without(
+            IgnoredObjects { creatures, doors: false, target: self.goal.object },
+            |stepper| {
+                while *budget > 0 {
+                    stepper.moves = 0;
+                    let planned = self.work(stepper)?;
+                    let moves = stepper.moves.max(1);
+                    (self.spent, *budget) = (self.spent + moves, *budget - i64::from(moves));
+                    if planned.is_some() {
+                        return Ok(planned);
+                    }
                 }
-            }
-            Ok(None)
-        })
+                Ok(None)
+            },
+        )
     }
 
     /// One small piece of the work, which happens whole or not at all.
-    fn work(&mut self, feet: &mut Feet) -> Result<Option<Planned>, Unresolved> {
+    fn work(&mut self, stepper: &mut Stepper) -> Result<Option<Planned>, Unresolved> {
         match &mut self.phase {
-            Phase::Beginning => self.begin(feet),
-            Phase::Searching(quest) => {
+            Phase::Beginning => self.begin(stepper),
+            Phase::Searching(active) => {
                 let (goal, landblock) = (&self.goal.position, self.start.position.cell.landblock());
-                let open = Overlooked { doors: quest.door.is_none(), ..Overlooked::default() };
-                let Quest { search, guide, .. } = &mut **quest;
-                let progress = feet.without(open, |feet| {
-                    search.advance(&mut Lattice { feet, guide, goal, landblock }, 1)
+                let open =
+                    IgnoredObjects { doors: active.door.is_none(), ..IgnoredObjects::default() };
+                let ActiveSearch { search, heuristic, .. } = &mut **active;
+                let progress = stepper.without(open, |stepper| {
+                    search.advance(&mut WalkGraph { stepper, heuristic, goal, landblock }, 1)
                 })?;
                 match progress {
-                    Progress::Searching if search.work() < quest.most_moves => Ok(None),
-                    Progress::Found => self.take_up_route(feet).map(|()| None),
-                    _ => Ok(Some(Planned::Failed(quest.failure))),
+                    Progress::Searching if search.work() < active.most_moves => Ok(None),
+                    Progress::Found => self.accept_route(stepper).map(|()| None),
+                    _ => Ok(Some(Planned::Failed(active.failure))),
                 }
             }
-            Phase::Straightening(trail) => Ok(trail.straighten(feet)?.map(Planned::Route)),
+            Phase::Straightening(smoother) => Ok(smoother.straighten(stepper)?.map(Planned::Route)),
         }
     }
 
-    fn begin(&mut self, feet: &mut Feet) -> Result<Option<Planned>, Unresolved> {
-        if !self.manner.is_wedged && !is_supported(feet.pipeline, feet.actor, &self.start)? {
+    fn begin(&mut self, stepper: &mut Stepper) -> Result<Option<Planned>, Unresolved> {
+        if !self.options.is_wedged && !is_supported(stepper.pipeline, stepper.actor, &self.start)? {
             return Ok(Some(Planned::NoFooting));
         }
         if self.start.position.displacement_to(&self.goal.position).length() > FURTHEST {
             return Ok(Some(Planned::Failed(Cause::TooFar)));
         }
         if self.goal.object.is_some() {
-            self.goal.position = ground_below(feet, &self.goal.position)?;
+            self.goal.position = ground_below(stepper, &self.goal.position)?;
         }
-        if self.manner.exact_for == 0.0
-            && let Some(route) = self.straight_line(feet)?
+        if self.options.exact_for == 0.0
+            && let Some(route) = self.straight_line(stepper)?
         {
             return Ok(Some(Planned::Route(route)));
         }
-        let standing = self.standing_place(feet)?;
+        let standing = self.standing_place(stepper)?;
         let near =
             |spot: &Position| spot.displacement_to(&self.goal.position).length() <= ARRIVAL_RADIUS;
         let spot = match standing {
             Some(spot) if near(&spot) || self.goal.object.is_some() => Some(spot),
             _ => None,
         };
-        if spot.is_none() && self.manner.minds_creatures {
+        if spot.is_none() && self.options.minds_creatures {
             return Ok(Some(Planned::Failed(Cause::NoRoomAtGoal)));
         }
         let aim = spot.unwrap_or(self.goal.position);
-        let guide = Guide::new(feet.pipeline, &self.start.position, &aim, &mut feet.moves)?;
-        let hopeful = spot.is_some() && guide.connects(&self.start.position);
-        let most_moves = match hopeful && !self.manner.minds_creatures {
+        let heuristic = DoorwayHeuristic::new(
+            stepper.pipeline,
+            &self.start.position,
+            &aim,
+            &mut stepper.moves,
+        )?;
+        let is_likely = spot.is_some() && heuristic.connects(&self.start.position);
+        let most_moves = match is_likely && !self.options.minds_creatures {
             true => MOVES_FOR_A_ROUTE,
-            false => MOVES_IN_DOUBT,
+            false => MOVES_IF_UNLIKELY,
         };
         if self.goal.object.is_some() {
             // What it follows may be too small to share a spot with.
             self.goal.position = aim;
         }
         let failure = if spot.is_some() { Cause::NoRoute } else { Cause::NoRoomAtGoal };
-        let search = self.search(feet, &guide);
-        self.phase =
-            Phase::Searching(Box::new(Quest { search, guide, door: None, most_moves, failure }));
+        let search = self.search(stepper, &heuristic);
+        self.phase = Phase::Searching(Box::new(ActiveSearch {
+            search,
+            heuristic,
+            door: None,
+            most_moves,
+            failure,
+        }));
         Ok(None)
     }
 
-    fn search(&self, feet: &mut Feet, guide: &Guide) -> Search<Node, Key> {
+    fn search(
+        &self,
+        stepper: &mut Stepper,
+        heuristic: &DoorwayHeuristic,
+    ) -> Search<WalkNode, NodeKey> {
         let (goal, landblock) = (&self.goal.position, self.start.position.cell.landblock());
-        Search::new(&Lattice { feet, guide, goal, landblock }, Node::start(self.start))
+        Search::new(&WalkGraph { stepper, heuristic, goal, landblock }, WalkNode::start(self.start))
     }
 
     /// The route straight to the goal, if that touches nothing before its last stride.
-    fn straight_line(&self, feet: &mut Feet) -> Result<Option<Route>, Unresolved> {
+    fn straight_line(&self, stepper: &mut Stepper) -> Result<Option<Route>, Unresolved> {
         let (goal, mut legs, mut length) = (&self.goal.position, Vec::new(), 0.0);
-        let mut body = feet.head_for(&self.start, goal, Touch::Nothing, |aim, stride| {
-            length += aim.length();
-            if length >= LONGEST_LEG {
-                legs.push((stride.body.position, None));
-                length = 0.0;
-            }
-        })?;
-        if flat(body.position.displacement_to(goal)).length() <= feet.stride {
-            body = feet.head_for(&body, goal, Touch::Slide, |_, _| ())?;
+        let mut body =
+            stepper.head_for(&self.start, goal, AllowedContact::Nothing, |aim, stride| {
+                length += aim.length();
+                if length >= LONGEST_LEG {
+                    legs.push((stride.body.position, None));
+                    length = 0.0;
+                }
+            })?;
+        if flat(body.position.displacement_to(goal)).length() <= stepper.stride {
+            body = stepper.head_for(&body, goal, AllowedContact::Slide, |_, _| ())?;
         }
         legs.push((body.position, None));
         Ok(is_at(&body.position, goal).then(|| Route::new(legs)))
     }
 
     /// Where, at or near the goal, this body could stand. That also corrects the goal's cell.
-    fn standing_place(&self, feet: &mut Feet) -> Result<Option<Position>, Unresolved> {
+    fn standing_place(&self, stepper: &mut Stepper) -> Result<Option<Position>, Unresolved> {
         /// What a placement is charged, in moves. One that has to look around makes hundreds.
         const MOVES: (u32, u32) = (4, 200);
         /// Metres. A goal that is given on a slope's surface lies a little inside it.
         const LIFT: Vec3 = Vec3::new(0.0, 0.0, 0.05);
         let wanted = Placement::near(self.goal.position.offset(LIFT));
-        let open = Overlooked { doors: true, ..Overlooked::default() };
-        let placed =
-            feet.without(open, |feet| feet.pipeline.place(feet.actor, &self.start, &wanted));
+        let open = IgnoredObjects { doors: true, ..IgnoredObjects::default() };
+        let placed = stepper
+            .without(open, |stepper| stepper.pipeline.place(stepper.actor, &self.start, &wanted));
         let placed = match placed {
             Err(Unresolved::Hole(_)) => None,
             placed => Some(placed?),
@@ -237,41 +256,42 @@ impl Planner {
         let stands = |p: &Resolution| p.outcome == Outcome::Ok && p.body.contact.is_some();
         let spot = placed.filter(stands).map(|placed| placed.body.position);
         let in_place = spot.is_some_and(|spot| is_at(&spot, &self.goal.position));
-        feet.moves += if in_place { MOVES.0 } else { MOVES.1 };
+        stepper.moves += if in_place { MOVES.0 } else { MOVES.1 };
         Ok(spot)
     }
 
     /// Goes on from a search that has found the goal.
-    fn take_up_route(&mut self, feet: &mut Feet) -> Result<(), Unresolved> {
-        let Phase::Searching(quest) = &self.phase else { return Ok(()) };
-        let (nodes, goal) = (quest.search.route(), &self.goal.position);
-        let (trail, door) = Trail::retrace(feet, &nodes, goal, self.manner.exact_for)?;
-        if let Some(door) = door.filter(|_| quest.door.is_none()) {
-            let search = self.search(feet, &quest.guide);
-            if let Phase::Searching(quest) = &mut self.phase {
-                quest.most_moves = quest.most_moves.min(MOVES_ROUND_A_DOOR);
-                (quest.search, quest.door) = (search, Some(door));
-                quest.failure = Cause::ClosedDoor(door);
+    fn accept_route(&mut self, stepper: &mut Stepper) -> Result<(), Unresolved> {
+        let Phase::Searching(active) = &self.phase else { return Ok(()) };
+        let (nodes, goal) = (active.search.route(), &self.goal.position);
+        let (smoother, door) =
+            RouteSmoother::retrace(stepper, &nodes, goal, self.options.exact_for)?;
+        if let Some(door) = door.filter(|_| active.door.is_none()) {
+            let search = self.search(stepper, &active.heuristic);
+            if let Phase::Searching(active) = &mut self.phase {
+                active.most_moves = active.most_moves.min(MOVES_ROUND_A_DOOR);
+                (active.search, active.door) = (search, Some(door));
+                active.failure = Cause::ClosedDoor(door);
             }
             return Ok(());
         }
-        self.phase = Phase::Straightening(trail);
+        self.phase = Phase::Straightening(smoother);
         Ok(())
     }
 }
 
 /// Where something that is well above the ground would come down.
-fn ground_below(feet: &mut Feet, at: &Position) -> Result<Position, Unresolved> {
+fn ground_below(stepper: &mut Stepper, at: &Position) -> Result<Position, Unresolved> {
     /// Metres: the radius of the plumb, a height that is still on the ground, and the highest jump.
     const PLUMB: f32 = 0.25;
     const STANDS: f32 = 0.3;
     const HIGHEST: f32 = 15.0;
-    let (top, own) = (at.offset(Vec3::Z * PLUMB * 2.0), Some(feet.actor.profile.id));
+    let (top, own) = (at.offset(Vec3::Z * PLUMB * 2.0), Some(stepper.actor.profile.id));
     let bottom = at.offset(Vec3::NEG_Z * HIGHEST);
     let end =
-        feet.pipeline.sweep(&top, &bottom, PLUMB, SweepMode::PATH_CLIPPED, own)?.body.position;
+        stepper.pipeline.sweep(&top, &bottom, PLUMB, SweepMode::PATH_CLIPPED, own)?.body.position;
     let ground = end.offset(Vec3::NEG_Z * PLUMB);
     let height = ground.displacement_to(at).z;
-    feet.moves += (height / PLUMB) as u32;
+    stepper.moves += (height / PLUMB) as u32;
     Ok(if (STANDS..HIGHEST - 1.0).contains(&height) { ground } else { *at })
 }

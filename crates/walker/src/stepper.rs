@@ -12,8 +12,8 @@ pub(crate) const SAME_FLOOR: f32 = 0.2;
 /// A stride that gains less than this share of its length has been stopped, not just turned.
 pub(crate) const LEAST_GAIN: f32 = 0.25;
 
-/// A body's way of asking the pipeline, which counts the questions.
-pub(crate) struct Feet<'f, 'p> {
+/// Moves one body through the pipeline, and counts the moves.
+pub(crate) struct Stepper<'f, 'p> {
     pub(crate) pipeline: &'f mut Pipeline<'p>,
     pub(crate) actor: Actor<'f>,
     /// The longest stride, in metres, that the pipeline takes in one sub-step.
@@ -24,7 +24,7 @@ pub(crate) struct Feet<'f, 'p> {
 
 /// How much a straight walk may touch.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Touch {
+pub(crate) enum AllowedContact {
     /// Nothing that turns it.
     Nothing,
     /// It may slide along things.
@@ -33,14 +33,14 @@ pub(crate) enum Touch {
 
 /// The pieces of the scene that a walker expects to be out of its way.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Overlooked {
+pub(crate) struct IgnoredObjects {
     pub(crate) creatures: bool,
     pub(crate) doors: bool,
     /// The object that it is walking to.
     pub(crate) target: Option<ObjectId>,
 }
 
-impl Overlooked {
+impl IgnoredObjects {
     fn includes(self, object: &Profile) -> bool {
         self.creatures && object.kind.is_creature()
             || self.doors && object.kind == Kind::Door
@@ -74,7 +74,7 @@ pub(crate) fn facing(way: Vec3) -> Rotation {
     Rotation { w, x: 0.0, y: 0.0, z }.normalized()
 }
 
-impl<'f, 'p> Feet<'f, 'p> {
+impl<'f, 'p> Stepper<'f, 'p> {
     pub(crate) fn new(pipeline: &'f mut Pipeline<'p>, actor: Actor<'f>) -> Self {
         /// Metres. Below the first a search is too fine to finish, and above the second too coarse
         /// to find a doorway.
@@ -83,16 +83,20 @@ impl<'f, 'p> Feet<'f, 'p> {
         Self { pipeline, actor, stride, moves: 0 }
     }
 
-    /// Uses the same feet in a scene that lacks some objects.
-    pub(crate) fn without<T>(&mut self, gone: Overlooked, walk: impl FnOnce(&mut Feet) -> T) -> T {
+    /// Uses the same stepper in a scene that lacks some objects.
+    pub(crate) fn without<T>(
+        &mut self,
+        ignored: IgnoredObjects,
+        walk: impl FnOnce(&mut Stepper) -> T,
+    ) -> T {
         let (actor, stride, moves) = (self.actor, self.stride, &mut self.moves);
         let ask = |pipeline: &mut Pipeline| {
-            let mut feet = Feet { pipeline, actor, stride, moves: *moves };
-            let answer = walk(&mut feet);
-            *moves = feet.moves;
+            let mut stepper = Stepper { pipeline, actor, stride, moves: *moves };
+            let answer = walk(&mut stepper);
+            *moves = stepper.moves;
             answer
         };
-        self.pipeline.without(|object| gone.includes(object), ask)
+        self.pipeline.without(|object| ignored.includes(object), ask)
     }
 
     /// One stride along the ground, facing the way that it goes.
@@ -131,7 +135,7 @@ impl<'f, 'p> Feet<'f, 'p> {
         &mut self,
         from: &Body,
         to: &Position,
-        touch: Touch,
+        allowed: AllowedContact,
         mut passed: impl FnMut(Vec3, &Resolution),
     ) -> Result<Body, Unresolved> {
         let mut body = *from;
@@ -141,7 +145,7 @@ impl<'f, 'p> Feet<'f, 'p> {
             let stride = self.try_step(&body, aim)?;
             let left = flat(stride.body.position.displacement_to(to));
             if !stays_on_foot(&stride)
-                || touch == Touch::Nothing && was_turned(&stride)
+                || allowed == AllowedContact::Nothing && was_turned(&stride)
                 || way.length() - left.length() < aim.length() * LEAST_GAIN
             {
                 break;
@@ -157,9 +161,9 @@ impl<'f, 'p> Feet<'f, 'p> {
         &mut self,
         from: &Body,
         to: &Position,
-        touch: Touch,
+        allowed: AllowedContact,
     ) -> Result<bool, Unresolved> {
-        Ok(is_at(&self.head_for(from, to, touch, |_, _| ())?.position, to))
+        Ok(is_at(&self.head_for(from, to, allowed, |_, _| ())?.position, to))
     }
 
     /// A spawned object that a body at `near` has met.
@@ -240,10 +244,10 @@ pub fn is_supported(
     }
     let state = actor.profile.state - State::EDGE_SLIDE - State::MISSILE;
     let profile = Profile { state, ..*actor.profile };
-    let mut feet = Feet::new(pipeline, Actor { profile: &profile, model: actor.model });
+    let mut stepper = Stepper::new(pipeline, Actor { profile: &profile, model: actor.model });
     let mut drops = false;
     for aim in [SHUFFLE, -SHUFFLE] {
-        let after = feet.step_facing(body, aim, body.position.rotation)?;
+        let after = stepper.step_facing(body, aim, body.position.rotation)?;
         let level = body.position.displacement_to(&after.body.position).z > -DROP;
         if !after.body.on_walkable() || !level {
             drops = true;

@@ -16,7 +16,7 @@ type Space = Option<CellId>;
 const WAIST: Vec3 = Vec3::new(0.0, 0.0, 1.0);
 
 /// The ways out of each space that lead towards the goal.
-pub(super) struct Guide {
+pub(super) struct DoorwayHeuristic {
     /// Points are in this landblock's coordinates.
     landblock: LandblockId,
     goal: Vec3,
@@ -28,7 +28,7 @@ fn space(cell: CellId) -> Space {
     Some(cell).filter(|cell| cell.is_room())
 }
 
-impl Guide {
+impl DoorwayHeuristic {
     /// Surveys the rooms around both ends of a trip, and adds to `work` about what that costs in
     /// moves.
     pub(super) fn new(
@@ -55,9 +55,9 @@ impl Guide {
             }
         }
         let point = goal.origin_in(landblock) + WAIST;
-        let mut guide = Self { landblock, goal: point, exits: FxHashMap::default() };
-        guide.spread(space(goal.cell), &entrances);
-        Ok(guide)
+        let mut heuristic = Self { landblock, goal: point, exits: FxHashMap::default() };
+        heuristic.spread(space(goal.cell), &entrances);
+        Ok(heuristic)
     }
 
     /// Dijkstra's search, outwards from the goal, keeping each exit that is the best from somewhere.
