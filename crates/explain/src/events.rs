@@ -7,33 +7,33 @@ use footfall_physics::{CellId, Position, Vec3};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use crate::words::{Text, Thing, vector};
+use crate::words::{AsText, NamedSurface, vector};
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
-pub(crate) enum Happening {
+pub(crate) enum NestedEvent {
     /// The events up to the next `Cell` are tests of what this cell holds.
     Cell {
-        cell: Text<CellId>,
+        cell: AsText<CellId>,
         mode: &'static str,
     },
     Hit(Hit),
     /// Tested, and not touched.
     Missed {
-        surface: Thing,
+        surface: NamedSurface,
     },
     /// What a surface that was touched made of it.
     Answered {
-        surface: Thing,
+        surface: NamedSurface,
         answer: &'static str,
     },
     Skipped {
-        surface: Thing,
+        surface: NamedSurface,
         reason: &'static str,
     },
-    StepUp(Probe),
-    StepDown(Probe),
-    CheckFooting(Probe),
+    StepUp(GroundTest),
+    StepDown(GroundTest),
+    CheckFooting(GroundTest),
     Slide {
         normal: Vec3,
         answer: &'static str,
@@ -41,37 +41,37 @@ pub(crate) enum Happening {
     Edge {
         answer: &'static str,
     },
-    Contact(Support),
+    Contact(ContactOrigin),
 }
 
 /// A sphere of the mover met one shape of a surface.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Hit {
-    pub(crate) surface: Thing,
+    pub(crate) surface: NamedSurface,
     #[serde(flatten, serialize_with = "feature_fields")]
     pub(crate) feature: Feature,
     pub(crate) normal: Vec3,
     /// The position that was under test.
-    pub(crate) at: Text<Position>,
+    pub(crate) at: AsText<Position>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Probe {
+pub(crate) struct GroundTest {
     /// Metres.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) reach: Option<f32>,
     pub(crate) found: bool,
-    pub(crate) events: Vec<Happening>,
+    pub(crate) events: Vec<NestedEvent>,
 }
 
 /// A contact plane, and where it came from.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Support {
+pub(crate) struct ContactOrigin {
     pub(crate) plane: [f32; 4],
     /// `surface`, `last_known` or `wedged`.
     pub(crate) source: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) surface: Option<Thing>,
+    pub(crate) surface: Option<NamedSurface>,
     #[serde(skip)]
     pub(crate) origin: String,
 }
@@ -97,8 +97,8 @@ impl Hit {
     }
 }
 
-impl Happening {
-    pub(crate) fn probe(&self) -> Option<&Probe> {
+impl NestedEvent {
+    pub(crate) fn probe(&self) -> Option<&GroundTest> {
         match self {
             Self::StepUp(probe) | Self::StepDown(probe) | Self::CheckFooting(probe) => Some(probe),
             _ => None,
@@ -106,7 +106,7 @@ impl Happening {
     }
 }
 
-impl fmt::Display for Happening {
+impl fmt::Display for NestedEvent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Cell { cell, mode } => write!(f, "cell {cell} ({mode})"),
@@ -126,7 +126,7 @@ impl fmt::Display for Happening {
     }
 }
 
-impl fmt::Display for Probe {
+impl fmt::Display for GroundTest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(reach) = self.reach {
             write!(f, " by at most {reach:.2} m")?;
@@ -135,7 +135,7 @@ impl fmt::Display for Probe {
     }
 }
 
-impl fmt::Display for Support {
+impl fmt::Display for ContactOrigin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "from {}, normal {}", self.origin, vector(Vec3::from_slice(&self.plane)))
     }

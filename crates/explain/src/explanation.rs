@@ -6,9 +6,9 @@ use footfall_world::{Reply, Request, Session};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use crate::account::Account;
+use crate::details::Details;
 use crate::motion::Motion;
-use crate::steps::Recording;
+use crate::steps::EventLog;
 use crate::{picture, report, walk, words};
 
 /// Why a command came out as it did. It displays as text, and serialises as JSON.
@@ -16,7 +16,7 @@ use crate::{picture, report, walk, words};
 pub struct Explanation {
     pub(crate) name: String,
     #[serde(flatten)]
-    pub(crate) account: Account,
+    pub(crate) details: Details,
     /// As a capture would record it.
     pub(crate) result: Box<RawValue>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -26,26 +26,26 @@ pub struct Explanation {
 /// Carries out `request`, which changes the world as it always does, and explains the answer.
 pub fn explain(session: &mut Session, name: &str, request: &Request) -> Explanation {
     let motion = Motion::of(session, request);
-    let mut recording = Recording::default();
+    let mut log = EventLog::default();
     let answer = match motion {
-        Some(_) => session.execute_observed(request, &mut recording),
+        Some(_) => session.execute_observed(request, &mut log),
         None => session.execute(&report::with_evidence(request)),
     };
     let reply = match answer {
         Ok(reply) => reply,
         Err(refusal) => return Explanation::refused(name, &refusal.to_string()),
     };
-    let account = match (motion, &reply) {
-        (Some(motion), _) => Some(motion.account(session, request, &recording, &reply)),
-        (None, Reply::Walked(trip)) => walk::account(session, request, trip),
-        (None, Reply::Judged(judgement)) => report::account(session, request, judgement),
+    let details = match (motion, &reply) {
+        (Some(motion), _) => Some(motion.details(session, request, &log, &reply)),
+        (None, Reply::Walked(trip)) => walk::details(session, request, trip),
+        (None, Reply::Judged(judgement)) => report::details(session, request, judgement),
         (None, _) => None,
     };
-    let plain = || Account { summary: plain_answer(&reply), ..Account::default() };
-    let account = account.unwrap_or_else(plain);
-    let mut explanation = Explanation::new(name, account, result_json(&request.command, &reply));
-    if recording.dropped > 0 {
-        explanation.warn(format!("the last {} events are left out", recording.dropped));
+    let plain = || Details { summary: plain_answer(&reply), ..Details::default() };
+    let details = details.unwrap_or_else(plain);
+    let mut explanation = Explanation::new(name, details, result_json(&request.command, &reply));
+    if log.dropped > 0 {
+        explanation.warn(format!("the last {} events are left out", log.dropped));
     }
     explanation
 }
@@ -75,19 +75,19 @@ fn plain_answer(reply: &Reply) -> String {
 }
 
 impl Explanation {
-    fn new(name: &str, account: Account, result: String) -> Self {
+    fn new(name: &str, details: Details, result: String) -> Self {
         let result = RawValue::from_string(result).unwrap_or_default();
-        Self { name: name.to_owned(), account, result, warnings: Vec::new() }
+        Self { name: name.to_owned(), details, result, warnings: Vec::new() }
     }
 
     pub(crate) fn refused(name: &str, reason: &str) -> Self {
         let summary = format!("The command was refused: {reason}.");
-        Self::new(name, Account { summary, ..Account::default() }, refusal_json(reason))
+        Self::new(name, Details { summary, ..Details::default() }, refusal_json(reason))
     }
 
     /// The one plain sentence.
     pub fn summary(&self) -> &str {
-        &self.account.summary
+        &self.details.summary
     }
 
     /// The answer, as a capture would record it.
@@ -103,6 +103,6 @@ impl Explanation {
     /// The picture, from above and from the side. For a command that moves nothing it is the
     /// sentence alone.
     pub fn svg(&self) -> String {
-        picture::page(&self.name, &self.account.summary, self.account.picture.as_ref())
+        picture::page(&self.name, &self.details.summary, self.details.picture.as_ref())
     }
 }

@@ -3,7 +3,7 @@
 //! Internal to footfall; its API may change in any release. Nothing here decides anything: a
 //! command is carried out by its world with an observer, and what that saw is put into words.
 
-mod account;
+mod details;
 mod events;
 mod explanation;
 pub mod inspect;
@@ -18,4 +18,4 @@ mod walk;
 pub mod words;
 
 pub use crate::explanation::{Explanation, explain};
-pub use crate::replay::{Found, NotExplained, find};
+pub use crate::replay::{ExplainedQuery, NotExplained, find};

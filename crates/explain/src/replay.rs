@@ -13,7 +13,7 @@ use crate::{Explanation, explain};
 const WORLD: &str = "explain";
 
 /// A query that was found and explained.
-pub struct Found {
+pub struct ExplainedQuery {
     /// Why it came out as it did.
     pub explanation: Explanation,
     /// The header that it stands under, or an empty one.
@@ -41,8 +41,8 @@ pub fn find(
     name: Option<&str>,
     source: Arc<dyn Source>,
     rules: Option<RuleSet>,
-) -> Result<Found, NotExplained> {
-    let mut replay = Replay::new(source, rules)?;
+) -> Result<ExplainedQuery, NotExplained> {
+    let mut replay = CaptureReplay::new(source, rules)?;
     // The newest query and the lines after it wait, in case it is the one.
     let (mut query, mut since) = (None::<Entry>, Vec::new());
     let mut like = None;
@@ -80,7 +80,7 @@ fn resembles(own: &str, asked: &str) -> bool {
     own.to_lowercase().contains(&asked.trim().to_lowercase())
 }
 
-struct Replay {
+struct CaptureReplay {
     universe: Universe,
     session: Session,
     asked: Option<RuleSet>,
@@ -95,7 +95,7 @@ fn fresh_world(universe: &Universe, rules: RuleSet) -> Result<Session, Refusal> 
     Ok(session)
 }
 
-impl Replay {
+impl CaptureReplay {
     fn new(source: Arc<dyn Source>, asked: Option<RuleSet>) -> Result<Self, Refusal> {
         let universe = Universe::new(source, Limits::default());
         let session = fresh_world(&universe, asked.unwrap_or_default())?;
@@ -121,7 +121,7 @@ impl Replay {
         Ok(())
     }
 
-    fn explain(mut self, entry: &Entry) -> Found {
+    fn explain(mut self, entry: &Entry) -> ExplainedQuery {
         let name = entry.name.as_deref().unwrap_or_default();
         let mut explanation = match &entry.request {
             Ok(request) => explain(&mut self.session, name, request),
@@ -136,6 +136,6 @@ impl Replay {
         if self.lost > 0 {
             explanation.warn(format!("{} commands before it were not recorded", self.lost));
         }
-        Found { explanation, header: self.header }
+        ExplainedQuery { explanation, header: self.header }
     }
 }

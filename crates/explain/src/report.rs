@@ -8,12 +8,12 @@ use footfall_world::players::{
 };
 use footfall_world::{Command, Object, Query, Request, Session};
 
-use crate::account::Account;
+use crate::details::Details;
 use crate::events::Hit;
 use crate::motion::{last_hit_on, spheres_of};
 use crate::picture::{Neighbourhood, Picture};
-use crate::steps::Recording;
-use crate::words::{self, Text, place};
+use crate::steps::EventLog;
+use crate::words::{self, AsText, place};
 
 /// Of the cells that a search covered, this many are named.
 const CELLS_NAMED: usize = 8;
@@ -27,42 +27,43 @@ pub(crate) fn with_evidence(request: &Request) -> Request {
     request
 }
 
-pub(crate) fn account(
+pub(crate) fn details(
     session: &mut Session,
     request: &Request,
     judgement: &Judgement,
-) -> Option<Account> {
+) -> Option<Details> {
     let Command::Report(claim) = &request.command else { return None };
-    let mut account = Account {
+    let mut details = Details {
         summary: summary(claim, judgement),
         facts: verdict_facts(&claim.report, judgement),
-        ..Account::default()
+        ..Details::default()
     };
     let player = session.world().find(request.instance, claim.id);
     let Some((evidence, player)) = judgement.evidence.as_deref().zip(player) else {
-        return Some(account);
+        return Some(details);
     };
     let (from, to) = (evidence.before.body(), claim.report.at);
     let past: Vec<_> = evidence.before.recent().map(|(_, report)| report.at).collect();
     let around = Neighbourhood::of(session, request, &from.position, [&to].into_iter());
-    let obstacle = judgement.blocked_by.map(|surface| around.thing(surface));
-    let straight = Straight { object: &player.object, from, to };
-    account.hit = judgement.blocked_by.and_then(|it| straight.hit(session, request, it, &around));
-    let in_the_way = account.hit.as_ref().map(Hit::name).or(obstacle.clone().map(|it| it.name));
-    account.facts.extend(in_the_way.map(|name| ("In the way", name)));
-    account.facts.extend(evidence_facts(request.time, &to, judgement, evidence));
+    let obstacle = judgement.blocked_by.map(|surface| around.named_surface(surface));
+    let claimed_move = ClaimedMove { object: &player.object, from, to };
+    details.hit =
+        judgement.blocked_by.and_then(|it| claimed_move.hit(session, request, it, &around));
+    let in_the_way = details.hit.as_ref().map(Hit::name).or(obstacle.clone().map(|it| it.name));
+    details.facts.extend(in_the_way.map(|name| ("In the way", name)));
+    details.facts.extend(evidence_facts(request.time, &to, judgement, evidence));
 
     let mut picture = Picture::new(&from.position, &spheres_of(session, &player.object)?);
     picture.captions = ["claimed move", "way found"];
-    picture.want(&to);
-    picture.follow(evidence.route.iter().copied());
+    picture.set_wanted(&to);
+    picture.add_path(evidence.route.iter().copied());
     picture.search(&past, &evidence.covered);
-    picture.surround(&around, Some(claim.id));
-    picture.blame(obstacle, account.hit.as_ref());
-    account.picture = Some(picture);
-    account.route = evidence.route.iter().copied().map(Text).collect();
-    account.covered = evidence.covered.iter().copied().map(Text).collect();
-    Some(account)
+    picture.add_surroundings(&around, Some(claim.id));
+    picture.highlight(obstacle, details.hit.as_ref());
+    details.picture = Some(picture);
+    details.route = evidence.route.iter().copied().map(AsText).collect();
+    details.covered = evidence.covered.iter().copied().map(AsText).collect();
+    Some(details)
 }
 
 fn summary(claim: &Claim, judgement: &Judgement) -> String {
@@ -163,13 +164,13 @@ fn searched(from: &Position, covered: &[Position], work: u32) -> String {
 }
 
 /// The straight move that a report claims.
-struct Straight<'a> {
+struct ClaimedMove<'a> {
     object: &'a Object,
     from: Body,
     to: Position,
 }
 
-impl Straight<'_> {
+impl ClaimedMove<'_> {
     /// A verdict names a surface. Trying the move, or else standing at its end, finds the shape.
     fn hit(
         &self,
@@ -182,10 +183,10 @@ impl Straight<'_> {
         let going = Query::Move { object: object.clone(), from, to };
         let standing = Query::Place { object: object.clone(), placement: Placement::exactly(to) };
         [going, standing].into_iter().find_map(|query| {
-            let mut recording = Recording::default();
+            let mut log = EventLog::default();
             let request = Request { command: query.into(), ..request.clone() };
-            session.execute_observed(&request, &mut recording).ok()?;
-            let steps = recording.sub_steps(&|surface| around.thing(surface));
+            session.execute_observed(&request, &mut log).ok()?;
+            let steps = log.sub_steps(&|surface| around.named_surface(surface));
             steps.chunks(1).find_map(|step| last_hit_on(surface, step)).cloned()
         })
     }

@@ -8,18 +8,18 @@ use footfall_physics::{
 
 /// Something that can be hit.
 #[derive(Clone, Debug)]
-pub struct Solid {
+pub struct DrawnSolid {
     /// How a result names it.
     pub surface: Surface,
     /// The shapes by which it collides.
-    pub pieces: Vec<(Feature, Form)>,
+    pub pieces: Vec<(Feature, DrawnShape)>,
 }
 
 /// One shape.
 #[derive(Clone, Debug)]
-pub enum Form {
+pub enum DrawnShape {
     /// A convex polygon.
-    Face(Face),
+    Face(DrawnFace),
     /// A sphere.
     Ball(Sphere),
     /// An upright cylinder.
@@ -28,20 +28,21 @@ pub enum Form {
 
 /// A convex polygon.
 #[derive(Clone, Debug)]
-pub struct Face {
+pub struct DrawnFace {
     /// Anticlockwise, seen from the front.
     pub corners: Vec<Vec3>,
     /// Of unit length, towards open space.
     pub normal: Vec3,
 }
 
-impl Solid {
+impl DrawnSolid {
     /// The two triangles of a land cell, unless the terrain is a hole.
     pub fn terrain(layout: &Layout, cell: CellId, within: LandblockId) -> Option<Self> {
         let offset = within.offset_to(layout.id());
         let triangles = layout.square(cell)?.triangles();
-        let faces = triangles.into_iter().filter_map(|t| Face::new(t.map(|c| c + offset).into()));
-        let pieces = faces.map(|face| (Feature::Triangle, Form::Face(face))).collect();
+        let faces =
+            triangles.into_iter().filter_map(|t| DrawnFace::new(t.map(|c| c + offset).into()));
+        let pieces = faces.map(|face| (Feature::Triangle, DrawnShape::Face(face))).collect();
         Some(Self { surface: Surface::Terrain(cell), pieces })
     }
 
@@ -65,20 +66,20 @@ impl Solid {
                 .flat_map(|(part, tree, pose)| polygons(part, tree, pose, within))
                 .collect(),
             Shape::Cylinders => (obstacle.cylinders(within).enumerate())
-                .map(|(index, post)| (Feature::Cylinder(index), Form::Post(post)))
+                .map(|(index, post)| (Feature::Cylinder(index), DrawnShape::Post(post)))
                 .collect(),
             Shape::Spheres => (obstacle.spheres(within).enumerate())
-                .map(|(index, ball)| (Feature::Sphere(index), Form::Ball(ball)))
+                .map(|(index, ball)| (Feature::Sphere(index), DrawnShape::Ball(ball)))
                 .collect(),
         };
         Self { surface: obstacle.surface(), pieces }
     }
 
     /// Its polygons.
-    pub fn faces(&self) -> impl Iterator<Item = &Face> {
+    pub fn faces(&self) -> impl Iterator<Item = &DrawnFace> {
         self.pieces.iter().filter_map(|(_, form)| match form {
-            Form::Face(face) => Some(face),
-            Form::Ball(_) | Form::Post(_) => None,
+            DrawnShape::Face(face) => Some(face),
+            DrawnShape::Ball(_) | DrawnShape::Post(_) => None,
         })
     }
 
@@ -93,14 +94,14 @@ fn polygons<'a>(
     tree: &'a Tree,
     pose: &'a Pose,
     within: LandblockId,
-) -> impl Iterator<Item = (Feature, Form)> + 'a {
+) -> impl Iterator<Item = (Feature, DrawnShape)> + 'a {
     tree.polygons().iter().enumerate().filter_map(move |(index, polygon)| {
-        let face = Face::new(polygon.corners().map(|c| pose.to_world(within, c)).collect())?;
-        Some((Feature::Polygon { part, polygon: index }, Form::Face(face)))
+        let face = DrawnFace::new(polygon.corners().map(|c| pose.to_world(within, c)).collect())?;
+        Some((Feature::Polygon { part, polygon: index }, DrawnShape::Face(face)))
     })
 }
 
-impl Form {
+impl DrawnShape {
     /// The box around it.
     pub fn bounds(&self) -> Bounds {
         match self {
@@ -132,7 +133,7 @@ impl Form {
     }
 }
 
-impl Face {
+impl DrawnFace {
     /// `None` if it has no area.
     fn new(corners: Vec<Vec3>) -> Option<Self> {
         let normal = doubled_area(&corners).try_normalize()?;

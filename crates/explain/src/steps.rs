@@ -8,8 +8,8 @@ use footfall_physics::trace::{
 use footfall_physics::{Contact, Position, Surface, Vec3};
 use serde::Serialize;
 
-use crate::events::{self, Happening, Hit, Probe, Support};
-use crate::words::{Text, Thing};
+use crate::events::{self, ContactOrigin, GroundTest, Hit, NestedEvent};
+use crate::words::{AsText, NamedSurface};
 
 /// The most events kept. A move of 15 m through a town gives a few thousand; a tiny body's search
 /// for a free spot in a crowd can give millions.
@@ -17,13 +17,13 @@ const MOST_EVENTS: usize = 200_000;
 
 /// The events of one command.
 #[derive(Default)]
-pub(crate) struct Recording {
+pub(crate) struct EventLog {
     pub(crate) events: Vec<(Position, Event)>,
     /// Those past the limit.
     pub(crate) dropped: usize,
 }
 
-impl Observer for Recording {
+impl Observer for EventLog {
     fn see(&mut self, at: &Position, event: Event) {
         if self.events.len() < MOST_EVENTS {
             self.events.push((*at, event));
@@ -41,16 +41,16 @@ impl Observer for Recording {
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct SubStep {
     #[serde(flatten)]
-    pub(crate) aim: Aim,
-    pub(crate) events: Vec<Happening>,
-    pub(crate) ending: Ending,
+    pub(crate) aim: SubStepKind,
+    pub(crate) events: Vec<NestedEvent>,
+    pub(crate) ending: SubStepEnd,
     /// Where it left the mover.
-    pub(crate) at: Text<Position>,
+    pub(crate) at: AsText<Position>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(tag = "stage", rename_all = "snake_case")]
-pub(crate) enum Aim {
+pub(crate) enum SubStepKind {
     Travel { wanted: Vec3, offset: Vec3 },
     LeaveWalls,
     TrySpot,
@@ -59,7 +59,7 @@ pub(crate) enum Aim {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Ending {
+pub(crate) enum SubStepEnd {
     Accepted,
     Undone,
     /// Nothing was left of it once it had been bent along the obstacle.
@@ -73,13 +73,13 @@ impl SubStep {
     pub(crate) fn climbs(&self) -> bool {
         self.events
             .iter()
-            .any(|event| matches!(event, Happening::StepUp(Probe { found: true, .. })))
+            .any(|event| matches!(event, NestedEvent::StepUp(GroundTest { found: true, .. })))
     }
 
     /// The hits that were not part of a probe.
     pub(crate) fn hits(&self) -> impl DoubleEndedIterator<Item = &Hit> {
         self.events.iter().filter_map(|event| match event {
-            Happening::Hit(hit) => Some(hit),
+            NestedEvent::Hit(hit) => Some(hit),
             _ => None,
         })
     }
@@ -87,90 +87,92 @@ impl SubStep {
 
 /// The last of `events`, at any depth, of which `pick` makes something. Outer ones come first.
 pub(crate) fn last_of<'a, T>(
-    events: &'a [Happening],
-    pick: &impl Fn(&'a Happening) -> Option<T>,
+    events: &'a [NestedEvent],
+    pick: &impl Fn(&'a NestedEvent) -> Option<T>,
 ) -> Option<T> {
     let nested = || events.iter().rev().find_map(|event| last_of(&event.probe()?.events, pick));
     events.iter().rev().find_map(pick).or_else(nested)
 }
 
-impl Recording {
-    pub(crate) fn sub_steps(&self, name: &dyn Fn(Surface) -> Thing) -> Vec<SubStep> {
-        let mut folder = Folder { events: self.events.iter().peekable(), name };
+impl EventLog {
+    pub(crate) fn sub_steps(&self, name: &dyn Fn(Surface) -> NamedSurface) -> Vec<SubStep> {
+        let mut nester = EventNester { events: self.events.iter().peekable(), name };
         let mut steps = Vec::new();
-        while let Some(&(begin, event)) = folder.events.next() {
+        while let Some(&(begin, event)) = nester.events.next() {
             let aim = match event {
-                Event::SubStep { wanted, offset } => Aim::Travel { wanted, offset },
-                Event::Placing(Placing::LeaveWalls) => Aim::LeaveWalls,
-                Event::Placing(Placing::TrySpot) => Aim::TrySpot,
-                Event::Placing(Placing::Settle) => Aim::Settle,
+                Event::SubStep { wanted, offset } => SubStepKind::Travel { wanted, offset },
+                Event::Placing(Placing::LeaveWalls) => SubStepKind::LeaveWalls,
+                Event::Placing(Placing::TrySpot) => SubStepKind::TrySpot,
+                Event::Placing(Placing::Settle) => SubStepKind::Settle,
                 _ => continue,
             };
-            let events = folder.level();
-            let (at, ending) = match folder.events.next() {
-                Some(&(at, Event::SubStepEnded { accepted: true })) => (at, Ending::Accepted),
-                Some(&(at, Event::SubStepEnded { accepted: false })) => (at, Ending::Undone),
-                Some(&(at, Event::Stalled)) => (at, Ending::Stalled),
-                _ => (begin, Ending::CutShort),
+            let events = nester.level();
+            let (at, ending) = match nester.events.next() {
+                Some(&(at, Event::SubStepEnded { accepted: true })) => (at, SubStepEnd::Accepted),
+                Some(&(at, Event::SubStepEnded { accepted: false })) => (at, SubStepEnd::Undone),
+                Some(&(at, Event::Stalled)) => (at, SubStepEnd::Stalled),
+                _ => (begin, SubStepEnd::CutShort),
             };
-            steps.push(SubStep { aim, events, ending, at: Text(at) });
+            steps.push(SubStep { aim, events, ending, at: AsText(at) });
         }
         steps
     }
 }
 
-struct Folder<'a> {
+struct EventNester<'a> {
     events: Peekable<std::slice::Iter<'a, (Position, Event)>>,
-    name: &'a dyn Fn(Surface) -> Thing,
+    name: &'a dyn Fn(Surface) -> NamedSurface,
 }
 
-impl Folder<'_> {
+impl EventNester<'_> {
     /// Takes events up to the one that ends the enclosing sub-step or probe, and leaves that.
-    fn level(&mut self) -> Vec<Happening> {
+    fn level(&mut self) -> Vec<NestedEvent> {
         let ends = |event: &Event| {
             matches!(event, Event::SubStepEnded { .. } | Event::Stalled | Event::ProbeEnded { .. })
         };
         let mut level = Vec::new();
         while let Some(&(at, event)) = self.events.next_if(|(_, event)| !ends(event)) {
-            let happening = self.fold(at, event, &level);
-            level.extend(happening);
+            let nested = self.fold(at, event, &level);
+            level.extend(nested);
         }
         level
     }
 
-    fn fold(&mut self, at: Position, event: Event, before: &[Happening]) -> Option<Happening> {
+    fn fold(&mut self, at: Position, event: Event, before: &[NestedEvent]) -> Option<NestedEvent> {
         let name = self.name;
         Some(match event {
             Event::Cell(cell, mode) => {
-                Happening::Cell { cell: Text(cell), mode: events::mode(mode) }
+                NestedEvent::Cell { cell: AsText(cell), mode: events::mode(mode) }
             }
             Event::Touched { surface, feature, normal } => {
-                Happening::Hit(Hit { surface: name(surface), feature, normal, at: Text(at) })
+                NestedEvent::Hit(Hit { surface: name(surface), feature, normal, at: AsText(at) })
             }
             Event::Tested(surface, _, Answer::Clear) if !was_met(surface, before) => {
-                Happening::Missed { surface: name(surface) }
+                NestedEvent::Missed { surface: name(surface) }
             }
-            Event::Tested(_, _, Answer::Clear) if matches!(before, [.., Happening::Contact(_)]) => {
+            Event::Tested(_, _, Answer::Clear)
+                if matches!(before, [.., NestedEvent::Contact(_)]) =>
+            {
                 return None;
             }
             Event::Tested(surface, _, answer) => {
-                Happening::Answered { surface: name(surface), answer: events::answer(answer) }
+                NestedEvent::Answered { surface: name(surface), answer: events::answer(answer) }
             }
             Event::Skipped(_, Skip::Itself) => return None,
             Event::Skipped(surface, skip) => {
-                Happening::Skipped { surface: name(surface), reason: events::reason(skip) }
+                NestedEvent::Skipped { surface: name(surface), reason: events::reason(skip) }
             }
-            Event::Probe(ProbeKind::StepUp(reach)) => Happening::StepUp(self.probe(Some(reach))),
+            Event::Probe(ProbeKind::StepUp(reach)) => NestedEvent::StepUp(self.probe(Some(reach))),
             Event::Probe(ProbeKind::StepDown(reach)) => {
-                Happening::StepDown(self.probe(Some(reach)))
+                NestedEvent::StepDown(self.probe(Some(reach)))
             }
-            Event::Probe(ProbeKind::Support) => Happening::CheckFooting(self.probe(None)),
+            Event::Probe(ProbeKind::Support) => NestedEvent::CheckFooting(self.probe(None)),
             Event::Slide(normal, answer) => {
-                Happening::Slide { normal, answer: events::answer(answer) }
+                NestedEvent::Slide { normal, answer: events::answer(answer) }
             }
-            Event::Edge(answer) => Happening::Edge { answer: events::answer(answer) },
+            Event::Edge(answer) => NestedEvent::Edge { answer: events::answer(answer) },
             Event::Contact(contact, source) => {
-                Happening::Contact(self.support(&contact, source, before))
+                NestedEvent::Contact(self.support(&contact, source, before))
             }
             Event::SubStep { .. }
             | Event::Placing(_)
@@ -181,22 +183,31 @@ impl Folder<'_> {
         })
     }
 
-    fn probe(&mut self, reach: Option<f32>) -> Probe {
+    fn probe(&mut self, reach: Option<f32>) -> GroundTest {
         let events = self.level();
         let end = self.events.next_if(|(_, event)| matches!(event, Event::ProbeEnded { .. }));
-        Probe { reach, found: matches!(end, Some((_, Event::ProbeEnded { found: true }))), events }
+        GroundTest {
+            reach,
+            found: matches!(end, Some((_, Event::ProbeEnded { found: true }))),
+            events,
+        }
     }
 
-    fn support(&self, contact: &Contact, source: ContactSource, before: &[Happening]) -> Support {
+    fn support(
+        &self,
+        contact: &Contact,
+        source: ContactSource,
+        before: &[NestedEvent],
+    ) -> ContactOrigin {
         let (source, surface, origin) = match (source, before.last()) {
-            (ContactSource::Surface(on), Some(Happening::Hit(hit)))
+            (ContactSource::Surface(on), Some(NestedEvent::Hit(hit)))
                 if hit.surface.surface == on =>
             {
                 ("surface", Some(hit.surface.clone()), hit.name())
             }
             (ContactSource::Surface(on), _) => {
-                let thing = (self.name)(on);
-                ("surface", Some(thing.clone()), thing.name)
+                let named_surface = (self.name)(on);
+                ("surface", Some(named_surface.clone()), named_surface.name)
             }
             (ContactSource::LastKnown, _) => {
                 ("last_known", None, "where it stood before the blocked sub-step".to_owned())
@@ -206,16 +217,16 @@ impl Folder<'_> {
             }
         };
         let plane = contact.plane.normal.extend(contact.plane.d).to_array();
-        Support { plane, source, surface, origin }
+        ContactOrigin { plane, source, surface, origin }
     }
 }
 
 /// Whether the mover has touched or rested on a surface since the test of this cell began.
-fn was_met(surface: Surface, before: &[Happening]) -> bool {
-    let mut this_cell = before.iter().rev().take_while(|e| !matches!(e, Happening::Cell { .. }));
+fn was_met(surface: Surface, before: &[NestedEvent]) -> bool {
+    let mut this_cell = before.iter().rev().take_while(|e| !matches!(e, NestedEvent::Cell { .. }));
     this_cell.any(|event| match event {
-        Happening::Hit(Hit { surface: met, .. })
-        | Happening::Contact(Support { surface: Some(met), .. }) => met.surface == surface,
+        NestedEvent::Hit(Hit { surface: met, .. })
+        | NestedEvent::Contact(ContactOrigin { surface: Some(met), .. }) => met.surface == surface,
         _ => false,
     })
 }

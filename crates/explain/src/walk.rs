@@ -3,17 +3,17 @@
 use footfall_walker::{Cause, Ending};
 use footfall_world::{Command, Query, Request, Session, Trip};
 
-use crate::account::Account;
+use crate::details::Details;
 use crate::motion::spheres_of;
 use crate::picture::{Neighbourhood, Picture};
-use crate::words::{self, Text, capitalised, place};
+use crate::words::{self, AsText, capitalised, place};
 
-pub(crate) fn account(session: &mut Session, request: &Request, trip: &Trip) -> Option<Account> {
+pub(crate) fn details(session: &mut Session, request: &Request, trip: &Trip) -> Option<Details> {
     let Command::Query(query) = &request.command else { return None };
     let Query::Walk { object, from, to, .. } = &**query else { return None };
     let (start, end) = (&from.position, &trip.body.position);
     let around = Neighbourhood::of(session, request, start, [to].into_iter().chain(&trip.path));
-    let obstacle = trip.ending.cause().and_then(Cause::obstacle).map(|it| around.thing(it));
+    let obstacle = trip.ending.cause().and_then(Cause::obstacle).map(|it| around.named_surface(it));
 
     let (walker, metres) =
         (capitalised(&words::object(&object.profile)), words::length(&trip.path));
@@ -40,12 +40,12 @@ pub(crate) fn account(session: &mut Session, request: &Request, trip: &Trip) -> 
 
     let mut picture = Picture::new(start, &spheres_of(session, object)?);
     picture.captions = ["to the goal", "route"];
-    picture.want(to);
-    picture.follow(trip.path.iter().copied());
-    picture.surround(&around, Some(object.profile.id));
-    picture.blame(obstacle, None);
-    let route = trip.path.iter().copied().map(Text).collect();
-    Some(Account { summary, facts, route, picture: Some(picture), ..Account::default() })
+    picture.set_wanted(to);
+    picture.add_path(trip.path.iter().copied());
+    picture.add_surroundings(&around, Some(object.profile.id));
+    picture.highlight(obstacle, None);
+    let route = trip.path.iter().copied().map(AsText).collect();
+    Some(Details { summary, facts, route, picture: Some(picture), ..Details::default() })
 }
 
 fn reason(cause: Cause, obstacle: &str) -> String {

@@ -11,15 +11,15 @@ use serde::{Serialize, Serializer};
 
 /// A value that JSON holds as the text that it displays, as it does ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Text<T>(pub T);
+pub struct AsText<T>(pub T);
 
-impl<T: Display> Serialize for Text<T> {
+impl<T: Display> Serialize for AsText<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(&self.0)
     }
 }
 
-impl<T: Display> Display for Text<T> {
+impl<T: Display> Display for AsText<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }
@@ -27,14 +27,14 @@ impl<T: Display> Display for Text<T> {
 
 /// A surface: its name for people, and the fields by which a capture names it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Thing {
+pub(crate) struct NamedSurface {
     kind: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    id: Option<Text<ObjectId>>,
+    id: Option<AsText<ObjectId>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    cell: Option<Text<CellId>>,
+    cell: Option<AsText<CellId>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    setup: Option<Text<ModelId>>,
+    setup: Option<AsText<ModelId>>,
     pub(crate) name: String,
     #[serde(skip)]
     pub(crate) surface: Surface,
@@ -42,7 +42,7 @@ pub(crate) struct Thing {
     is_door: bool,
 }
 
-impl Thing {
+impl NamedSurface {
     /// `profile` is that of the object, if the surface is one that is known.
     pub(crate) fn new(surface: Surface, profile: Option<&Profile>) -> Self {
         let (kind, id, cell, setup) = match surface {
@@ -64,7 +64,7 @@ impl Thing {
             Surface::Edge => "an edge that it will not walk off".to_owned(),
         };
         let is_door = profile.is_some_and(|profile| profile.kind == Kind::Door);
-        let (id, cell, setup) = (id.map(Text), cell.map(Text), setup.map(Text));
+        let (id, cell, setup) = (id.map(AsText), cell.map(AsText), setup.map(AsText));
         Self { kind, id, cell, setup, name, surface, is_door }
     }
 

@@ -3,45 +3,45 @@
 import { byId, setText } from "./dom.js";
 
 /**
- * @typedef {[cell: number, x: number, y: number, z: number]} Spot
- * @typedef {{corners: number[], light: number, steep: boolean}} Patch
- * @typedef {{tops: Patch[], discs: [x: number, y: number, radius: number][]}} Things
- * @typedef {{triangles: Patch[], vertices: string}} Terrain
- * @typedef {object} Plan The part of one room that is on one floor.
+ * @typedef {[cell: number, x: number, y: number, z: number]} MapPosition
+ * @typedef {{corners: number[], light: number, steep: boolean}} ShadedPolygon
+ * @typedef {{tops: ShadedPolygon[], discs: [x: number, y: number, radius: number][]}} TopView
+ * @typedef {{triangles: ShadedPolygon[], vertices: string}} TerrainDrawing
+ * @typedef {object} FloorPlan The part of one room that is on one floor.
  * @property {number} room
  * @property {number} wing
  * @property {boolean} dungeon
  * @property {number} level
  * @property {number} height
  * @property {number} from
- * @property {Patch[]} floors
+ * @property {ShadedPolygon[]} floors
  * @property {number[][]} walls
- * @property {Things} furniture
+ * @property {TopView} furniture
  */
 
 /**
- * @typedef {{terrain: Terrain | null, roofs: Things, scenery: Things, rooms: Plan[], holes: string[]}} Chart
- * @typedef {[id: string, kind: string, at: Spot, heading: number, radius: number, outline: number[]]} Row
- * @typedef {{id: string, title: string, at: Spot, facts: [string, string][], cells: number[]}} Description
- * @typedef {{landblock: string, objects: number, at: Spot}} Place
- * @typedef {{id: string, time: number, instance: string, player: string | null, check: string, reason: string, at: Spot | null}} Violation
+ * @typedef {{terrain: TerrainDrawing | null, roofs: TopView, scenery: TopView, rooms: FloorPlan[], holes: string[]}} LandblockDrawing
+ * @typedef {[id: string, kind: string, at: MapPosition, heading: number, radius: number, outline: number[]]} ObjectRow
+ * @typedef {{id: string, title: string, at: MapPosition, facts: [string, string][], cells: number[]}} Description
+ * @typedef {{landblock: string, objects: number, at: MapPosition}} OccupiedLandblock
+ * @typedef {{id: string, time: number, instance: string, player: string | null, check: string, reason: string, at: MapPosition | null}} Violation
  * @typedef {{world: string, instance: string}} Scope
  */
 
 /**
  * @typedef {object} Routes
  * @property {{name: string, instances: string[]}[]} worlds
- * @property {Chart} landblock
- * @property {Place[]} places
- * @property {Row[]} objects
+ * @property {LandblockDrawing} landblock
+ * @property {OccupiedLandblock[]} places
+ * @property {ObjectRow[]} objects
  * @property {Description} object
- * @property {{at: Spot, id: string | null, instance: string | null}} search
+ * @property {{at: MapPosition, id: string | null, instance: string | null}} search
  * @property {Violation[]} violations
  * @property {{text: string, svg: string, capture: string}} violation
  */
 
 /** Milliseconds after which a silent server counts as gone. */
-const PATIENCE = 15_000;
+const TIMEOUT = 15_000;
 const TOKEN_KEY = "footfall-token";
 
 /** The server answered, and said no. */
@@ -65,7 +65,7 @@ export async function ask(route, parameters) {
     const token = sessionStorage.getItem(TOKEN_KEY);
     const response = await fetch(`api/${route}?${query}`, {
       headers: token === null ? {} : { Authorization: `Bearer ${token}` },
-      signal: AbortSignal.timeout(PATIENCE),
+      signal: AbortSignal.timeout(TIMEOUT),
     });
     if (response.ok) return response.json();
     if (response.status !== 401) {

@@ -4,36 +4,36 @@ import { Refusal, ask } from "./api.js";
 import { byId, element, setText } from "./dom.js";
 
 /** @import { Scope } from "./api.js" */
-/** @import { Stage } from "./stage.js" */
+/** @import { MapDisplay } from "./display.js" */
 
 export class Details {
   #panel = byId("details", HTMLElement);
   #title = byId("details-title", HTMLElement);
   #facts = byId("facts", HTMLElement);
   #scope;
-  #stage;
+  #display;
 
   /**
    * @param {Scope} scope
-   * @param {Stage} stage
+   * @param {MapDisplay} display
    */
-  constructor(scope, stage) {
+  constructor(scope, display) {
     this.#scope = scope;
-    this.#stage = stage;
+    this.#display = display;
     byId("details-close", HTMLElement).onclick = () => this.select(null);
   }
 
   /** @param {string | null} id */
   select(id) {
-    this.#stage.marks.selected = id === null ? null : { id, cells: [] };
-    this.#stage.follow.checked = false;
+    this.#display.marks.selected = id === null ? null : { id, cells: [] };
+    this.#display.follow.checked = false;
     this.#panel.hidden = id === null;
     setText(this.#title, id ?? "");
     this.#show([]);
   }
 
   async refresh() {
-    const { marks, follow, charts, view } = this.#stage;
+    const { marks, follow, drawings, view } = this.#display;
     const { selected } = marks;
     if (!selected) return;
     try {
@@ -44,8 +44,8 @@ export class Details {
       this.#show(facts);
       // It may have taken a portal.
       const isLost =
-        !this.#stage.crowd.members.has(selected.id) || charts.locate(at).dungeon !== view.dungeon;
-      if (follow.checked && isLost) await this.#stage.goTo(at, 0);
+        !this.#display.objects.all.has(selected.id) || drawings.locate(at).dungeon !== view.dungeon;
+      if (follow.checked && isLost) await this.#display.goTo(at, 0);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       selected.cells = [];

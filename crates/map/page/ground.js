@@ -2,8 +2,8 @@
 
 import { BLOCK, CELL, blockName } from "./view.js";
 
-/** @import { Chart, Patch, Plan, Terrain, Things } from "./api.js" */
-/** @import { Charts } from "./charts.js" */
+/** @import { LandblockDrawing, ShadedPolygon, FloorPlan, TerrainDrawing, TopView } from "./api.js" */
+/** @import { DrawingCache } from "./drawings.js" */
 /** @import { View } from "./view.js" */
 /** @typedef {[hue: number, saturation: number, lightness: number]} Colour */
 
@@ -34,35 +34,35 @@ const CELL_DETAIL = 2.5;
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {View} view
- * @param {Charts} charts
+ * @param {DrawingCache} drawings
  */
-export function drawGround(context, view, charts) {
-  /** @param {(chart: Chart, block: number) => void} draw */
+export function drawGround(context, view, drawings) {
+  /** @param {(drawing: LandblockDrawing, block: number) => void} draw */
   const pass = (draw) => {
     for (const block of view.blocks()) {
-      const chart = charts.get(block);
+      const drawing = drawings.get(block);
       view.enter(context, block);
-      if (chart) draw(chart, block);
+      if (drawing) draw(drawing, block);
     }
   };
   const pixel = 1 / view.scale;
   context.lineJoin = context.lineCap = "round";
   if (view.dungeon !== null) {
-    pass((chart) => drawRooms(context, view, chart));
+    pass((drawing) => drawRooms(context, view, drawing));
     return;
   }
-  pass((chart) => chart.terrain && drawTerrain(context, chart.terrain, pixel));
-  pass((chart) => chart.terrain && drawRoads(context, chart.terrain));
-  pass((chart, block) => drawBorders(context, view, chart, block));
+  pass((drawing) => drawing.terrain && drawTerrain(context, drawing.terrain, pixel));
+  pass((drawing) => drawing.terrain && drawRoads(context, drawing.terrain));
+  pass((drawing, block) => drawBorders(context, view, drawing, block));
   if (view.scale >= DETAIL)
-    pass((chart) => drawThings(context, chart.scenery, COLOURS.scenery, pixel));
-  pass((chart) => drawThings(context, chart.roofs, COLOURS.roof, pixel));
+    pass((drawing) => drawTopView(context, drawing.scenery, COLOURS.scenery, pixel));
+  pass((drawing) => drawTopView(context, drawing.roofs, COLOURS.roof, pixel));
   if (view.level < 0) {
     context.resetTransform();
     context.fillStyle = "rgb(17 22 30 / 60%)";
     context.fillRect(0, 0, context.canvas.width, context.canvas.height);
   }
-  if (view.scale >= DETAIL) pass((chart) => drawRooms(context, view, chart));
+  if (view.scale >= DETAIL) pass((drawing) => drawRooms(context, view, drawing));
 }
 
 /**
@@ -80,23 +80,23 @@ export function trace(context, corners) {
 /**
  * Fills a patch, lit by its slope. The outline closes the seams between neighbours.
  * @param {CanvasRenderingContext2D} context
- * @param {Patch} patch
+ * @param {ShadedPolygon} polygon
  * @param {Colour} colour
  * @param {number} darkerEdge
  */
-function drawPatch(context, patch, [hue, saturation, lightness], darkerEdge) {
-  const lit = lightness + 26 * Math.max(patch.light, DEEPEST_SHADE);
+function drawPolygon(context, polygon, [hue, saturation, lightness], darkerEdge) {
+  const lit = lightness + 26 * Math.max(polygon.light, DEEPEST_SHADE);
   context.fillStyle = `hsl(${hue} ${saturation}% ${lit}%)`;
   context.strokeStyle = `hsl(${hue} ${saturation}% ${lit - darkerEdge}%)`;
   context.beginPath();
-  trace(context, patch.corners);
+  trace(context, polygon.corners);
   context.fill();
   context.stroke();
 }
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {Terrain} terrain
+ * @param {TerrainDrawing} terrain
  * @param {number} pixel A pixel, in metres.
  */
 function drawTerrain(context, terrain, pixel) {
@@ -106,14 +106,14 @@ function drawTerrain(context, terrain, pixel) {
     context.rect(0, 0, BLOCK, BLOCK);
   } else {
     // Without a base, the dark page would show in the seams.
-    drawPatch(
+    drawPolygon(
       context,
       { corners: [0, 0, BLOCK, 0, BLOCK, BLOCK, 0, BLOCK], light: 0, steep: false },
       COLOURS.grass,
       0,
     );
-    for (const patch of terrain.triangles)
-      drawPatch(context, patch, patch.steep ? COLOURS.rock : COLOURS.grass, 0);
+    for (const polygon of terrain.triangles)
+      drawPolygon(context, polygon, polygon.steep ? COLOURS.rock : COLOURS.grass, 0);
     context.beginPath();
     for (let cell = 0; cell < 64; cell++) trace(context, wetPart(terrain, cell >> 3, cell & 7));
   }
@@ -124,7 +124,7 @@ function drawTerrain(context, terrain, pixel) {
 
 /**
  * The outline of a land cell's water. The shore lies halfway between a wet corner and a dry one.
- * @param {Terrain} terrain
+ * @param {TerrainDrawing} terrain
  * @param {number} column
  * @param {number} row
  */
@@ -147,7 +147,7 @@ function wetPart(terrain, column, row) {
 /**
  * A road joins neighbouring road vertices, and cuts a corner only where it cannot go round it.
  * @param {CanvasRenderingContext2D} context
- * @param {Terrain} terrain
+ * @param {TerrainDrawing} terrain
  */
 function drawRoads(context, terrain) {
   /** @type {(x: number, y: number) => boolean} */
@@ -178,15 +178,15 @@ function drawRoads(context, terrain) {
  * The borders of the landblock and of its cells, and its name.
  * @param {CanvasRenderingContext2D} context
  * @param {View} view
- * @param {Chart} chart
+ * @param {LandblockDrawing} drawing
  * @param {number} block
  */
-function drawBorders(context, view, chart, block) {
-  const ink = chart.terrain ? "30 45 30" : "150 165 185";
+function drawBorders(context, view, drawing, block) {
+  const ink = drawing.terrain ? "30 45 30" : "150 165 185";
   context.lineWidth = 1 / view.scale;
   context.strokeStyle = `rgb(${ink} / 28%)`;
   context.strokeRect(0, 0, BLOCK, BLOCK);
-  if (view.scale >= CELL_DETAIL && chart.terrain) {
+  if (view.scale >= CELL_DETAIL && drawing.terrain) {
     context.strokeStyle = `rgb(${ink} / 8%)`;
     context.beginPath();
     for (let at = CELL; at < BLOCK; at += CELL) {
@@ -195,7 +195,7 @@ function drawBorders(context, view, chart, block) {
     }
     context.stroke();
   }
-  const damaged = chart.holes.length > 0;
+  const damaged = drawing.holes.length > 0;
   context.scale(1 / view.scale, -1 / view.scale);
   context.font = "11px system-ui, sans-serif";
   context.fillStyle = damaged ? "#b3261e" : `rgb(${ink} / 60%)`;
@@ -204,15 +204,15 @@ function drawBorders(context, view, chart, block) {
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {Things} things
+ * @param {TopView} topView
  * @param {Colour} colour
  * @param {number} pixel
  */
-function drawThings(context, things, colour, pixel) {
+function drawTopView(context, topView, colour, pixel) {
   context.lineWidth = pixel;
-  for (const patch of things.tops) drawPatch(context, patch, colour, 18);
+  for (const polygon of topView.tops) drawPolygon(context, polygon, colour, 18);
   context.fillStyle = TRUNK;
-  for (const [x, y, radius] of things.discs) {
+  for (const [x, y, radius] of topView.discs) {
     context.beginPath();
     context.arc(x, y, Math.max(radius, 1.3 * pixel), 0, 2 * Math.PI);
     context.fill();
@@ -223,11 +223,11 @@ function drawThings(context, things, colour, pixel) {
  * The floor that the view shows. In a dungeon the others lie faintly under it.
  * @param {CanvasRenderingContext2D} context
  * @param {View} view
- * @param {Chart} chart
+ * @param {LandblockDrawing} drawing
  */
-function drawRooms(context, view, chart) {
+function drawRooms(context, view, drawing) {
   const [inDungeon, pixel] = [view.dungeon !== null, 1 / view.scale];
-  const plans = chart.rooms.filter((plan) => plan.dungeon === inDungeon);
+  const plans = drawing.rooms.filter((plan) => plan.dungeon === inDungeon);
   const shown = plans.filter((plan) => plan.level === view.level);
   context.lineWidth = pixel;
   if (inDungeon) {
@@ -238,11 +238,16 @@ function drawRooms(context, view, chart) {
       context.stroke();
     }
   }
-  drawStairwells(context, view, chart, shown);
-  for (const patch of shown.flatMap((plan) => plan.floors)) {
-    drawPatch(context, patch, patch.steep ? COLOURS.rock : COLOURS.floor, view.scale > 5 ? 7 : 0);
+  drawStairwells(context, view, drawing, shown);
+  for (const polygon of shown.flatMap((plan) => plan.floors)) {
+    drawPolygon(
+      context,
+      polygon,
+      polygon.steep ? COLOURS.rock : COLOURS.floor,
+      view.scale > 5 ? 7 : 0,
+    );
   }
-  for (const plan of shown) drawThings(context, plan.furniture, COLOURS.scenery, pixel);
+  for (const plan of shown) drawTopView(context, plan.furniture, COLOURS.scenery, pixel);
   context.lineWidth = Math.min(Math.max(0.22, 1.2 * pixel), 4 * pixel);
   context.strokeStyle = inDungeon ? DUNGEON_WALL : WALL;
   for (const plan of shown) {
@@ -257,23 +262,23 @@ function drawRooms(context, view, chart) {
  * the rest of the rooms that reach up to this floor.
  * @param {CanvasRenderingContext2D} context
  * @param {View} view
- * @param {Chart} chart
- * @param {Plan[]} shown
+ * @param {LandblockDrawing} drawing
+ * @param {FloorPlan[]} shown
  */
-function drawStairwells(context, view, chart, shown) {
+function drawStairwells(context, view, drawing, shown) {
   const rooms = new Set(shown.map((plan) => plan.room));
   const wings = new Set(shown.map((plan) => plan.wing));
-  const isSeen = (/** @type {Plan} */ plan) =>
+  const isSeen = (/** @type {FloorPlan} */ plan) =>
     plan.dungeon ? rooms.has(plan.room) : wings.has(plan.wing);
-  const below = chart.rooms.filter((plan) => plan.level < view.level && isSeen(plan));
+  const below = drawing.rooms.filter((plan) => plan.level < view.level && isSeen(plan));
   context.save();
   if (view.dungeon === null && below.length > 0) {
     context.beginPath();
-    for (const patch of chart.roofs.tops) trace(context, patch.corners);
+    for (const polygon of drawing.roofs.tops) trace(context, polygon.corners);
     context.clip();
   }
-  for (const patch of below.sort((a, b) => a.level - b.level).flatMap((plan) => plan.floors)) {
-    drawPatch(context, patch, COLOURS.below, 7);
+  for (const polygon of below.sort((a, b) => a.level - b.level).flatMap((plan) => plan.floors)) {
+    drawPolygon(context, polygon, COLOURS.below, 7);
   }
   context.restore();
 }
@@ -281,9 +286,9 @@ function drawStairwells(context, view, chart, shown) {
 /**
  * Makes the path the floors of these plans.
  * @param {CanvasRenderingContext2D} context
- * @param {Plan[]} plans
+ * @param {FloorPlan[]} plans
  */
 export function traceFloors(context, plans) {
   context.beginPath();
-  for (const patch of plans.flatMap((plan) => plan.floors)) trace(context, patch.corners);
+  for (const polygon of plans.flatMap((plan) => plan.floors)) trace(context, polygon.corners);
 }

@@ -1,19 +1,19 @@
 // Draws what changes: movers, their trails, doors, and what is picked out.
 
-import { isRoom } from "./charts.js";
+import { isRoom } from "./drawings.js";
 import { trace, traceFloors } from "./ground.js";
 import { CELL, blockOf, pointOf } from "./view.js";
 
-/** @import { Spot } from "./api.js" */
-/** @import { Charts } from "./charts.js" */
-/** @import { Crowd, Member } from "./crowd.js" */
+/** @import { MapPosition } from "./api.js" */
+/** @import { DrawingCache } from "./drawings.js" */
+/** @import { ShownObjects, ShownObject } from "./objects.js" */
 /** @import { View } from "./view.js" */
 
 /**
  * @typedef {object} Marks
  * @property {{id: string, cells: number[]} | null} selected
- * @property {Spot | null} pin What was searched for.
- * @property {Spot[]} violations
+ * @property {MapPosition | null} pin What was searched for.
+ * @property {MapPosition[]} violations
  */
 
 const style = getComputedStyle(document.documentElement);
@@ -32,11 +32,11 @@ const FAINT = 0.25;
 const LEAST_RADIUS = 3.5;
 const HEADING_RADIUS = 6;
 /** Past this many movers in view, their trails are drawn more cheaply. */
-const THRONG = 300;
+const MANY_MOVERS = 300;
 /** The trail segments that are drawn at most. In a throng each trail gets shorter. */
 const MOST_SEGMENTS = 8000;
 
-/** @param {Member} member */
+/** @param {ShownObject} object */
 function colourOf({ kind }) {
   if (kind === "player") return PLAYER;
   return kind === "creature" ? CREATURE : OBJECT;
@@ -44,10 +44,10 @@ function colourOf({ kind }) {
 
 /**
  * @param {View} view
- * @param {Member} member
+ * @param {ShownObject} object
  */
-export function isInView(view, member) {
-  const [left, top, margin] = [view.left(member.x), view.top(member.y), 3 * view.scale];
+export function isInView(view, object) {
+  const [left, top, margin] = [view.left(object.x), view.top(object.y), 3 * view.scale];
   return (
     left > -margin && top > -margin && left < view.width + margin && top < view.height + margin
   );
@@ -56,22 +56,22 @@ export function isInView(view, member) {
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {View} view
- * @param {Crowd} crowd
+ * @param {ShownObjects} objects
  */
-export function drawTrails(context, view, crowd) {
-  const movers = [...crowd.members.values()].filter(
+export function drawTrails(context, view, objects) {
+  const movers = [...objects.all.values()].filter(
     (it) => it.trail.length > 1 && it.level === view.level && isInView(view, it),
   );
   const longest = Math.max(Math.floor(MOST_SEGMENTS / movers.length), 2);
   // A line no wider than a pixel is several times cheaper to draw.
-  const isThrong = movers.length > THRONG;
-  context.lineWidth = isThrong ? 1 / devicePixelRatio : 2;
+  const areMany = movers.length > MANY_MOVERS;
+  context.lineWidth = areMany ? 1 / devicePixelRatio : 2;
   context.lineJoin = "round";
-  context.globalAlpha = isThrong ? 0.6 : 0.45;
-  for (const member of movers) {
-    context.strokeStyle = colourOf(member);
+  context.globalAlpha = areMany ? 0.6 : 0.45;
+  for (const object of movers) {
+    context.strokeStyle = colourOf(object);
     context.beginPath();
-    for (const point of member.trail.slice(-longest))
+    for (const point of object.trail.slice(-longest))
       context.lineTo(view.left(point.x), view.top(point.y));
     context.stroke();
   }
@@ -80,21 +80,21 @@ export function drawTrails(context, view, crowd) {
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {View} view
- * @param {Charts} charts
- * @param {Crowd} crowd
+ * @param {DrawingCache} drawings
+ * @param {ShownObjects} objects
  * @param {Marks} marks
  */
-export function drawLive(context, view, charts, crowd, marks) {
+export function drawLive(context, view, drawings, objects, marks) {
   context.save();
-  for (const cell of marks.selected?.cells ?? []) drawCell(context, view, charts, cell);
-  const shown = [...crowd.members.values()].filter((member) => isInView(view, member));
-  for (const member of shown) if (member.outline.length > 0) drawOutline(context, view, member);
+  for (const cell of marks.selected?.cells ?? []) drawCell(context, view, drawings, cell);
+  const shown = [...objects.all.values()].filter((object) => isInView(view, object));
+  for (const object of shown) if (object.outline.length > 0) drawOutline(context, view, object);
   context.restore();
-  if (shown.length <= THRONG) drawTrailHeads(context, view, shown);
-  for (const member of shown) if (member.outline.length === 0) drawRound(context, view, member);
-  for (const spot of marks.violations) drawRing(context, view, charts, spot, VIOLATION);
-  if (marks.pin) drawRing(context, view, charts, marks.pin, SELECTED);
-  const selected = crowd.members.get(marks.selected?.id ?? "");
+  if (shown.length <= MANY_MOVERS) drawTrailHeads(context, view, shown);
+  for (const object of shown) if (object.outline.length === 0) drawRound(context, view, object);
+  for (const spot of marks.violations) drawRing(context, view, drawings, spot, VIOLATION);
+  if (marks.pin) drawRing(context, view, drawings, marks.pin, SELECTED);
+  const selected = objects.all.get(marks.selected?.id ?? "");
   context.globalAlpha = 1;
   if (selected)
     ring(
@@ -110,18 +110,18 @@ export function drawLive(context, view, charts, crowd, marks) {
  * Joins each mover to its trail, which grows only with each answer.
  * @param {CanvasRenderingContext2D} context
  * @param {View} view
- * @param {Member[]} members
+ * @param {ShownObject[]} shown
  */
-function drawTrailHeads(context, view, members) {
+function drawTrailHeads(context, view, shown) {
   context.lineWidth = 2;
   context.globalAlpha = 0.45;
-  for (const member of members) {
-    const last = member.trail.at(-1);
-    if (!last || member.level !== view.level) continue;
-    context.strokeStyle = colourOf(member);
+  for (const object of shown) {
+    const last = object.trail.at(-1);
+    if (!last || object.level !== view.level) continue;
+    context.strokeStyle = colourOf(object);
     context.beginPath();
     context.moveTo(view.left(last.x), view.top(last.y));
-    context.lineTo(view.left(member.x), view.top(member.y));
+    context.lineTo(view.left(object.x), view.top(object.y));
     context.stroke();
   }
 }
@@ -130,12 +130,12 @@ function drawTrailHeads(context, view, members) {
  * A shadow cell of the selected object.
  * @param {CanvasRenderingContext2D} context
  * @param {View} view
- * @param {Charts} charts
+ * @param {DrawingCache} drawings
  * @param {number} cell
  */
-function drawCell(context, view, charts, cell) {
+function drawCell(context, view, drawings, cell) {
   view.enter(context, blockOf(cell));
-  traceFloors(context, charts.plansOf(cell));
+  traceFloors(context, drawings.plansOf(cell));
   context.fillStyle = "rgb(255 214 10 / 30%)";
   if (!isRoom(cell)) {
     const index = (cell & 0xff) - 1;
@@ -152,15 +152,15 @@ function drawCell(context, view, charts, cell) {
  * A door, or anything else that collides by polygons.
  * @param {CanvasRenderingContext2D} context
  * @param {View} view
- * @param {Member} member
+ * @param {ShownObject} object
  */
-function drawOutline(context, view, member) {
-  const isOpen = member.kind === "open door";
-  const colour = member.kind === "closed door" ? CLOSED : colourOf(member);
-  view.enter(context, member.block);
-  context.globalAlpha = member.level === view.level ? 1 : FAINT / 2;
+function drawOutline(context, view, object) {
+  const isOpen = object.kind === "open door";
+  const colour = object.kind === "closed door" ? CLOSED : colourOf(object);
+  view.enter(context, object.block);
+  context.globalAlpha = object.level === view.level ? 1 : FAINT / 2;
   context.beginPath();
-  trace(context, member.outline);
+  trace(context, object.outline);
   context.lineWidth = (isOpen ? 4.5 : 3.5) / view.scale;
   context.strokeStyle = isOpen ? OPEN : colour;
   context.stroke();
@@ -173,21 +173,21 @@ function drawOutline(context, view, member) {
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {View} view
- * @param {Member} member
+ * @param {ShownObject} object
  */
-function drawRound(context, view, member) {
-  const radius = Math.max(member.radius * view.scale, LEAST_RADIUS);
-  const left = view.left(member.x);
-  const top = view.top(member.y);
-  context.globalAlpha = member.level === view.level ? 1 : FAINT;
+function drawRound(context, view, object) {
+  const radius = Math.max(object.radius * view.scale, LEAST_RADIUS);
+  const left = view.left(object.x);
+  const top = view.top(object.y);
+  context.globalAlpha = object.level === view.level ? 1 : FAINT;
   if (radius < HEADING_RADIUS) {
-    const image = sprite(colourOf(member), Math.round(radius * 2) / 2);
+    const image = sprite(colourOf(object), Math.round(radius * 2) / 2);
     const size = image.width / devicePixelRatio;
     context.drawImage(image, snapped(left - size / 2), snapped(top - size / 2), size, size);
     return;
   }
-  disc(context, left, top, radius, colourOf(member));
-  const angle = (member.heading * Math.PI) / 180;
+  disc(context, left, top, radius, colourOf(object));
+  const angle = (object.heading * Math.PI) / 180;
   context.beginPath();
   context.moveTo(left, top);
   context.lineTo(left + radius * Math.sin(angle), top - radius * Math.cos(angle));
@@ -239,12 +239,12 @@ function disc(context, left, top, radius, colour) {
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {View} view
- * @param {Charts} charts
- * @param {Spot} spot
+ * @param {DrawingCache} drawings
+ * @param {MapPosition} spot
  * @param {string} colour
  */
-function drawRing(context, view, charts, spot, colour) {
-  const [{ level, dungeon }, { x, y }] = [charts.locate(spot), pointOf(spot)];
+function drawRing(context, view, drawings, spot, colour) {
+  const [{ level, dungeon }, { x, y }] = [drawings.locate(spot), pointOf(spot)];
   context.globalAlpha = level === view.level ? 1 : FAINT;
   if (dungeon === view.dungeon) ring(context, view.left(x), view.top(y), 8, colour);
 }

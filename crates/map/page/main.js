@@ -3,11 +3,11 @@
 import { Refusal, ask, reasonOf } from "./api.js";
 import { Details } from "./details.js";
 import { byId, counted, setOptions, setText, showText } from "./dom.js";
-import { Stage } from "./stage.js";
-import { steer } from "./view.js";
+import { MapDisplay } from "./display.js";
+import { bindGestures } from "./view.js";
 import { explainViolation, listViolations } from "./violations.js";
 
-/** @import { Place, Scope, Violation } from "./api.js" */
+/** @import { OccupiedLandblock, Scope, Violation } from "./api.js" */
 
 /** Milliseconds between requests for the objects, and for the lists. */
 const FAST = 200;
@@ -22,18 +22,18 @@ const MOST_PLACES = 200;
 const linked = new URLSearchParams(location.hash.slice(1));
 /** @type {Scope} */
 const scope = { world: linked.get("world") ?? "", instance: linked.get("instance") ?? "0" };
-const stage = new Stage(scope);
-const details = new Details(scope, stage);
+const display = new MapDisplay(scope);
+const details = new Details(scope, display);
 const [worldList, instanceList, placeList] = ["world", "instance", "place"].map((id) =>
   byId(id, HTMLSelectElement),
 );
 const query = byId("query", HTMLInputElement);
 const surface = byId("live", HTMLElement);
 
-/** @type {Place[] | null} */
+/** @type {OccupiedLandblock[] | null} */
 let places = null;
 /** Whether the view has yet to be taken to where the objects are. */
-let adrift = !linked.has("find");
+let needsFirstView = !linked.has("find");
 /**
  * What each loop last failed with.
  * @type {Map<() => Promise<void>, unknown>}
@@ -42,8 +42,8 @@ const failures = new Map();
 
 async function refreshObjects() {
   const asked = { ...scope };
-  const rows = await ask("objects", { ...asked, ...stage.view.window() });
-  if (isCurrent(asked)) stage.crowd.update(rows, stage.view, stage.charts);
+  const rows = await ask("objects", { ...asked, ...display.view.window() });
+  if (isCurrent(asked)) display.objects.update(rows, display.view, display.drawings);
   await details.refresh();
 }
 
@@ -53,7 +53,7 @@ async function refreshWorlds() {
   scope.world ||= names.includes("default") ? "default" : (names[0] ?? "default");
   const instances = worlds.find((world) => world.name === scope.world)?.instances ?? [];
   if (
-    adrift &&
+    needsFirstView &&
     !linked.has("instance") &&
     instances.length > 0 &&
     !instances.includes(scope.instance)
@@ -78,15 +78,15 @@ async function refreshLists() {
   const recent = violations.filter(
     (it) => it.instance === scope.instance && it.time > Date.now() / 1000 - MARKED_FOR,
   );
-  stage.marks.violations = recent.flatMap((it) => (it.at ? [it.at] : []));
-  if (adrift && places.length > 0) {
-    adrift = false;
-    await stage.survey(places[0].at);
+  display.marks.violations = recent.flatMap((it) => (it.at ? [it.at] : []));
+  if (needsFirstView && places.length > 0) {
+    needsFirstView = false;
+    await display.showOverview(places[0].at);
   }
 }
 
 /**
- * @param {Place[]} offered
+ * @param {OccupiedLandblock[]} offered
  * @param {number} total
  */
 function listPlaces(offered, total) {
@@ -109,8 +109,8 @@ function changeScope(change) {
   Object.assign(scope, change);
   history.replaceState(null, "", `#${new URLSearchParams(scope)}`);
   places = null;
-  stage.crowd.clear();
-  stage.marks.violations = [];
+  display.objects.clear();
+  display.marks.violations = [];
   details.select(null);
 }
 
@@ -118,8 +118,8 @@ function changeScope(change) {
 function openViolation(violation) {
   changeScope({ instance: violation.instance });
   details.select(violation.player);
-  adrift = false;
-  if (violation.at) stage.goTo(violation.at, CLOSE_UP).catch(showSearchError);
+  needsFirstView = false;
+  if (violation.at) display.goTo(violation.at, CLOSE_UP).catch(showSearchError);
   void explainViolation(scope, violation);
 }
 
@@ -130,11 +130,11 @@ async function search() {
   const found = await ask("search", { ...scope, text });
   changeScope({ instance: found.instance ?? scope.instance });
   history.replaceState(null, "", `#${new URLSearchParams({ ...scope, find: text })}`);
-  adrift = false;
-  stage.marks.pin = found.id === null ? found.at : null;
+  needsFirstView = false;
+  display.marks.pin = found.id === null ? found.at : null;
   details.select(found.id);
-  await stage.goTo(found.at, CLOSE_UP);
-  stage.follow.checked = found.id !== null;
+  await display.goTo(found.at, CLOSE_UP);
+  display.follow.checked = found.id !== null;
 }
 
 /** @param {unknown} error */
@@ -150,7 +150,7 @@ function showStatus() {
   const isDown = errors.some((error) => !(error instanceof Refusal));
   const link = byId("link", HTMLElement);
   // After a restart the server may have other data.
-  if (link.className === "down" && !isDown) stage.charts.clear();
+  if (link.className === "down" && !isDown) display.drawings.clear();
   link.className = isDown ? "down" : "up";
   setText(link, isDown ? "disconnected" : "live");
   byId("map", HTMLElement).classList.toggle("stale", errors.length > 0);
@@ -193,7 +193,7 @@ async function repeat(task, period) {
 /** @param {Partial<Scope>} change */
 function pick(change) {
   changeScope(change);
-  adrift = true;
+  needsFirstView = true;
   void attempt(refreshLists);
 }
 
@@ -201,22 +201,22 @@ worldList.onchange = () => pick({ world: worldList.value, instance: "0" });
 instanceList.onchange = () => pick({ instance: instanceList.value });
 placeList.onchange = () => {
   const place = places?.find((it) => it.landblock === placeList.value);
-  stage.follow.checked = false;
+  display.follow.checked = false;
   placeList.value = "";
   placeList.blur();
-  if (place) stage.survey(place.at).catch(showSearchError);
+  if (place) display.showOverview(place.at).catch(showSearchError);
 };
 byId("search", HTMLFormElement).onsubmit = (event) => {
   event.preventDefault();
   search().catch(showSearchError);
 };
-steer(stage.view, surface, {
-  click: (left, top) => details.select(stage.crowd.pick(stage.view, left, top)?.id ?? null),
+bindGestures(display.view, surface, {
+  click: (left, top) => details.select(display.objects.pick(display.view, left, top)?.id ?? null),
   hover(left, top) {
-    stage.point(left, top);
-    surface.classList.toggle("over", stage.crowd.pick(stage.view, left, top) !== null);
+    display.point(left, top);
+    surface.classList.toggle("over", display.objects.pick(display.view, left, top) !== null);
   },
-  drag: () => (stage.follow.checked = false),
+  drag: () => (display.follow.checked = false),
 });
 
 await attempt(refreshLists);
@@ -224,4 +224,4 @@ query.value = linked.get("find") ?? "";
 await search().catch(showSearchError);
 void repeat(refreshLists, SLOW);
 void repeat(refreshObjects, FAST);
-void repeat(() => stage.charts.cover(stage.view), FAST);
+void repeat(() => display.drawings.cover(display.view), FAST);

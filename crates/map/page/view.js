@@ -1,7 +1,7 @@
 // What part of the world is shown, and the gestures that change it. Map coordinates are metres from
 // the south-west corner of the whole world.
 
-/** @import { Spot } from "./api.js" */
+/** @import { MapPosition } from "./api.js" */
 /** @typedef {{x: number, y: number}} Point */
 
 /** The side of a landblock and of a land cell, in metres. */
@@ -29,7 +29,7 @@ export const blockOf = (cell) => cell >>> 16;
 export const cornerOf = (block) => ({ x: (block >> 8) * BLOCK, y: (block & 0xff) * BLOCK });
 
 /**
- * @param {Spot} spot
+ * @param {MapPosition} spot
  * @returns {Point}
  */
 export function pointOf([cell, x, y]) {
@@ -159,7 +159,7 @@ export class View {
  * @param {HTMLElement} surface Takes the pointer. Its parent takes the keys.
  * @param {{click: (left: number, top: number) => void, hover: (left: number, top: number) => void, drag: () => void}} on
  */
-export function steer(view, surface, on) {
+export function bindGestures(view, surface, on) {
   /** @type {Map<number, PointerEvent>} */
   const pressed = new Map();
   let travelled = 0;

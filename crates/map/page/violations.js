@@ -8,7 +8,7 @@ import { byId, element, setText } from "./dom.js";
 const list = byId("violations", HTMLElement);
 const dialog = byId("explanation", HTMLDialogElement);
 const picture = byId("picture", HTMLImageElement);
-const account = byId("account", HTMLElement);
+const explanationText = byId("account", HTMLElement);
 const savePicture = byId("save-picture", HTMLAnchorElement);
 const saveCapture = byId("save-capture", HTMLAnchorElement);
 
@@ -55,22 +55,26 @@ function itemFor(violation, open) {
 export async function explainViolation(scope, { id, player, check, time }) {
   const when = new Date(time * 1000).toLocaleString();
   setText(byId("explanation-title", HTMLElement), `${check} check, player ${player}, ${when}`);
-  setText(account, "Replaying its capture…");
+  setText(explanationText, "Replaying its capture…");
   picture.hidden = savePicture.hidden = saveCapture.hidden = true;
   dialog.dataset.violation = id;
   dialog.showModal();
   const answer = await ask("violation", { ...scope, id }).catch(reasonOf);
   if (dialog.dataset.violation !== id) return;
   if (typeof answer === "string") {
-    setText(account, `It cannot be explained: ${answer}.`);
+    setText(explanationText, `It cannot be explained: ${answer}.`);
     return;
   }
-  offer(savePicture, `${id}.svg`, new Blob([answer.svg], { type: "image/svg+xml" }));
-  offer(saveCapture, `${id}.jsonl`, new Blob([answer.capture], { type: "application/jsonl" }));
+  offerDownload(savePicture, `${id}.svg`, new Blob([answer.svg], { type: "image/svg+xml" }));
+  offerDownload(
+    saveCapture,
+    `${id}.jsonl`,
+    new Blob([answer.capture], { type: "application/jsonl" }),
+  );
   // As an image, the picture can run nothing.
   picture.src = savePicture.href;
   picture.hidden = false;
-  setText(account, answer.text);
+  setText(explanationText, answer.text);
 }
 
 /**
@@ -78,7 +82,7 @@ export async function explainViolation(scope, { id, player, check, time }) {
  * @param {string} name
  * @param {Blob} content
  */
-function offer(link, name, content) {
+function offerDownload(link, name, content) {
   URL.revokeObjectURL(link.href);
   Object.assign(link, { href: URL.createObjectURL(content), download: name, hidden: false });
 }

@@ -4,7 +4,7 @@
 //! no route changes a world.
 
 mod api;
-mod chart;
+mod drawing;
 mod objects;
 mod outline;
 mod page;

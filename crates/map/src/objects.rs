@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use footfall_explain::solid::Solid;
-use footfall_explain::words::{self, Text};
+use footfall_explain::solid::DrawnSolid;
+use footfall_explain::words::{self, AsText};
 use footfall_physics::{
     Atlas, CellId, Kind, LandblockId, Loc, NotALoc, ObjectId, Obstacle, Position, Shape, State,
     Vec3,
@@ -13,13 +13,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::Host;
 use crate::outline::{flattened, hull, rounded};
-use crate::request::{Failure, Named, Nothing, Whereabouts, bad_request, not_found};
+use crate::request::{HttpError, IdQuery, NoQuery, WorldQuery, bad_request, not_found};
 
 /// A cell id, and x, y and z in its landblock.
 #[derive(Clone, Copy, Serialize)]
-pub(crate) struct Spot(u32, f32, f32, f32);
+pub(crate) struct MapPosition(u32, f32, f32, f32);
 
-impl From<&Position> for Spot {
+impl From<&Position> for MapPosition {
     fn from(at: &Position) -> Self {
         Self(at.cell.raw(), rounded(at.origin.x), rounded(at.origin.y), rounded(at.origin.z))
     }
@@ -27,26 +27,34 @@ impl From<&Position> for Spot {
 
 /// A landblock in which objects stand.
 #[derive(Serialize)]
-pub(crate) struct Place {
-    landblock: Text<LandblockId>,
+pub(crate) struct OccupiedLandblock {
+    landblock: AsText<LandblockId>,
     objects: usize,
     /// Where the one nearest to their middle stands.
-    at: Spot,
+    at: MapPosition,
 }
 
 /// The busiest first.
-pub(crate) fn places(host: &dyn Host, at: Whereabouts, _: Nothing) -> Result<Vec<Place>, Failure> {
+pub(crate) fn places(
+    host: &dyn Host,
+    at: WorldQuery,
+    _: NoQuery,
+) -> Result<Vec<OccupiedLandblock>, HttpError> {
     let mut all = Vec::new();
     at.world(host)?.look(at.instance(), |_| true, |_, body| all.push(body.position));
-    let mut crowds = BTreeMap::<_, Vec<_>>::new();
-    all.into_iter().for_each(|at| crowds.entry(at.cell.landblock()).or_default().push(at));
-    let place = |(landblock, crowd): (LandblockId, Vec<Position>)| {
-        let middle = crowd.iter().map(|at| at.origin).sum::<Vec3>() / crowd.len() as f32;
+    let mut by_landblock = BTreeMap::<_, Vec<_>>::new();
+    all.into_iter().for_each(|at| by_landblock.entry(at.cell.landblock()).or_default().push(at));
+    let place = |(landblock, positions): (LandblockId, Vec<Position>)| {
+        let middle = positions.iter().map(|at| at.origin).sum::<Vec3>() / positions.len() as f32;
         let away = |at: &&Position| at.origin.distance(middle);
-        let central = crowd.iter().min_by(|a, b| away(a).total_cmp(&away(b)))?;
-        Some(Place { landblock: Text(landblock), objects: crowd.len(), at: central.into() })
+        let central = positions.iter().min_by(|a, b| away(a).total_cmp(&away(b)))?;
+        Some(OccupiedLandblock {
+            landblock: AsText(landblock),
+            objects: positions.len(),
+            at: central.into(),
+        })
     };
-    let mut places: Vec<_> = crowds.into_iter().filter_map(place).collect();
+    let mut places: Vec<_> = by_landblock.into_iter().filter_map(place).collect();
     places.sort_by_key(|place| std::cmp::Reverse(place.objects));
     Ok(places)
 }
@@ -63,9 +71,13 @@ pub(crate) struct Window {
 /// An object's id, kind, spot, heading and radius, and its outline if it collides by polygons.
 /// Thousands are sent several times a second, so it has no field names.
 #[derive(Serialize)]
-pub(crate) struct Row(Text<ObjectId>, &'static str, Spot, i32, f32, Vec<f32>);
+pub(crate) struct ObjectRow(AsText<ObjectId>, &'static str, MapPosition, i32, f32, Vec<f32>);
 
-pub(crate) fn within(host: &dyn Host, at: Whereabouts, it: Window) -> Result<Vec<Row>, Failure> {
+pub(crate) fn within(
+    host: &dyn Host,
+    at: WorldQuery,
+    it: Window,
+) -> Result<Vec<ObjectRow>, HttpError> {
     let wanted = |id: LandblockId| {
         (it.west..=it.east).contains(&id.x()) && (it.south..=it.north).contains(&id.y())
     };
@@ -75,25 +87,25 @@ pub(crate) fn within(host: &dyn Host, at: Whereabouts, it: Window) -> Result<Vec
         Shape::Cylinders | Shape::Spheres => rows.push(row(obstacle, Vec::new())),
     });
     rows.extend(outlined.iter().map(|obstacle| {
-        let solid = Solid::obstacle(obstacle, obstacle.position().cell.landblock());
+        let solid = DrawnSolid::obstacle(obstacle, obstacle.position().cell.landblock());
         row(obstacle, flattened(hull(&solid)))
     }));
     Ok(rows)
 }
 
-fn row(obstacle: &Obstacle, outline: Vec<f32>) -> Row {
+fn row(obstacle: &Obstacle, outline: Vec<f32>) -> ObjectRow {
     let (profile, model, at) = (obstacle.profile(), obstacle.model(), obstacle.position());
     let radii = model.cylinders.iter().map(|it| it.radius);
     let radius = radii.chain(model.spheres.iter().map(|it| it.radius)).next().unwrap_or(0.0);
     let (heading, radius) = (at.rotation.heading() as i32, rounded(radius * profile.scale));
-    Row(Text(profile.id), words::kind(profile), at.into(), heading, radius, outline)
+    ObjectRow(AsText(profile.id), words::kind(profile), at.into(), heading, radius, outline)
 }
 
 #[derive(Serialize)]
 pub(crate) struct Description {
-    id: Text<ObjectId>,
+    id: AsText<ObjectId>,
     title: String,
-    at: Spot,
+    at: MapPosition,
     /// Labelled lines for people.
     facts: Vec<(&'static str, String)>,
     /// Its shadow cells.
@@ -102,9 +114,9 @@ pub(crate) struct Description {
 
 pub(crate) fn describe(
     host: &dyn Host,
-    at: Whereabouts,
-    it: Named,
-) -> Result<Description, Failure> {
+    at: WorldQuery,
+    it: IdQuery,
+) -> Result<Description, HttpError> {
     let id = hex(&it.id).map(ObjectId).ok_or_else(|| bad_request("an id is written in hex"))?;
     let Registered { object, body, cells } = registered(host, &at, id)?;
     let (profile, position) = (&object.profile, &body.position);
@@ -128,7 +140,7 @@ pub(crate) fn describe(
     ));
     let cells = cells.into_iter().map(CellId::raw).collect();
     Ok(Description {
-        id: Text(id),
+        id: AsText(id),
         title: words::object(profile),
         at: position.into(),
         facts,
@@ -136,7 +148,7 @@ pub(crate) fn describe(
     })
 }
 
-fn registered(host: &dyn Host, at: &Whereabouts, id: ObjectId) -> Result<Registered, Failure> {
+fn registered(host: &dyn Host, at: &WorldQuery, id: ObjectId) -> Result<Registered, HttpError> {
     let found = at.world(host)?.find(at.instance(), id);
     found.ok_or_else(|| not_found(format!("{id} is not in this instance")))
 }
@@ -146,36 +158,40 @@ fn hex(text: &str) -> Option<u64> {
 }
 
 #[derive(Deserialize)]
-pub(crate) struct Search {
+pub(crate) struct SearchQuery {
     text: String,
 }
 
 #[derive(Serialize)]
-pub(crate) struct Found {
-    at: Spot,
+pub(crate) struct SearchResult {
+    at: MapPosition,
     /// If it is an object that was found.
-    id: Option<Text<ObjectId>>,
+    id: Option<AsText<ObjectId>>,
     /// If the text named one.
-    instance: Option<Text<u64>>,
+    instance: Option<AsText<u64>>,
 }
 
 /// By an object's id in hex or in decimal, by a position, or by the id of a cell or a landblock.
-pub(crate) fn search(host: &dyn Host, at: Whereabouts, it: Search) -> Result<Found, Failure> {
+pub(crate) fn search(
+    host: &dyn Host,
+    at: WorldQuery,
+    it: SearchQuery,
+) -> Result<SearchResult, HttpError> {
     let (world, text) = (at.world(host)?, it.text.trim());
     let ids = hex(text).into_iter().chain(text.parse().ok());
     if let Some(found) = ids.filter_map(|id| world.find(at.instance(), ObjectId(id))).next() {
-        let id = Some(Text(found.object.profile.id));
-        return Ok(Found { at: (&found.body.position).into(), id, instance: None });
+        let id = Some(AsText(found.object.profile.id));
+        return Ok(SearchResult { at: (&found.body.position).into(), id, instance: None });
     }
     if let Some(id) = hex(text) {
         let middle = middle_of(world.atlas(), id);
         let at =
             middle.ok_or_else(|| not_found("no object, cell or landblock here has that id"))?;
-        return Ok(Found { at: (&at).into(), id: None, instance: None });
+        return Ok(SearchResult { at: (&at).into(), id: None, instance: None });
     }
     match text.parse() {
         Ok(Loc { position, instance }) => {
-            Ok(Found { at: (&position).into(), id: None, instance: instance.map(Text) })
+            Ok(SearchResult { at: (&position).into(), id: None, instance: instance.map(AsText) })
         }
         Err(NotALoc::NoCell) => Err(bad_request("expected an id in hex, or a line from @loc")),
         Err(why) => Err(bad_request(why)),
@@ -193,7 +209,7 @@ fn middle_of(atlas: &Atlas, id: u64) -> Option<Position> {
     } else {
         CellId::new(raw)?
     };
-    let room = layout.room(cell).map(|room| Solid::room(room, landblock));
-    let bounds = room.or_else(|| Solid::terrain(&layout, cell, landblock))?.bounds()?;
+    let room = layout.room(cell).map(|room| DrawnSolid::room(room, landblock));
+    let bounds = room.or_else(|| DrawnSolid::terrain(&layout, cell, landblock))?.bounds()?;
     Some(Position::new(cell, bounds.min.midpoint(bounds.max).with_z(bounds.min.z)))
 }

@@ -1,6 +1,6 @@
 //! Shapes as they look from above, in numbers short enough to send.
 
-use footfall_explain::solid::{Face, Form, Solid};
+use footfall_explain::solid::{DrawnFace, DrawnShape, DrawnSolid};
 use footfall_physics::{Vec3, WALKABLE_Z, cross};
 use serde::Serialize;
 
@@ -19,7 +19,7 @@ pub(crate) fn flattened(corners: impl IntoIterator<Item = Vec3>) -> Vec<f32> {
 
 /// A face that looks up.
 #[derive(Serialize)]
-pub(crate) struct Patch {
+pub(crate) struct ShadedPolygon {
     corners: Vec<f32>,
     /// How much more of a light in the north-west it catches than level ground, from -1 to 1.
     light: f32,
@@ -27,8 +27,8 @@ pub(crate) struct Patch {
     steep: bool,
 }
 
-impl Patch {
-    pub(crate) fn of(face: &Face) -> Self {
+impl ShadedPolygon {
+    pub(crate) fn of(face: &DrawnFace) -> Self {
         const LIGHT: Vec3 = Vec3::new(-0.5, 0.5, std::f32::consts::FRAC_1_SQRT_2);
         Self {
             corners: flattened(face.corners.iter().copied()),
@@ -40,32 +40,34 @@ impl Patch {
 
 /// Objects' collision shapes.
 #[derive(Default, Serialize)]
-pub(crate) struct Things {
+pub(crate) struct TopView {
     /// From the lowest to the highest within each object.
-    tops: Vec<Patch>,
+    tops: Vec<ShadedPolygon>,
     /// x, y and radius.
     discs: Vec<[f32; 3]>,
 }
 
-impl Things {
-    pub(crate) fn add(&mut self, solid: &Solid) {
+impl TopView {
+    pub(crate) fn add(&mut self, solid: &DrawnSolid) {
         let mut tops: Vec<_> = solid.faces().filter(|it| it.normal.z > SEEN_FROM_ABOVE).collect();
         tops.sort_by(|a, b| a.bounds().max.z.total_cmp(&b.bounds().max.z));
         // A fence can be a single upright polygon, which is drawn as a line.
         if tops.is_empty() {
             tops.extend(solid.faces());
         }
-        self.tops.extend(tops.into_iter().map(Patch::of));
+        self.tops.extend(tops.into_iter().map(ShadedPolygon::of));
         self.discs.extend(solid.pieces.iter().filter_map(|(_, form)| match form {
-            Form::Face(_) => None,
-            Form::Ball(ball) => Some([ball.centre.x, ball.centre.y, ball.radius].map(rounded)),
-            Form::Post(post) => Some([post.base.x, post.base.y, post.radius].map(rounded)),
+            DrawnShape::Face(_) => None,
+            DrawnShape::Ball(ball) => {
+                Some([ball.centre.x, ball.centre.y, ball.radius].map(rounded))
+            }
+            DrawnShape::Post(post) => Some([post.base.x, post.base.y, post.radius].map(rounded)),
         }));
     }
 }
 
 /// The corners of the convex hull of a solid's polygons, seen from above (Andrew's chain).
-pub(crate) fn hull(solid: &Solid) -> Vec<Vec3> {
+pub(crate) fn hull(solid: &DrawnSolid) -> Vec<Vec3> {
     let mut points: Vec<_> = solid.faces().flat_map(|face| face.corners.iter().copied()).collect();
     points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
     let mut hull = chain(points.iter().copied());

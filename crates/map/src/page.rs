@@ -20,8 +20,8 @@ const FILES: &[(&str, &str, &str)] = &files! {
     "text/html": "index.html";
     "text/css": "style.css";
     "image/svg+xml": "icon.svg";
-    "text/javascript": "api.js", "charts.js", "crowd.js", "details.js", "dom.js", "ground.js",
-        "live.js", "main.js", "stage.js", "view.js", "violations.js";
+    "text/javascript": "api.js", "details.js", "display.js", "dom.js", "drawings.js", "ground.js",
+        "live.js", "main.js", "objects.js", "view.js", "violations.js";
 };
 
 /// Whether `path` is one that [`page_routes`] serves.

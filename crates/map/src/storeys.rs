@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use footfall_explain::solid::Face;
+use footfall_explain::solid::DrawnFace;
 use footfall_physics::{CellId, Layout, Room};
 
 /// Two heights closer than this, in metres, are one floor: nobody could stand between them.
@@ -16,7 +16,7 @@ const LEAST_SHARE: f32 = 0.04;
 const ROOMY: f32 = 30.0;
 
 /// Rooms that share their floors: those of one building, or all of a landblock's dungeon.
-pub(crate) struct Wing<'a> {
+pub(crate) struct RoomGroup<'a> {
     pub(crate) rooms: Vec<&'a Room>,
     /// Whether none of its rooms leads outdoors.
     pub(crate) is_dungeon: bool,
@@ -32,10 +32,10 @@ pub(crate) struct Storey {
     pub(crate) band: (f32, f32),
 }
 
-pub(crate) fn wings(layout: &Layout) -> Vec<Wing<'_>> {
+pub(crate) fn room_groups(layout: &Layout) -> Vec<RoomGroup<'_>> {
     let mut unsorted: BTreeMap<CellId, &Room> = layout.rooms().map(|it| (it.id(), it)).collect();
     let exits: BTreeSet<_> = layout.rooms().filter(|it| it.has_exit()).map(Room::id).collect();
-    let mut wings = Vec::new();
+    let mut room_groups = Vec::new();
     for exit in exits {
         let (mut rooms, mut open) = (Vec::new(), vec![exit]);
         while let Some(cell) = open.pop() {
@@ -44,15 +44,15 @@ pub(crate) fn wings(layout: &Layout) -> Vec<Wing<'_>> {
                 open.extend(room.neighbours());
             }
         }
-        wings.push(Wing { rooms, is_dungeon: false });
+        room_groups.push(RoomGroup { rooms, is_dungeon: false });
     }
-    wings.push(Wing { rooms: unsorted.into_values().collect(), is_dungeon: true });
-    wings.retain(|wing| !wing.rooms.is_empty());
-    wings
+    room_groups.push(RoomGroup { rooms: unsorted.into_values().collect(), is_dungeon: true });
+    room_groups.retain(|group| !group.rooms.is_empty());
+    room_groups
 }
 
 /// The floors that these faces make, from the lowest up. That nearest to `ground` is level 0.
-pub(crate) fn storeys<'a>(faces: impl Iterator<Item = &'a Face>, ground: f32) -> Vec<Storey> {
+pub(crate) fn storeys<'a>(faces: impl Iterator<Item = &'a DrawnFace>, ground: f32) -> Vec<Storey> {
     /// Heights are told apart to a tenth of a metre.
     const STEPS: f32 = 10.0;
     let mut areas = BTreeMap::<i32, f32>::new();

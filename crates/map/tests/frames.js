@@ -1,15 +1,15 @@
 // How smooth the page is with a crowd in view: `node tests/frames.js [MOVERS]`.
 
-import { crowd, launch, newPage, sees, serve } from "./rig.js";
+import { startLoad, launch, newPage, waitForText, serve } from "./harness.js";
 
 const SECONDS = 10;
 const movers = Number(process.argv[2] ?? 2000);
 
 const [browser, server] = await Promise.all([launch(), serve()]);
-const load = await crowd(server, movers, 5);
+const load = await startLoad(server, movers, 5);
 const page = await newPage(browser);
 await page.goto(`http://${server.http}/map/`);
-await sees(page, "#census", /[1-9][\d,]* movers/);
+await waitForText(page, "#census", /[1-9][\d,]* movers/);
 for (let clicks = 0; clicks < 2; clicks++) await page.click("#zoom-out");
 await new Promise((resolve) => setTimeout(resolve, 5000));
 
@@ -30,7 +30,7 @@ const gaps = await page.evaluate(async (seconds) => {
 const busy = (await threadTime()) - before;
 const p95 = gaps.sort((a, b) => a - b)[Math.floor(gaps.length * 0.95)];
 
-console.log(await sees(page, "#census", /movers/));
+console.log(await waitForText(page, "#census", /movers/));
 console.log(
   `${(gaps.length / SECONDS).toFixed(0)} frames a second, 95% within ${p95.toFixed(0)} ms`,
 );

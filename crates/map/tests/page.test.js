@@ -6,7 +6,17 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, afterEach, before, beforeEach, test } from "node:test";
 
-import { crowd, eventually, footfall, launch, newPage, paint, search, sees, serve } from "./rig.js";
+import {
+  startLoad,
+  eventually,
+  footfall,
+  launch,
+  newPage,
+  pixelsOf,
+  search,
+  waitForText,
+  serve,
+} from "./harness.js";
 
 const PLAYER_BLUE = [0x2f, 0x7d, 0xf6];
 const DOOR_RED = [0xb3, 0x26, 0x1e];
@@ -33,24 +43,24 @@ afterEach(async () => {
 
 test("movers appear on the village, and move, leaving trails", async () => {
   await page.goto(new URL("/", demo.url).href);
-  await sees(page, "#census", /Around 0x8080: \d\d movers, \d doors/);
+  await waitForText(page, "#census", /Around 0x8080: \d\d movers, \d doors/);
   await eventually(
     "terrain is drawn",
-    async () => (await paint(page, "#ground", GRASS)).pixels > 100_000,
+    async () => (await pixelsOf(page, "#ground", GRASS)).pixels > 100_000,
   );
   await eventually(
     "a closed door is drawn",
-    async () => (await paint(page, "#live", DOOR_RED)).pixels > 10,
+    async () => (await pixelsOf(page, "#live", DOOR_RED)).pixels > 10,
   );
-  const first = await paint(page, "#live", PLAYER_BLUE);
+  const first = await pixelsOf(page, "#live", PLAYER_BLUE);
   assert.ok(first.pixels > 50);
   await eventually(
     "players move",
-    async () => (await paint(page, "#live", PLAYER_BLUE)).sum !== first.sum,
+    async () => (await pixelsOf(page, "#live", PLAYER_BLUE)).sum !== first.sum,
   );
   await eventually(
     "trails are drawn",
-    async () => (await paint(page, "#trails", PLAYER_BLUE)).pixels > 100,
+    async () => (await pixelsOf(page, "#trails", PLAYER_BLUE)).pixels > 100,
   );
   const elsewhere = page.requests.filter((url) => new URL(url).origin !== new URL(demo.url).origin);
   assert.deepEqual(elsewhere, []);
@@ -58,18 +68,18 @@ test("movers appear on the village, and move, leaving trails", async () => {
 
 test("a mover is found by its id, and its position changes", async () => {
   await page.goto(`${demo.url}#find=50000100`);
-  await sees(page, "#details-title", /player 0x50000100/);
-  const position = () => sees(page, "#facts dd", /^0x\w{8} \[/);
+  await waitForText(page, "#details-title", /player 0x50000100/);
+  const position = () => waitForText(page, "#facts dd", /^0x\w{8} \[/);
   const first = await position();
   await eventually("it moves", async () => (await position()) !== first);
 });
 
 test("a pasted @loc leads to the dungeon's lower floor, where a click shows a door's shadow cells", async () => {
   await page.goto(demo.url);
-  await sees(page, "#census", /Around 0x8080: \d\d movers/);
+  await waitForText(page, "#census", /Around 0x8080: \d\d movers/);
   await search(page, "Your location is: 0x01800100 [60.000000 110.300003 -6.000000] 1 0 0 0");
-  await sees(page, "#census", /Dungeon 0x0180: .* 1 door/);
-  await sees(page, "#floors [aria-pressed=true]", /^-6 m$/);
+  await waitForText(page, "#census", /Dungeon 0x0180: .* 1 door/);
+  await waitForText(page, "#floors [aria-pressed=true]", /^-6 m$/);
   // A walker may be in the doorway.
   await eventually("the door is picked", async () => {
     await page.click("#live");
@@ -77,40 +87,40 @@ test("a pasted @loc leads to the dungeon's lower floor, where a click shows a do
       "0x7000000A",
     );
   });
-  await sees(page, "#facts", /has_physics_bsp.*Shadow cells.*0x01800100/);
+  await waitForText(page, "#facts", /has_physics_bsp.*Shadow cells.*0x01800100/);
 });
 
 test("dragging pans, the wheel zooms, and a floor can be chosen", async () => {
   await page.goto(`${demo.url}#find=0x80800025 100 100 20`);
-  await sees(page, "#scale", /^5 m$/);
+  await waitForText(page, "#scale", /^5 m$/);
   await page.mouse.move(808, 380);
-  await sees(page, "#pointer", /0x8080 \[100\.0 100\.0\]/);
+  await waitForText(page, "#pointer", /0x8080 \[100\.0 100\.0\]/);
   await page.mouse.down();
   await page.mouse.move(988, 380);
   await page.mouse.up();
   await page.mouse.move(808, 380);
-  await sees(page, "#pointer", /0x8080 \[90\.0 100\.0\]/);
+  await waitForText(page, "#pointer", /0x8080 \[90\.0 100\.0\]/);
   await page.mouse.wheel({ deltaY: 800 });
-  await sees(page, "#scale", /^20 m$/);
+  await waitForText(page, "#scale", /^20 m$/);
   await page.click("#floors button:last-child");
-  await sees(page, "#floors [aria-pressed=true]", /Down 1/);
+  await waitForText(page, "#floors [aria-pressed=true]", /Down 1/);
 });
 
 async function openViolation() {
-  await sees(page, "#violations", /door0x50000666/);
+  await waitForText(page, "#violations", /door0x50000666/);
   const button = await page.evaluateHandle(() =>
     [...document.querySelectorAll("#violations button")].findLast((it) =>
       it.textContent.includes("0x50000666"),
     ),
   );
   await button.evaluate((it) => it.click());
-  await sees(page, "#account", /rejected by the door check/);
+  await waitForText(page, "#account", /rejected by the door check/);
 }
 
 test("a violation opens its explanation, with its picture", async () => {
   await page.goto(demo.url);
   await openViolation();
-  const account = await sees(page, "#account", /the slab of closed door 0x70000002/);
+  const account = await waitForText(page, "#account", /the slab of closed door 0x70000002/);
   assert.doesNotMatch(account, /Warning/);
   await page.waitForFunction(() => document.querySelector("#picture").naturalWidth > 1000);
 });
@@ -130,16 +140,16 @@ test("names made of markup show as text", async (t) => {
   t.after(() => server.stop().then(() => rm(captures, { recursive: true })));
 
   await page.goto(`http://${server.http}/map/`);
-  assert.equal(await sees(page, "#violations span", /bold/), MARKUP);
+  assert.equal(await waitForText(page, "#violations span", /bold/), MARKUP);
   await page.click("#violations button");
-  assert.ok((await sees(page, "#explanation-title", /bold/)).includes(MARKUP));
+  assert.ok((await waitForText(page, "#explanation-title", /bold/)).includes(MARKUP));
   assert.equal(await page.$("b b, img[src=x]"), null);
 
   await page.goto(
     `http://${server.http}/map/?again#${new URLSearchParams({ world: MARKUP, find: MARKUP })}`,
   );
-  assert.ok((await sees(page, "#search-error", /bold/)).includes(MARKUP));
-  assert.ok((await sees(page, "#world", /bold/)).includes(MARKUP));
+  assert.ok((await waitForText(page, "#search-error", /bold/)).includes(MARKUP));
+  assert.ok((await waitForText(page, "#world", /bold/)).includes(MARKUP));
   assert.equal(await page.$("b, img[src=x]"), null);
   assert.equal(await page.title(), "footfall map");
 });
@@ -148,27 +158,27 @@ test("an empty server, a lost one and one that is back each say so", async (t) =
   let server = await serve();
   t.after(() => server.stop());
   await page.goto(`http://${server.http}/map`);
-  await sees(page, "#notice", /Nothing is registered/);
-  await sees(page, "#no-violations", /No report has been rejected/);
+  await waitForText(page, "#notice", /Nothing is registered/);
+  await waitForText(page, "#no-violations", /No report has been rejected/);
 
   await server.stop();
-  await sees(page, "#link", /disconnected/);
-  await sees(page, "#notice", /cannot be reached/);
+  await waitForText(page, "#link", /disconnected/);
+  await waitForText(page, "#notice", /cannot be reached/);
 
   server = await serve({ http: server.http });
-  await sees(page, "#link", /live/);
-  await sees(page, "#notice", /Nothing is registered/);
+  await waitForText(page, "#link", /live/);
+  await waitForText(page, "#notice", /Nothing is registered/);
 });
 
 test("2,000 movers that arrive later are all shown", async (t) => {
   const server = await serve();
   await page.goto(`http://${server.http}/map/`);
-  await sees(page, "#notice", /Nothing is registered/);
-  const load = await crowd(server, 2000, 1);
+  await waitForText(page, "#notice", /Nothing is registered/);
+  const load = await startLoad(server, 2000, 1);
   t.after(() => load.stop().then(server.stop));
-  await sees(page, "#census", /[1-9][\d,]* movers/);
+  await waitForText(page, "#census", /[1-9][\d,]* movers/);
   for (let clicks = 0; clicks < 4; clicks++) await page.click("#zoom-out");
-  await sees(page, "#census", /2,000 movers/);
+  await waitForText(page, "#census", /2,000 movers/);
 });
 
 test("a server with tokens makes the page ask for one", async (t) => {
@@ -179,9 +189,9 @@ test("a server with tokens makes the page ask for one", async (t) => {
   });
   t.after(server.stop);
   await page.goto(`http://${server.http}/map/`);
-  await sees(page, "#token-prompt", /needs a token/);
+  await waitForText(page, "#token-prompt", /needs a token/);
   await page.type("#token", "wrong\n");
-  await sees(page, "#token-prompt", /was refused/);
+  await waitForText(page, "#token-prompt", /was refused/);
   await page.type("#token", `${secret}\n`);
-  await sees(page, "#notice", /Nothing is registered/);
+  await waitForText(page, "#notice", /Nothing is registered/);
 });

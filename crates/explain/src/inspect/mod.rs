@@ -3,5 +3,5 @@
 mod position;
 mod setup;
 
-pub use self::position::Site;
-pub use self::setup::Setup;
+pub use self::position::PositionInfo;
+pub use self::setup::SetupInfo;

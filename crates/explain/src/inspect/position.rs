@@ -9,34 +9,34 @@ use footfall_physics::{
 };
 use serde::Serialize;
 
-use crate::solid::{Face, Solid};
-use crate::words::{Text, Thing, list, vector};
+use crate::solid::{DrawnFace, DrawnSolid};
+use crate::words::{AsText, NamedSurface, list, vector};
 
 /// A point is taken this far above itself, in metres, so that one exactly on a floor is in its room.
 const LIFT: f32 = 0.05;
 
 /// A position in the data files. Spawned objects are the game server's, and are not here.
 #[derive(Serialize)]
-pub struct Site {
-    asked: Text<Position>,
+pub struct PositionInfo {
+    asked: AsText<Position>,
     /// The cell that holds the point, whichever was named. A dungeon has none between its rooms.
-    cell: Option<Text<CellId>>,
+    cell: Option<AsText<CellId>>,
     /// The rooms that this room's portals lead to.
-    neighbours: Vec<Text<CellId>>,
+    neighbours: Vec<AsText<CellId>>,
     /// The house whose barrier guards the cell.
-    house: Option<Text<ObjectId>>,
+    house: Option<AsText<ObjectId>>,
     /// The highest surface at or below the point.
-    ground: Option<Level>,
-    terrain: Option<Level>,
+    ground: Option<SurfaceHeight>,
+    terrain: Option<SurfaceHeight>,
     /// The shell that is tested from this cell.
-    building: Option<Thing>,
+    building: Option<NamedSurface>,
     /// The objects that are tested from this cell, oldest first.
-    shadows: Vec<Shadow>,
+    shadows: Vec<ShadowInfo>,
 }
 
 #[derive(Clone, Serialize)]
-struct Level {
-    surface: Thing,
+struct SurfaceHeight {
+    surface: NamedSurface,
     height: f32,
     normal: Vec3,
     walkable: bool,
@@ -45,15 +45,15 @@ struct Level {
 }
 
 #[derive(Serialize)]
-struct Shadow {
-    surface: Thing,
-    at: Text<Position>,
+struct ShadowInfo {
+    surface: NamedSurface,
+    at: AsText<Position>,
     collides_by: &'static str,
     /// From the point to about the nearest of its shapes, in metres.
     distance: Option<f32>,
 }
 
-impl Site {
+impl PositionInfo {
     /// Looks at a position. It fails if the data has no such cell, or cannot read it.
     pub fn survey(atlas: &Atlas, rules: &Rules, asked: Position) -> Result<Self, Unresolved> {
         let named = atlas.layout(asked.cell.landblock());
@@ -74,22 +74,22 @@ impl Site {
         let is_here = |it| matches!(it, Surface::Building { cell, .. } if cell == at.cell);
         let building = layout.buildings().find(|it| is_here(it.surface()));
         let shadows: Vec<_> = landblock.shadows(at.cell).collect();
-        let solids = (shadows.iter().map(|it| Solid::obstacle(it, layout.id())))
-            .chain(room.map(|room| Solid::room(room, layout.id())))
-            .chain(building.map(|building| Solid::building(building, layout.id())));
+        let solids = (shadows.iter().map(|it| DrawnSolid::obstacle(it, layout.id())))
+            .chain(room.map(|room| DrawnSolid::room(room, layout.id())))
+            .chain(building.map(|building| DrawnSolid::building(building, layout.id())));
         let levels = solids.flat_map(|solid| levels_under(&solid, at.origin));
         let ground = (levels.chain(terrain.clone().filter(|_| room.is_none())))
             .filter(|level| level.height - level.water_depth <= at.origin.z + LIFT)
             .max_by(|a, b| a.height.total_cmp(&b.height));
         Ok(Self {
-            asked: Text(asked),
-            cell: held.map(|held| Text(held.cell)),
-            neighbours: room.into_iter().flat_map(Room::neighbours).map(Text).collect(),
-            house: layout.restriction(at.cell).map(Text),
+            asked: AsText(asked),
+            cell: held.map(|held| AsText(held.cell)),
+            neighbours: room.into_iter().flat_map(Room::neighbours).map(AsText).collect(),
+            house: layout.restriction(at.cell).map(AsText),
             ground,
             terrain,
-            building: building.map(|building| Thing::new(building.surface(), None)),
-            shadows: shadows.into_iter().map(|it| Shadow::of(it, &at)).collect(),
+            building: building.map(|building| NamedSurface::new(building.surface(), None)),
+            shadows: shadows.into_iter().map(|it| ShadowInfo::of(it, &at)).collect(),
         })
     }
 }
@@ -108,13 +108,17 @@ fn holder(atlas: &Atlas, named: &Layout, asked: &Position) -> Option<Position> {
     })
 }
 
-fn terrain(atlas: &Atlas, rules: &Rules, at: &Position) -> Result<Option<Level>, Unresolved> {
+fn terrain(
+    atlas: &Atlas,
+    rules: &Rules,
+    at: &Position,
+) -> Result<Option<SurfaceHeight>, Unresolved> {
     let (mut scene, mut scratch) = (Snapshot::default(), Scratch::default());
     scene.load(atlas, at.cell.landblock(), rules);
     let pipeline = Pipeline::new(&scene, rules, &mut scratch);
     let ground = pipeline.ground(at.cell.landblock(), at.origin.x, at.origin.y)?;
-    Ok(ground.map(|ground| Level {
-        surface: Thing::new(Surface::Terrain(ground.cell), None),
+    Ok(ground.map(|ground| SurfaceHeight {
+        surface: NamedSurface::new(Surface::Terrain(ground.cell), None),
         height: ground.height,
         normal: ground.normal,
         walkable: ground.normal.z >= WALKABLE_Z,
@@ -123,10 +127,10 @@ fn terrain(atlas: &Atlas, rules: &Rules, at: &Position) -> Result<Option<Level>,
 }
 
 /// The polygons that face up, straight above or below a point.
-fn levels_under(solid: &Solid, point: Vec3) -> Vec<Level> {
-    let level = |face: &Face| {
-        Some(Level {
-            surface: Thing::new(solid.surface, None),
+fn levels_under(solid: &DrawnSolid, point: Vec3) -> Vec<SurfaceHeight> {
+    let level = |face: &DrawnFace| {
+        Some(SurfaceHeight {
+            surface: NamedSurface::new(solid.surface, None),
             height: face.height_at(point)?,
             normal: face.normal,
             walkable: face.normal.z >= WALKABLE_Z,
@@ -136,14 +140,14 @@ fn levels_under(solid: &Solid, point: Vec3) -> Vec<Level> {
     solid.faces().filter_map(level).collect()
 }
 
-impl Shadow {
+impl ShadowInfo {
     fn of(obstacle: &Obstacle, from: &Position) -> Self {
-        let solid = Solid::obstacle(obstacle, from.cell.landblock());
+        let solid = DrawnSolid::obstacle(obstacle, from.cell.landblock());
         let gaps =
             solid.pieces.iter().map(|(_, form)| form.near(from.origin).distance(from.origin));
         Self {
-            surface: Thing::new(obstacle.surface(), None),
-            at: Text(*obstacle.position()),
+            surface: NamedSurface::new(obstacle.surface(), None),
+            at: AsText(*obstacle.position()),
             collides_by: match obstacle.shape() {
                 Shape::Parts => "parts",
                 Shape::Cylinders => "cylinders",
@@ -154,7 +158,7 @@ impl Shadow {
     }
 }
 
-impl fmt::Display for Site {
+impl fmt::Display for PositionInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let asked = self.asked.0;
         match self.cell.map(|cell| cell.0) {
@@ -176,7 +180,7 @@ impl fmt::Display for Site {
             None => writeln!(f, "Ground      none below it in this cell")?,
         }
         let is_ground =
-            |it: &&Level| self.ground.as_ref().is_some_and(|on| on.surface == it.surface);
+            |it: &&SurfaceHeight| self.ground.as_ref().is_some_and(|on| on.surface == it.surface);
         if let Some(terrain) = self.terrain.as_ref().filter(|it| !is_ground(it)) {
             writeln!(f, "Terrain     {terrain}")?;
         }
@@ -190,7 +194,7 @@ impl fmt::Display for Site {
             writeln!(f, "Barrier     of house {house}")?;
         }
         writeln!(f, "Shadows     {}", self.shadows.len())?;
-        for Shadow { surface, at, collides_by, distance } in &self.shadows {
+        for ShadowInfo { surface, at, collides_by, distance } in &self.shadows {
             let away = distance.map(|metres| format!(", {metres:.2} m away")).unwrap_or_default();
             writeln!(
                 f,
@@ -203,7 +207,7 @@ impl fmt::Display for Site {
     }
 }
 
-impl fmt::Display for Level {
+impl fmt::Display for SurfaceHeight {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let slope = self.normal.z.min(1.0).acos().to_degrees();
         let steep = if self.walkable { "" } else { " (too steep to walk on)" };

@@ -6,26 +6,26 @@ use footfall_physics::records::Hole;
 use footfall_physics::{Atlas, Model, ModelId, Part, Vec3};
 use serde::Serialize;
 
-use crate::words::{Text, vector};
+use crate::words::{AsText, vector};
 
 /// A Setup or a bare GfxObj, at scale 1. Lengths are in metres.
 #[derive(Serialize)]
-pub struct Setup {
-    setup: Text<ModelId>,
+pub struct SetupInfo {
+    setup: AsText<ModelId>,
     height: f32,
     radius: f32,
     step_up: f32,
     step_down: f32,
     /// `parts`, `cylinders`, `spheres` or `nothing`, given the state that the game gives it.
     collides_by: &'static str,
-    parts: Vec<Piece>,
-    cylinders: Vec<Round>,
-    spheres: Vec<Round>,
+    parts: Vec<PartInfo>,
+    cylinders: Vec<RoundShapeInfo>,
+    spheres: Vec<RoundShapeInfo>,
 }
 
 #[derive(Serialize)]
-struct Piece {
-    mesh: Text<ModelId>,
+struct PartInfo {
+    mesh: AsText<ModelId>,
     origin: Vec3,
     /// Of the box around its vertices, in its own axes.
     size: Vec3,
@@ -35,7 +35,7 @@ struct Piece {
 }
 
 #[derive(Serialize)]
-struct Round {
+struct RoundShapeInfo {
     /// For a cylinder, that of its base.
     centre: Vec3,
     radius: f32,
@@ -46,19 +46,19 @@ struct Round {
     moves: bool,
 }
 
-impl Setup {
+impl SetupInfo {
     /// Reads a model, resting as `motion_table` has it or else in its own pose.
     pub fn read(atlas: &Atlas, id: ModelId, motion_table: Option<u32>) -> Result<Self, Hole> {
         let model = atlas.model(id, motion_table)?;
         let collides_by = collides_by(&model);
-        let cylinders = model.cylinders.iter().map(|it| Round {
+        let cylinders = model.cylinders.iter().map(|it| RoundShapeInfo {
             centre: it.base,
             radius: it.radius,
             height: Some(it.height),
             collides: collides_by == "cylinders",
             moves: false,
         });
-        let spheres = model.spheres.iter().enumerate().map(|(index, it)| Round {
+        let spheres = model.spheres.iter().enumerate().map(|(index, it)| RoundShapeInfo {
             centre: it.centre,
             radius: it.radius,
             height: None,
@@ -66,13 +66,13 @@ impl Setup {
             moves: index < 2,
         });
         Ok(Self {
-            setup: Text(id),
+            setup: AsText(id),
             height: model.height,
             radius: model.radius,
             step_up: model.step_up,
             step_down: model.step_down,
             collides_by,
-            parts: model.parts.iter().map(Piece::of).collect(),
+            parts: model.parts.iter().map(PartInfo::of).collect(),
             cylinders: cylinders.collect(),
             spheres: spheres.collect(),
         })
@@ -89,11 +89,11 @@ fn collides_by(model: &Model) -> &'static str {
     }
 }
 
-impl Piece {
+impl PartInfo {
     fn of(part: &Part) -> Self {
         let (mesh, tree) = (&part.mesh, part.mesh.tree.as_ref());
         Self {
-            mesh: Text(mesh.id),
+            mesh: AsText(mesh.id),
             origin: part.frame.unwrap_or_default().origin,
             size: (mesh.bounds.max - mesh.bounds.min) * part.scale,
             polygons: tree.map_or(0, |tree| tree.polygons().len()),
@@ -102,7 +102,7 @@ impl Piece {
     }
 }
 
-impl fmt::Display for Setup {
+impl fmt::Display for SetupInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { setup, height, radius, step_up, step_down, .. } = self;
         match self.collides_by {
@@ -140,7 +140,7 @@ impl fmt::Display for Setup {
     }
 }
 
-impl fmt::Display for Round {
+impl fmt::Display for RoundShapeInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "radius {:.3} m", self.radius)?;
         if let Some(height) = self.height {

@@ -8,15 +8,15 @@ use footfall_physics::{
 };
 use footfall_world::{Command, Object, Query, Reply, Request, Session};
 
-use crate::account::Account;
-use crate::events::{Happening, Hit, Support};
+use crate::details::Details;
+use crate::events::{ContactOrigin, Hit, NestedEvent};
 use crate::picture::{Neighbourhood, Picture};
-use crate::steps::{Aim, Ending, Recording, SubStep, last_of};
+use crate::steps::{EventLog, SubStep, SubStepEnd, SubStepKind, last_of};
 use crate::words;
 
 /// What a transition was asked, taken down before it changes anything.
 pub(crate) struct Motion {
-    kind: Kind,
+    kind: MotionKind,
     /// "player 0x50000001", "the camera".
     mover: String,
     /// For a placement, the wanted spot.
@@ -28,7 +28,7 @@ pub(crate) struct Motion {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum MotionKind {
     Move,
     Step,
     Place,
@@ -36,7 +36,7 @@ enum Kind {
 }
 
 /// What the trace shows of a transition.
-struct Findings<'a> {
+struct TracedMotion<'a> {
     motion: &'a Motion,
     steps: &'a [SubStep],
     wanted: Position,
@@ -45,7 +45,7 @@ struct Findings<'a> {
     /// Whether that was met by an earlier move, whose slide the mover remembers.
     remembered: bool,
     /// Whether it was let off an edge, since it could go nowhere else.
-    perched: bool,
+    let_off_edge: bool,
     /// The objects that it touched and was not stopped by.
     passed: Vec<String>,
 }
@@ -61,30 +61,37 @@ impl Motion {
         };
         match &request.command {
             Command::Move { id, to, velocity } => registered(*id).and_then(|it| {
-                body(Kind::Move, &it.object, launched(it.body, velocity), Some(*to))
+                body(MotionKind::Move, &it.object, launched(it.body, velocity), Some(*to))
             }),
-            Command::Step { id, velocity, .. } => registered(*id)
-                .and_then(|it| body(Kind::Step, &it.object, launched(it.body, velocity), None)),
+            Command::Step { id, velocity, .. } => registered(*id).and_then(|it| {
+                body(MotionKind::Step, &it.object, launched(it.body, velocity), None)
+            }),
             Command::Place { id, placement } => {
-                body(Kind::Place, &registered(*id)?.object, spot(placement)?, None)
+                body(MotionKind::Place, &registered(*id)?.object, spot(placement)?, None)
             }
             Command::Query(query) => match &**query {
-                Query::Move { object, from, to } => body(Kind::Move, object, *from, Some(*to)),
-                Query::Step { object, from, .. } => body(Kind::Step, object, *from, None),
+                Query::Move { object, from, to } => {
+                    body(MotionKind::Move, object, *from, Some(*to))
+                }
+                Query::Step { object, from, .. } => body(MotionKind::Step, object, *from, None),
                 Query::Place { object, placement } => {
-                    body(Kind::Place, object, spot(placement)?, None)
+                    body(MotionKind::Place, object, spot(placement)?, None)
                 }
                 Query::Sweep { from, to, radius, .. } => {
-                    Some(Self::sphere(Kind::Move, "the sphere", *from, Some(*to), *radius))
+                    Some(Self::sphere(MotionKind::Move, "the sphere", *from, Some(*to), *radius))
                 }
-                Query::Camera { from, to, .. } => {
-                    Some(Self::sphere(Kind::Move, "the camera", *from, Some(*to), CAMERA_RADIUS))
-                }
+                Query::Camera { from, to, .. } => Some(Self::sphere(
+                    MotionKind::Move,
+                    "the camera",
+                    *from,
+                    Some(*to),
+                    CAMERA_RADIUS,
+                )),
                 Query::LineOfSight { looker, target } => {
                     let (looker, target) = (registered(*looker)?, registered(*target)?);
                     let [a, b] = [&looker, &target].map(|it| words::object(&it.object.profile));
                     let name = format!("the line of sight from {a} to {b}");
-                    Some(Self::sphere(Kind::Sight, &name, looker.body.position, None, 0.0))
+                    Some(Self::sphere(MotionKind::Sight, &name, looker.body.position, None, 0.0))
                 }
                 _ => None,
             },
@@ -94,7 +101,7 @@ impl Motion {
 
     fn body(
         session: &Session,
-        kind: Kind,
+        kind: MotionKind,
         object: &Object,
         from: Body,
         to: Option<Position>,
@@ -103,58 +110,70 @@ impl Motion {
         Some(Self { kind, mover, from, to, object: Some(object.clone()), spheres })
     }
 
-    fn sphere(kind: Kind, name: &str, from: Position, to: Option<Position>, radius: f32) -> Self {
+    fn sphere(
+        kind: MotionKind,
+        name: &str,
+        from: Position,
+        to: Option<Position>,
+        radius: f32,
+    ) -> Self {
         let spheres = vec![Sphere { centre: Vec3::ZERO, radius }];
         Self { kind, mover: name.to_owned(), from: Body::at(from), to, object: None, spheres }
     }
 
-    /// Puts into words and a picture what `recording` holds.
-    pub(crate) fn account(
+    /// Puts into words and a picture what `log` holds.
+    pub(crate) fn details(
         mut self,
         session: &mut Session,
         request: &Request,
-        recording: &Recording,
+        log: &EventLog,
         reply: &Reply,
-    ) -> Account {
-        if let (Kind::Sight, Some((eye, _))) = (self.kind, recording.events.first()) {
+    ) -> Details {
+        if let (MotionKind::Sight, Some((eye, _))) = (self.kind, log.events.first()) {
             self.from.position = *eye;
         }
-        let passed = recording.events.iter().map(|(at, _)| at);
+        let passed = log.events.iter().map(|(at, _)| at);
         let around =
             Neighbourhood::of(session, request, &self.from.position, passed.chain(&self.to));
-        let steps = recording.sub_steps(&|surface| around.thing(surface));
+        let steps = log.sub_steps(&|surface| around.named_surface(surface));
         let resolution = if let Reply::Resolved(it) = reply { Some(it) } else { None };
-        let blamed = blamed_in(reply);
-        let recalled = blamed.is_none().then(|| self.recall(session, request, &steps, &around));
+        let blocker = blocker_in(reply);
+        let recalled = blocker.is_none().then(|| self.recall(session, request, &steps, &around));
         let (recalled_surface, recalled_steps) = recalled.flatten().unzip();
-        let surface = blamed.or(recalled_surface);
-        let blaming = recalled_steps.as_deref().unwrap_or(&steps);
-        let hit = surface.and_then(|surface| last_hit_on(surface, blaming));
+        let surface = blocker.or(recalled_surface);
+        let deciding_steps = recalled_steps.as_deref().unwrap_or(&steps);
+        let hit = surface.and_then(|surface| last_hit_on(surface, deciding_steps));
         let touched = resolution.iter().flat_map(|it| &it.collided).map(|&id| Surface::Object(id));
-        let findings = Findings {
+        let traced = TracedMotion {
             motion: &self,
             steps: &steps,
             wanted: self.wanted(&steps),
-            obstacle: surface.map(|it| hit.map_or_else(|| around.thing(it).name, Hit::name)),
+            obstacle: surface
+                .map(|it| hit.map_or_else(|| around.named_surface(it).name, Hit::name)),
             remembered: recalled_surface.is_some(),
-            perched: matches!(recording.events.first(), Some((_, Event::Perched))),
+            let_off_edge: matches!(log.events.first(), Some((_, Event::Perched))),
             passed: (touched.filter(|&it| around.is_ethereal(it)))
-                .map(|it| around.thing(it).name)
+                .map(|it| around.named_surface(it).name)
                 .collect(),
         };
         let mut picture = Picture::new(&self.from.position, &self.spheres);
-        picture.want(&findings.wanted);
-        picture.follow(self.path(&steps, resolution));
-        picture.surround(&around, self.object.as_ref().map(|object| object.profile.id));
-        picture.mark(blaming.iter().filter(|step| step.aim != Aim::Settle).flat_map(SubStep::hits));
-        picture.blame(surface.map(|surface| around.thing(surface)), hit);
-        Account {
-            summary: summary::of(&findings, reply),
-            facts: findings.facts(resolution),
+        picture.set_wanted(&traced.wanted);
+        picture.add_path(self.path(&steps, resolution));
+        picture.add_surroundings(&around, self.object.as_ref().map(|object| object.profile.id));
+        picture.mark(
+            deciding_steps
+                .iter()
+                .filter(|step| step.aim != SubStepKind::Settle)
+                .flat_map(SubStep::hits),
+        );
+        picture.highlight(surface.map(|surface| around.named_surface(surface)), hit);
+        Details {
+            summary: summary::of(&traced, reply),
+            facts: traced.facts(resolution),
             hit: hit.cloned(),
             picture: Some(picture),
             sub_steps: steps,
-            ..Account::default()
+            ..Details::default()
         }
     }
 
@@ -171,14 +190,14 @@ impl Motion {
         let from = Body { sliding_normal: None, ..self.from };
         let query = Query::Move { object: self.object.clone()?, from, to: self.wanted(steps) };
         let again = Request { command: query.into(), ..request.clone() };
-        let mut recording = Recording::default();
-        let surface = blamed_in(&session.execute_observed(&again, &mut recording).ok()?)?;
-        Some((surface, recording.sub_steps(&|surface| around.thing(surface))))
+        let mut log = EventLog::default();
+        let surface = blocker_in(&session.execute_observed(&again, &mut log).ok()?)?;
+        Some((surface, log.sub_steps(&|surface| around.named_surface(surface))))
     }
 
     /// The normal of the slide that it came with, if that bent its first sub-step.
     fn remembered_slide(&self, steps: &[SubStep]) -> Option<Vec3> {
-        let Aim::Travel { wanted, offset } = steps.first()?.aim else { return None };
+        let SubStepKind::Travel { wanted, offset } = steps.first()?.aim else { return None };
         // A world forgets the slide of a registered mover whose obstacle has changed.
         let is_bent = |wall: &Vec3| offset.dot(*wall) > wanted.dot(*wall) / 2.0;
         self.from.sliding_normal.filter(|wall| wanted.dot(*wall) < 0.0).filter(is_bent)
@@ -186,7 +205,7 @@ impl Motion {
 
     fn wanted(&self, steps: &[SubStep]) -> Position {
         let shares = steps.iter().map(|step| match step.aim {
-            Aim::Travel { wanted, .. } => wanted,
+            SubStepKind::Travel { wanted, .. } => wanted,
             _ => Vec3::ZERO,
         });
         self.to.unwrap_or_else(|| self.from.position.offset(shares.sum()))
@@ -196,11 +215,15 @@ impl Motion {
         if resolution.is_some_and(|it| !matches!(it.outcome, Outcome::Ok | Outcome::NoCell)) {
             return Vec::new();
         }
-        steps.iter().filter(|step| step.ending == Ending::Accepted).map(|step| step.at.0).collect()
+        steps
+            .iter()
+            .filter(|step| step.ending == SubStepEnd::Accepted)
+            .map(|step| step.at.0)
+            .collect()
     }
 }
 
-impl Findings<'_> {
+impl TracedMotion<'_> {
     fn facts(&self, resolution: Option<&Resolution>) -> Vec<(&'static str, String)> {
         let from = &self.motion.from;
         let stance = |body: &Body| match self.motion.object {
@@ -208,7 +231,7 @@ impl Findings<'_> {
             None => format!("{:#}", body.position),
         };
         let mut facts = Vec::new();
-        if self.motion.kind != Kind::Place {
+        if self.motion.kind != MotionKind::Place {
             facts.push(("From", stance(from)));
         }
         facts.extend(from.sliding_normal.map(|normal| ("Sliding on", words::vector(normal))));
@@ -223,8 +246,8 @@ impl Findings<'_> {
     }
 
     fn support(&self) -> String {
-        let pick = |event: &Happening| match event {
-            Happening::Contact(support) => Some(Support::to_string(support)),
+        let pick = |event: &NestedEvent| match event {
+            NestedEvent::Contact(support) => Some(ContactOrigin::to_string(support)),
             _ => None,
         };
         let last = self.steps.iter().rev().find_map(|step| last_of(&step.events, &pick));
@@ -244,7 +267,7 @@ fn spot(placement: &Placement) -> Option<Body> {
     Some(Body::at(Position::from_frame(CellId::new(placement.cell)?, placement.frame)))
 }
 
-fn blamed_in(reply: &Reply) -> Option<Surface> {
+fn blocker_in(reply: &Reply) -> Option<Surface> {
     match reply {
         Reply::Resolved(resolution) => resolution.hit,
         Reply::Sight(sight) => sight.blocked_by,
@@ -254,12 +277,12 @@ fn blamed_in(reply: &Reply) -> Option<Surface> {
 
 /// A room is both floor and walls, so a hit in travel counts before one of a probe for the ground.
 pub(crate) fn last_hit_on(surface: Surface, steps: &[SubStep]) -> Option<&Hit> {
-    let steps = || steps.iter().rev().filter(|step| step.aim != Aim::Settle);
+    let steps = || steps.iter().rev().filter(|step| step.aim != SubStepKind::Settle);
     let is_on = |hit: &&Hit| hit.surface.surface == surface;
     let in_a_probe = || {
         steps().find_map(|step| {
             last_of(&step.events, &|event| match event {
-                Happening::Hit(hit) => Some(hit).filter(is_on),
+                NestedEvent::Hit(hit) => Some(hit).filter(is_on),
                 _ => None,
             })
         })

@@ -3,8 +3,8 @@
 use footfall_physics::{Footing, Outcome, Resolution, Vec3};
 use footfall_world::Reply;
 
-use super::{Findings, Kind};
-use crate::steps::{Aim, Ending, SubStep};
+use super::{MotionKind, TracedMotion};
+use crate::steps::{SubStep, SubStepEnd, SubStepKind};
 use crate::words::{self, capitalised, place};
 
 /// A distance under this, in metres, prints as 0.00 and is not worth a mention.
@@ -14,27 +14,27 @@ const LEAST_SLIDE: f32 = 0.02;
 /// So was one that met it within 15° of square. This is that angle's cosine.
 const HEAD_ON: f32 = 0.966;
 
-pub(super) fn of(findings: &Findings, reply: &Reply) -> String {
+pub(super) fn of(traced: &TracedMotion, reply: &Reply) -> String {
     let deed = match reply {
-        Reply::Resolved(resolution) if findings.motion.kind == Kind::Place => {
-            findings.placement(resolution)
+        Reply::Resolved(resolution) if traced.motion.kind == MotionKind::Place => {
+            traced.placement(resolution)
         }
-        Reply::Resolved(resolution) => findings.travel(resolution),
+        Reply::Resolved(resolution) => traced.travel(resolution),
         Reply::Sight(sight) if sight.visible => "is clear".to_owned(),
-        _ => format!("is blocked by {}", findings.obstacle.as_deref().unwrap_or("something")),
+        _ => format!("is blocked by {}", traced.obstacle.as_deref().unwrap_or("something")),
     };
-    let passed = match &findings.passed[..] {
+    let passed = match &traced.passed[..] {
         [] => String::new(),
         passed => format!(", passing through {}", passed.join(" and ")),
     };
-    let perched = match findings.perched {
+    let let_off_edge = match traced.let_off_edge {
         true => ", which edges held on every side, was let off them for one stride and",
         false => "",
     };
-    format!("{}{perched} {deed}{passed}.", capitalised(&findings.motion.mover))
+    format!("{}{let_off_edge} {deed}{passed}.", capitalised(&traced.motion.mover))
 }
 
-impl Findings<'_> {
+impl TracedMotion<'_> {
     fn travel(&self, resolution: &Resolution) -> String {
         let from = place(&self.motion.from.position);
         match (resolution.outcome, &self.obstacle) {
@@ -94,7 +94,7 @@ impl Findings<'_> {
             footing if footing == from.footing() => String::new(),
             _ => format!(", and is now {}", words::footing(end)),
         };
-        let is_refused = self.steps.iter().any(|step| step.ending == Ending::Undone);
+        let is_refused = self.steps.iter().any(|step| step.ending == SubStepEnd::Undone);
         match self.motion.remembered_slide(self.steps).map(words::vector) {
             Some(normal) => format!(
                 "went {made:.2} m to {at}, turned by a slide that it remembers (normal {normal})\
@@ -113,7 +113,7 @@ impl Findings<'_> {
 
     fn placement(&self, resolution: &Resolution) -> String {
         let wanted = place(&self.wanted);
-        let tries = self.steps.iter().filter(|step| step.aim == Aim::TrySpot).count();
+        let tries = self.steps.iter().filter(|step| step.aim == SubStepKind::TrySpot).count();
         let cause = self.obstacle.as_ref().map(|obstacle| format!("{obstacle} is in the way"));
         match resolution.outcome {
             Outcome::Ok => {

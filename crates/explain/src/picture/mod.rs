@@ -12,8 +12,8 @@ use footfall_physics::{Bounds, LandblockId, ObjectId, Position, Sphere, Surface,
 pub(crate) use self::neighbourhood::Neighbourhood;
 pub(crate) use self::page::page;
 use crate::events::Hit;
-use crate::solid::{Form, Solid};
-use crate::words::Thing;
+use crate::solid::{DrawnShape, DrawnSolid};
+use crate::words::NamedSurface;
 
 /// Hits closer together than this, in metres, get one mark.
 const MARK_SPACING: f32 = 0.25;
@@ -33,32 +33,32 @@ pub(crate) struct Picture {
     /// The reports that came before, oldest first.
     past: Vec<Vec3>,
     figures: Vec<Figure>,
-    marks: Vec<Mark>,
+    marks: Vec<HitMark>,
     /// The name of what decided it, and the point where that was met.
-    culprit: Option<(String, Vec3)>,
+    blocker: Option<(String, Vec3)>,
     /// What the legend calls the straight line to `wanted`, and the path.
     pub(crate) captions: [&'static str; 2],
 }
 
 struct Figure {
-    solid: Solid,
-    role: Role,
-    /// The shape that was hit, if this is the culprit.
-    struck: Option<Feature>,
+    solid: DrawnSolid,
+    role: FigureRole,
+    /// The shape that was hit, if this is the blocker.
+    hit_shape: Option<Feature>,
 }
 
-/// What a solid is to the story, in the order of drawing.
+/// What a solid is to the move, in the order of drawing.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Role {
+enum FigureRole {
     Terrain,
     Structure,
     Scenery,
     Ethereal,
     Object,
-    Culprit,
+    Blocker,
 }
 
-struct Mark {
+struct HitMark {
     point: Vec3,
     normal: Vec3,
 }
@@ -75,7 +75,7 @@ impl Picture {
             past: Vec::new(),
             figures: Vec::new(),
             marks: Vec::new(),
-            culprit: None,
+            blocker: None,
             captions: ["wanted path", "real path"],
         }
     }
@@ -84,11 +84,11 @@ impl Picture {
         self.start.cell.landblock()
     }
 
-    pub(crate) fn want(&mut self, wanted: &Position) {
+    pub(crate) fn set_wanted(&mut self, wanted: &Position) {
         self.wanted = wanted.origin_in(self.landblock());
     }
 
-    pub(crate) fn follow(&mut self, path: impl IntoIterator<Item = Position>) {
+    pub(crate) fn add_path(&mut self, path: impl IntoIterator<Item = Position>) {
         let landblock = self.landblock();
         self.path.extend(path.into_iter().map(|at| at.origin_in(landblock)));
     }
@@ -101,18 +101,18 @@ impl Picture {
     }
 
     /// Adds what stands around, except the mover itself.
-    pub(crate) fn surround(&mut self, around: &Neighbourhood, mover: Option<ObjectId>) {
+    pub(crate) fn add_surroundings(&mut self, around: &Neighbourhood, mover: Option<ObjectId>) {
         let underground = around.is_in_dungeon(&self.start);
         for solid in around.solids(self.landblock(), mover) {
             let role = match solid.surface {
                 Surface::Terrain(_) if underground => continue,
-                Surface::Terrain(_) => Role::Terrain,
-                Surface::Scenery { .. } => Role::Scenery,
-                surface if around.is_ethereal(surface) => Role::Ethereal,
-                Surface::Object(_) => Role::Object,
-                _ => Role::Structure,
+                Surface::Terrain(_) => FigureRole::Terrain,
+                Surface::Scenery { .. } => FigureRole::Scenery,
+                surface if around.is_ethereal(surface) => FigureRole::Ethereal,
+                Surface::Object(_) => FigureRole::Object,
+                _ => FigureRole::Structure,
             };
-            self.figures.push(Figure { solid, role, struck: None });
+            self.figures.push(Figure { solid, role, hit_shape: None });
         }
         self.figures.sort_by_key(|figure| figure.role);
     }
@@ -121,29 +121,31 @@ impl Picture {
         for hit in hits {
             let Some((index, point)) = self.locate(hit) else { continue };
             let is_new = self.marks.iter().all(|mark| mark.point.distance(point) > MARK_SPACING);
-            if is_new && self.marks.len() < MOST_MARKS && self.figures[index].role != Role::Ethereal
+            if is_new
+                && self.marks.len() < MOST_MARKS
+                && self.figures[index].role != FigureRole::Ethereal
             {
-                self.marks.push(Mark { point, normal: hit.normal });
+                self.marks.push(HitMark { point, normal: hit.normal });
             }
         }
     }
 
     /// Picks out what decided it: an object whole, or else the one polygon that was hit.
-    pub(crate) fn blame(&mut self, thing: Option<Thing>, hit: Option<&Hit>) {
-        let Some(thing) = thing else { return };
+    pub(crate) fn highlight(&mut self, named_surface: Option<NamedSurface>, hit: Option<&Hit>) {
+        let Some(named_surface) = named_surface else { return };
         self.mark(hit.into_iter());
         let located = hit.and_then(|hit| self.locate(hit));
-        let located = located.or_else(|| self.nearest(thing.surface, None, self.midway()));
+        let located = located.or_else(|| self.nearest(named_surface.surface, None, self.midway()));
         let Some((index, point)) = located else {
-            self.culprit = Some((thing.name, self.end()));
+            self.blocker = Some((named_surface.name, self.end()));
             return;
         };
         let figure = &mut self.figures[index];
-        figure.struck = hit.map(|hit| hit.feature);
-        if figure.role > Role::Structure {
-            figure.role = Role::Culprit;
+        figure.hit_shape = hit.map(|hit| hit.feature);
+        if figure.role > FigureRole::Structure {
+            figure.role = FigureRole::Blocker;
         }
-        self.culprit = Some((thing.name, point));
+        self.blocker = Some((named_surface.name, point));
     }
 
     fn locate(&self, hit: &Hit) -> Option<(usize, Vec3)> {
@@ -166,7 +168,7 @@ impl Picture {
         });
         let centres: Vec<_> = self.spheres.iter().map(|sphere| origin + sphere.centre).collect();
         let centres = if centres.is_empty() { vec![origin] } else { centres };
-        let pairs = forms.flat_map(|(index, form): (usize, &Form)| {
+        let pairs = forms.flat_map(|(index, form): (usize, &DrawnShape)| {
             centres.iter().map(move |&centre| (index, form.near(centre), centre))
         });
         // Rounding to a centimetre lets the lower sphere win a tie.
@@ -184,27 +186,27 @@ impl Picture {
     }
 
     /// The box around the mover's spheres, about its origin.
-    fn girth(&self) -> Bounds {
-        let boxes = self.spheres.iter().map(|&sphere| Form::Ball(sphere).bounds());
+    fn mover_bounds(&self) -> Bounds {
+        let boxes = self.spheres.iter().map(|&sphere| DrawnShape::Ball(sphere).bounds());
         boxes.reduce(Bounds::union).unwrap_or_default()
     }
 
     /// The points that must be in view.
-    fn story(&self) -> impl Iterator<Item = Vec3> {
+    fn key_points(&self) -> impl Iterator<Item = Vec3> {
         self.path.iter().copied().chain([self.wanted])
     }
 
     /// The shapes that reach into a box, each with its role and whether it is the one that was hit.
-    fn forms_in(&self, view: Bounds) -> impl Iterator<Item = (Role, bool, &Form)> {
+    fn forms_in(&self, view: Bounds) -> impl Iterator<Item = (FigureRole, bool, &DrawnShape)> {
         self.figures.iter().flat_map(move |figure| {
             let pieces = figure.solid.pieces.iter();
             let seen = pieces.filter(move |(_, form)| neighbourhood::meet(&form.bounds(), &view));
-            seen.map(|(feature, form)| (figure.role, figure.struck == Some(*feature), form))
+            seen.map(|(feature, form)| (figure.role, figure.hit_shape == Some(*feature), form))
         })
     }
 }
 
-impl Role {
+impl FigureRole {
     /// Its class in the style sheet.
     fn class(self) -> &'static str {
         match self {
@@ -213,7 +215,7 @@ impl Role {
             Self::Scenery => "scenery",
             Self::Ethereal => "ethereal",
             Self::Object => "object",
-            Self::Culprit => "culprit",
+            Self::Blocker => "culprit",
         }
     }
 }

@@ -8,8 +8,8 @@ use footfall_physics::{
 };
 use footfall_world::{Request, Session};
 
-use crate::solid::Solid;
-use crate::words::Thing;
+use crate::solid::DrawnSolid;
+use crate::words::NamedSurface;
 
 /// How far beyond a path another landblock is still taken, in metres.
 const MARGIN: f32 = 30.0;
@@ -52,8 +52,8 @@ impl Neighbourhood {
         self.blocks().find_map(|block| block.registry.get(id))
     }
 
-    pub(crate) fn thing(&self, surface: Surface) -> Thing {
-        Thing::new(surface, self.object(surface).map(Obstacle::profile))
+    pub(crate) fn named_surface(&self, surface: Surface) -> NamedSurface {
+        NamedSurface::new(surface, self.object(surface).map(Obstacle::profile))
     }
 
     pub(crate) fn is_ethereal(&self, surface: Surface) -> bool {
@@ -67,17 +67,20 @@ impl Neighbourhood {
     }
 
     /// All that can be hit but `mover`, in the coordinates of `within`.
-    pub(super) fn solids(&self, within: LandblockId, mover: Option<ObjectId>) -> Vec<Solid> {
+    pub(super) fn solids(&self, within: LandblockId, mover: Option<ObjectId>) -> Vec<DrawnSolid> {
         let mut solids = Vec::new();
         let mut seen: BTreeSet<_> = mover.into_iter().collect();
         for block in self.blocks() {
             let layout = block.landblock.layout();
             let cells = layout.id().land_cells();
-            solids.extend(cells.filter_map(|cell| Solid::terrain(layout, cell, within)));
-            solids.extend(layout.buildings().map(|building| Solid::building(building, within)));
-            solids.extend(layout.rooms().map(|room| Solid::room(room, within)));
+            solids.extend(cells.filter_map(|cell| DrawnSolid::terrain(layout, cell, within)));
+            solids
+                .extend(layout.buildings().map(|building| DrawnSolid::building(building, within)));
+            solids.extend(layout.rooms().map(|room| DrawnSolid::room(room, within)));
             let spawned = block.registry.obstacles().filter(|it| seen.insert(it.profile().id));
-            solids.extend(layout.obstacles().chain(spawned).map(|it| Solid::obstacle(it, within)));
+            solids.extend(
+                layout.obstacles().chain(spawned).map(|it| DrawnSolid::obstacle(it, within)),
+            );
         }
         solids
     }

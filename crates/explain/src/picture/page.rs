@@ -46,8 +46,8 @@ impl Picture {
         svg + &self.legend(top + PANEL.y + 26.0)
     }
 
-    /// The mover at both ends, both paths, the hits and the culprit's name.
-    pub(super) fn draw_story(&self, canvas: &mut Canvas, project: &dyn Fn(Vec3) -> Vec2) {
+    /// The mover at both ends, both paths, the hits and the blocker's name.
+    pub(super) fn draw_paths(&self, canvas: &mut Canvas, project: &dyn Fn(Vec3) -> Vec2) {
         let (start, end) = (self.start.origin, self.end());
         for (class, origin) in [("before", start), ("aim", self.wanted), ("after", end)] {
             for sphere in &self.spheres {
@@ -63,11 +63,12 @@ impl Picture {
         canvas.line("path", self.path.iter().map(|&origin| at(origin)));
         canvas.dot("start", at(start), 4.0);
         canvas.dot("end", at(end), 4.0);
-        if let Some((name, point)) = &self.culprit {
+        if let Some((name, point)) = &self.blocker {
             canvas.callout(project(*point), name);
         }
         for mark in &self.marks {
-            /// Short enough, in metres, for both ends of a normal to fall on one leg of a section.
+            /// Short enough, in metres, for both ends of a normal to fall on one segment of a
+            /// section.
             const STUB: f32 = 0.05;
             let point = project(mark.point);
             canvas.hit(point, (project(mark.point + mark.normal * STUB) - point) / STUB);
@@ -82,7 +83,7 @@ impl Picture {
             (true, line("wanted"), self.captions[0]),
             (self.path.len() > 1, line("path"), self.captions[1]),
             (!self.marks.is_empty(), disc("hit", 4), "hit and normal"),
-            (self.culprit.is_some(), disc("culprit", 7), "what was in the way"),
+            (self.blocker.is_some(), disc("culprit", 7), "what was in the way"),
             (!self.covered.is_empty(), disc("covered", 3), "ground searched"),
             (self.past.len() > 1, line("past"), "earlier reports"),
             (true, line("structure wall"), "walls"),

@@ -4,8 +4,8 @@ use footfall_physics::{Bounds, Vec3, WALKABLE_Z};
 use glam::Vec2;
 
 use super::canvas::Canvas;
-use super::{Picture, Role};
-use crate::solid::{Face, Form};
+use super::{FigureRole, Picture};
+use crate::solid::{DrawnFace, DrawnShape};
 
 /// Metres shown around the paths.
 const MARGIN: f32 = 3.0;
@@ -20,19 +20,19 @@ const LEAST_HEADROOM: f32 = 0.5;
 
 impl Picture {
     pub(super) fn plan(&self) -> String {
-        let passed = Bounds::around(self.story()).unwrap_or_default();
+        let passed = Bounds::around(self.key_points()).unwrap_or_default();
         let nearby = Bounds { min: passed.min - CONTEXT, max: passed.max + CONTEXT };
         let context =
             self.covered.iter().chain(&self.past).map(|it| it.clamp(nearby.min, nearby.max));
-        let points = self.story().chain(context).map(Vec3::truncate);
-        let mut canvas = Canvas::showing(points, MARGIN + self.girth().max.x);
+        let points = self.key_points().chain(context).map(Vec3::truncate);
+        let mut canvas = Canvas::showing(points, MARGIN + self.mover_bounds().max.x);
         self.draw_floors(&mut canvas);
         canvas.grid();
         canvas.dots("covered", self.covered.iter().map(|point| point.truncate()));
         self.draw_walls(&mut canvas);
         canvas.line("past", self.past.iter().map(|point| point.truncate()));
         canvas.dots("earlier", self.past.iter().map(|point| point.truncate()));
-        self.draw_story(&mut canvas, &Vec3::truncate);
+        self.draw_paths(&mut canvas, &Vec3::truncate);
         canvas.svg
     }
 
@@ -43,23 +43,23 @@ impl Picture {
         const TIE: f32 = 1.5;
         let away =
             |point: Vec3| (point.max(bounds.min).min(bounds.max) - point).truncate().length();
-        let least = self.story().map(away).fold(f32::MAX, f32::min);
-        let near = Bounds::around(self.story().filter(|&point| away(point) <= least + TIE));
-        let (near, girth) = (near.unwrap_or_default(), self.girth());
-        (near.min.z + girth.min.z, near.max.z + girth.max.z.max(LEAST_HEADROOM))
+        let least = self.key_points().map(away).fold(f32::MAX, f32::min);
+        let near = Bounds::around(self.key_points().filter(|&point| away(point) <= least + TIE));
+        let (near, mover_bounds) = (near.unwrap_or_default(), self.mover_bounds());
+        (near.min.z + mover_bounds.min.z, near.max.z + mover_bounds.max.z.max(LEAST_HEADROOM))
     }
 
     /// Terrain, and over it each face that looks up, from the lowest to the highest.
     fn draw_floors(&self, canvas: &mut Canvas) {
         let mut floors = Vec::new();
-        for (role, struck, form) in self.forms_in(prism(canvas)) {
-            let Form::Face(face) = form else { continue };
+        for (role, hit_shape, form) in self.forms_in(prism(canvas)) {
+            let DrawnShape::Face(face) = form else { continue };
             let steep = if face.normal.z < WALKABLE_Z { " steep" } else { "" };
             let class = format!("{} floor{steep}", role.class());
-            if role == Role::Terrain {
+            if role == FigureRole::Terrain {
                 // A cell's two triangles go by one name, so only a steep one is picked out.
-                let struck = if struck && !steep.is_empty() { " struck" } else { "" };
-                canvas.polygon(&(class + struck), outline(face));
+                let hit_shape = if hit_shape && !steep.is_empty() { " struck" } else { "" };
+                canvas.polygon(&(class + hit_shape), outline(face));
             } else if face.normal.z > 0.1 {
                 let (feet, head) = self.cut_near(&face.bounds());
                 floors.extend(face.between(Vec3::Z, feet - DEPTH, head).map(|face| (class, face)));
@@ -73,26 +73,27 @@ impl Picture {
 
     fn draw_walls(&self, canvas: &mut Canvas) {
         let mut last = Vec::new();
-        for (role, struck, form) in self.forms_in(prism(canvas)) {
+        for (role, hit_shape, form) in self.forms_in(prism(canvas)) {
             let (class, bounds) = (role.class(), form.bounds());
             let (feet, head) = self.cut_near(&bounds);
-            let in_reach = role == Role::Culprit || bounds.min.z <= head && bounds.max.z >= feet;
+            let in_reach =
+                role == FigureRole::Blocker || bounds.min.z <= head && bounds.max.z >= feet;
             match form {
-                Form::Face(_) if role == Role::Terrain => {}
-                Form::Face(face) if struck => last.push(face),
+                DrawnShape::Face(_) if role == FigureRole::Terrain => {}
+                DrawnShape::Face(face) if hit_shape => last.push(face),
                 // An object is drawn whole, so that a door is a slab and not four lines.
-                Form::Face(face) if role >= Role::Ethereal && in_reach => {
+                DrawnShape::Face(face) if role >= FigureRole::Ethereal && in_reach => {
                     canvas.polygon(class, outline(face));
                 }
-                Form::Face(face) if face.normal.z.abs() < WALKABLE_Z => {
+                DrawnShape::Face(face) if face.normal.z.abs() < WALKABLE_Z => {
                     if let Some(cut) = face.between(Vec3::Z, feet + KERB, head) {
                         canvas.polygon(&format!("{class} wall"), outline(&cut));
                     }
                 }
-                Form::Ball(ball) if in_reach => {
+                DrawnShape::Ball(ball) if in_reach => {
                     canvas.circle(class, ball.centre.truncate(), ball.radius);
                 }
-                Form::Post(post) if in_reach => {
+                DrawnShape::Post(post) if in_reach => {
                     canvas.circle(class, post.base.truncate(), post.radius);
                 }
                 _ => {}
@@ -108,6 +109,6 @@ fn prism(canvas: &Canvas) -> Bounds {
     Bounds { min: min.extend(f32::MIN).to_vec3a(), max: max.extend(f32::MAX).to_vec3a() }
 }
 
-fn outline(face: &Face) -> impl Iterator<Item = Vec2> {
+fn outline(face: &DrawnFace) -> impl Iterator<Item = Vec2> {
     face.corners.iter().map(|corner| corner.truncate())
 }

@@ -4,8 +4,8 @@ use footfall_physics::{Bounds, Vec3, cross};
 use glam::Vec2;
 
 use super::canvas::Canvas;
-use super::{Picture, Role};
-use crate::solid::Form;
+use super::{FigureRole, Picture};
+use crate::solid::DrawnShape;
 
 /// Metres shown around the paths.
 const MARGIN: f32 = 2.0;
@@ -19,18 +19,18 @@ const BESIDE: f32 = 0.5;
 const SLICE: f32 = 0.02;
 
 /// A straight stretch of the slice.
-struct Leg {
+struct SliceSegment {
     start: Vec3,
     /// Level, and of unit length.
     forward: Vec3,
     length: f32,
-    /// The length of the legs before it.
+    /// The length of the segments before it.
     offset: f32,
     /// The distances from `start` between which it is drawn. The ends of the slice run on.
     drawn: (f32, f32),
 }
 
-impl Leg {
+impl SliceSegment {
     fn project(&self, point: Vec3) -> Vec2 {
         Vec2::new(self.offset + (point - self.start).dot(self.forward), point.z)
     }
@@ -51,23 +51,25 @@ impl Leg {
 
 impl Picture {
     pub(super) fn section(&self) -> String {
-        let legs = self.legs();
+        let segments = self.segments();
         let project = |point: Vec3| {
             let nearest =
-                legs.iter().min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)));
-            nearest.map_or(Vec2::ZERO, |leg| leg.project(point))
+                segments.iter().min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)));
+            nearest.map_or(Vec2::ZERO, |segment| segment.project(point))
         };
-        let girth = self.girth();
-        let tall = |point: Vec3| [girth.min.z, girth.max.z].map(|up| project(point + Vec3::Z * up));
+        let mover_bounds = self.mover_bounds();
+        let tall = |point: Vec3| {
+            [mover_bounds.min.z, mover_bounds.max.z].map(|up| project(point + Vec3::Z * up))
+        };
         let ground = self.ground_under_claim().map(project);
-        let mut canvas = Canvas::showing(self.story().flat_map(tall).chain(ground), MARGIN);
-        for leg in &legs {
-            self.draw_slice(&mut canvas, leg);
+        let mut canvas = Canvas::showing(self.key_points().flat_map(tall).chain(ground), MARGIN);
+        for segment in &segments {
+            self.draw_slice(&mut canvas, segment);
         }
         canvas.grid();
-        let is_near = |point: &&Vec3| legs.iter().any(|leg| leg.is_beside(**point));
+        let is_near = |point: &&Vec3| segments.iter().any(|segment| segment.is_beside(**point));
         canvas.dots("covered", self.covered.iter().filter(is_near).map(|&point| project(point)));
-        self.draw_story(&mut canvas, &project);
+        self.draw_paths(&mut canvas, &project);
         canvas.svg
     }
 
@@ -81,79 +83,92 @@ impl Picture {
     }
 
     /// The real path without its small bends, and then on to the wanted place.
-    fn legs(&self) -> Vec<Leg> {
+    fn segments(&self) -> Vec<SliceSegment> {
         let mut corners = vec![self.start.origin];
-        let story: Vec<_> = self.story().collect();
+        let key_points: Vec<_> = self.key_points().collect();
         let winds = self.path.len() > 1 && self.end().distance(self.start.origin) > SHORT;
-        add_corners(if winds { &story } else { &story[story.len() - 1..] }, &mut corners);
-        let mut legs = Vec::<Leg>::new();
+        add_corners(
+            if winds { &key_points } else { &key_points[key_points.len() - 1..] },
+            &mut corners,
+        );
+        let mut segments = Vec::<SliceSegment>::new();
         for pair in corners.windows(2) {
             let span = (pair[1] - pair[0]).with_z(0.0);
             let forward = span.try_normalize().unwrap_or_else(|| self.facing());
-            let offset = legs.last().map_or(0.0, |last| last.offset + last.length);
+            let offset = segments.last().map_or(0.0, |last| last.offset + last.length);
             let length = span.length();
-            legs.push(Leg { start: pair[0], forward, length, offset, drawn: (0.0, length) });
+            segments.push(SliceSegment {
+                start: pair[0],
+                forward,
+                length,
+                offset,
+                drawn: (0.0, length),
+            });
         }
-        if let Some(first) = legs.first_mut() {
+        if let Some(first) = segments.first_mut() {
             first.drawn.0 = f32::MIN;
         }
-        if let Some(last) = legs.last_mut() {
+        if let Some(last) = segments.last_mut() {
             last.drawn.1 = f32::MAX;
         }
-        legs
+        segments
     }
 
     /// The way to look when the mover wants to go nowhere: towards what it met, or else east.
     fn facing(&self) -> Vec3 {
-        let towards = self.culprit.as_ref().map_or(self.end(), |(_, point)| *point);
+        let towards = self.blocker.as_ref().map_or(self.end(), |(_, point)| *point);
         (towards - self.start.origin).with_z(0.0).try_normalize().unwrap_or(Vec3::X)
     }
 
-    fn draw_slice(&self, canvas: &mut Canvas, leg: &Leg) {
+    fn draw_slice(&self, canvas: &mut Canvas, segment: &SliceSegment) {
         let (min, max) = canvas.view();
-        let (near, far) =
-            (leg.drawn.0.max(min.x - leg.offset), leg.drawn.1.min(max.x - leg.offset));
-        let (along, across) = (leg.start.dot(leg.forward), leg.start.dot(leg.side()));
-        let ends = Bounds::around([near, far].map(|at| leg.start + leg.forward * at));
-        let (ends, reach) = (ends.unwrap_or_default(), self.girth().max.x + BESIDE);
+        let (near, far) = (
+            segment.drawn.0.max(min.x - segment.offset),
+            segment.drawn.1.min(max.x - segment.offset),
+        );
+        let (along, across) =
+            (segment.start.dot(segment.forward), segment.start.dot(segment.side()));
+        let ends = Bounds::around([near, far].map(|at| segment.start + segment.forward * at));
+        let (ends, reach) = (ends.unwrap_or_default(), self.mover_bounds().max.x + BESIDE);
         let view = Bounds {
             min: (ends.min - reach).with_z(f32::MIN),
             max: (ends.max + reach).with_z(max.y),
         };
-        for (role, struck, form) in self.forms_in(view) {
+        for (role, hit_shape, form) in self.forms_in(view) {
             // What was hit is shown even if it lies to one side of the slice.
-            let shown = struck && role != Role::Terrain || role == Role::Culprit;
+            let shown = hit_shape && role != FigureRole::Terrain || role == FigureRole::Blocker;
             let half = if shown { reach } else { SLICE };
-            let class = if struck && shown {
+            let class = if hit_shape && shown {
                 "struck".to_owned()
             } else {
                 format!("{} wall", role.class())
             };
             let is_cut = |centre: Vec3, radius: f32| {
-                let forward = centre.dot(leg.forward) - along;
-                (centre.dot(leg.side()) - across).abs() <= radius + half
+                let forward = centre.dot(segment.forward) - along;
+                (centre.dot(segment.side()) - across).abs() <= radius + half
                     && (near - radius..=far + radius).contains(&forward)
             };
             match form {
-                Form::Face(face) => {
-                    let cut = (face.between(leg.side(), across - half, across + half))
-                        .and_then(|cut| cut.between(leg.forward, along + near, along + far));
+                DrawnShape::Face(face) => {
+                    let cut = (face.between(segment.side(), across - half, across + half))
+                        .and_then(|cut| cut.between(segment.forward, along + near, along + far));
                     let Some(cut) = cut else { continue };
-                    let corners: Vec<_> = cut.corners.iter().map(|&it| leg.project(it)).collect();
-                    if role == Role::Terrain {
+                    let corners: Vec<_> =
+                        cut.corners.iter().map(|&it| segment.project(it)).collect();
+                    if role == FigureRole::Terrain {
                         draw_earth(canvas, &corners);
                     }
                     canvas.polygon(&class, corners);
                 }
-                Form::Ball(ball) if is_cut(ball.centre, ball.radius) => {
-                    canvas.circle(role.class(), leg.project(ball.centre), ball.radius);
+                DrawnShape::Ball(ball) if is_cut(ball.centre, ball.radius) => {
+                    canvas.circle(role.class(), segment.project(ball.centre), ball.radius);
                 }
-                Form::Post(post) if is_cut(post.base, post.radius) => {
-                    let (base, r, h) = (leg.project(post.base), post.radius, post.height);
+                DrawnShape::Post(post) if is_cut(post.base, post.radius) => {
+                    let (base, r, h) = (segment.project(post.base), post.radius, post.height);
                     let corners = [[-r, 0.0], [r, 0.0], [r, h], [-r, h]];
                     canvas.polygon(role.class(), corners.map(|it| base + Vec2::from(it)));
                 }
-                Form::Ball(_) | Form::Post(_) => {}
+                DrawnShape::Ball(_) | DrawnShape::Post(_) => {}
             }
         }
     }
@@ -173,7 +188,7 @@ fn add_corners(path: &[Vec3], corners: &mut Vec<Vec3>) {
     let [first, .., last] = *path else { return corners.extend(path) };
     let span = (last - first).with_z(0.0);
     let (forward, length) = (span.normalize_or_zero(), span.length());
-    let chord = Leg { start: first, forward, length, offset: 0.0, drawn: (0.0, length) };
+    let chord = SliceSegment { start: first, forward, length, offset: 0.0, drawn: (0.0, length) };
     let strays = path.iter().map(|&point| chord.distance(point)).enumerate();
     match strays.max_by(|a, b| a.1.total_cmp(&b.1)) {
         Some((index, stray)) if stray > BEND && (1..path.len() - 1).contains(&index) => {

@@ -6,14 +6,14 @@ use footfall_capture::{Reader, request_line};
 use footfall_explain::{Explanation, NotExplained, find};
 use footfall_world::Command;
 
-use crate::stage::*;
+use crate::harness::*;
 
 /// Closed doors, a push at the inn's called `first`, its removal, and the same push called `second`.
 /// Both are recorded as stopped.
 fn capture(first: &str) -> String {
-    let mut stage = Stage::new();
-    let query = Command::from(push(stage.stand(SITES.outside_door), [0.0, 4.0, 0.0]));
-    let reply = stage.run(query.clone());
+    let mut village = TestVillage::new();
+    let query = Command::from(push(village.stand(SITES.outside_door), [0.0, 4.0, 0.0]));
+    let reply = village.run(query.clone());
     let named = |name| request_line(&query.clone().into(), Some((name, &reply)));
     let mut lines: Vec<_> = doors().map(|door| request_line(&door.into(), None)).collect();
     lines.extend([

@@ -1,22 +1,22 @@
 use std::sync::Arc;
 
 use footfall_builder::{builtin, models};
-use footfall_explain::inspect::{Setup, Site};
+use footfall_explain::inspect::{PositionInfo, SetupInfo};
 use footfall_physics::{Atlas, Loc, Position, Rules, Vec3};
 
-use crate::stage::*;
+use crate::harness::*;
 
 fn atlas() -> Atlas {
     Atlas::new(Arc::new(builtin::world()))
 }
 
 fn survey(at: Position) -> serde_json::Value {
-    json(&Site::survey(&atlas(), &Rules::RETAIL, at).unwrap())
+    json(&PositionInfo::survey(&atlas(), &Rules::RETAIL, at).unwrap())
 }
 
 #[test]
 fn a_setup_says_which_of_its_shapes_collide() {
-    let text = |id| Setup::read(&atlas(), id, None).unwrap().to_string();
+    let text = |id| SetupInfo::read(&atlas(), id, None).unwrap().to_string();
     assert_says(&text(models::DOOR), "1.925 x 0.261 x 2.490 m");
     assert_says(&text(models::DOOR), "collides, by 6 polygons");
     assert_says(&text(models::TREE), "collides by its cylinders");
@@ -57,6 +57,6 @@ fn the_rock_around_a_dungeon_is_in_no_cell() {
 #[test]
 fn a_room_that_the_data_lacks_is_named() {
     let at = "0x80800999 [1 2 3]".parse::<Loc>().unwrap().position;
-    let error = Site::survey(&atlas(), &Rules::RETAIL, at).err().unwrap();
+    let error = PositionInfo::survey(&atlas(), &Rules::RETAIL, at).err().unwrap();
     assert_says(&error.to_string(), "0x80800999");
 }

@@ -3,14 +3,14 @@ use footfall_physics::{Position, Vec3};
 use footfall_world::players::{Claim, Notice, PlayerLimits, Report, Teleport};
 use footfall_world::{Command, Request};
 
-use crate::stage::*;
+use crate::harness::*;
 
 /// A player has stood at `from` for a minute, and a second later claims to be at `to`.
 fn claim(from: Position, to: Position) -> Explanation {
-    let mut stage = Stage::new();
-    stage.run(Notice::MIRRORED);
-    stage.run(Notice::Teleport { id: PLAYER, teleport: Teleport::to(from), object: None });
-    stage.run(Notice::Limits {
+    let mut village = TestVillage::new();
+    village.run(Notice::MIRRORED);
+    village.run(Notice::Teleport { id: PLAYER, teleport: Teleport::to(from), object: None });
+    village.run(Notice::Limits {
         id: PLAYER,
         limits: PlayerLimits { run_speed: 6.0, jump_height: 1.0 },
     });
@@ -18,8 +18,8 @@ fn claim(from: Position, to: Position) -> Explanation {
         let claim = Claim { id: PLAYER, report: Report::standing(at), explain: false };
         Request { time, ..Command::from(claim).into() }
     };
-    stage.0.execute(&report(60.0, from)).unwrap();
-    explain(&mut stage.0, "claim", &report(61.0, to))
+    village.0.execute(&report(60.0, from)).unwrap();
+    explain(&mut village.0, "claim", &report(61.0, to))
 }
 
 #[test]

@@ -10,7 +10,7 @@ use footfall_physics::trace::{Event, Observer};
 use footfall_physics::{Position, RuleSet};
 use footfall_world::{Limits, Session, Universe};
 
-use crate::stage::drawn;
+use crate::harness::drawn;
 
 /// One query in this many is also put into words and drawn, which takes far longer than tracing.
 const SAMPLE: u64 = 101;

@@ -2,12 +2,12 @@ use footfall_explain::Explanation;
 use footfall_physics::Position;
 use footfall_world::Query;
 
-use crate::stage::*;
+use crate::harness::*;
 
 fn walk(from: Position, to: Position) -> Explanation {
-    let mut stage = Stage::new();
-    let from = stage.stand(from);
-    stage.explain(Query::Walk { object: human(PLAYER), from, to, speed: 4.0 })
+    let mut village = TestVillage::new();
+    let from = village.stand(from);
+    village.explain(Query::Walk { object: human(PLAYER), from, to, speed: 4.0 })
 }
 
 #[test]

@@ -2,12 +2,12 @@
 
 import { blockOf, gap, pointOf } from "./view.js";
 
-/** @import { Row } from "./api.js" */
-/** @import { Charts } from "./charts.js" */
+/** @import { ObjectRow } from "./api.js" */
+/** @import { DrawingCache } from "./drawings.js" */
 /** @import { Point, View } from "./view.js" */
 
 /**
- * @typedef {object} Member
+ * @typedef {object} ShownObject
  * @property {string} id
  * @property {string} kind
  * @property {number} block
@@ -31,37 +31,37 @@ const TELEPORT = 30;
 /** The longest glide, in milliseconds. */
 const LONGEST_GLIDE = 1000;
 
-export class Crowd {
-  /** @type {Map<string, Member>} */
-  members = new Map();
+export class ShownObjects {
+  /** @type {Map<string, ShownObject>} */
+  all = new Map();
   /** Goes up with every answer. */
   version = 0;
   #answeredAt = 0;
   #glide = 1;
 
   clear() {
-    this.members.clear();
+    this.all.clear();
     this.version++;
   }
 
   /**
-   * @param {Row[]} rows
+   * @param {ObjectRow[]} rows
    * @param {View} view
-   * @param {Charts} charts
+   * @param {DrawingCache} drawings
    */
-  update(rows, view, charts) {
+  update(rows, view, drawings) {
     const now = performance.now();
-    const before = this.members;
-    this.members = new Map();
+    const before = this.all;
+    this.all = new Map();
     for (const [id, kind, spot, heading, radius, outline] of rows) {
-      const { level, dungeon } = charts.locate(spot);
+      const { level, dungeon } = drawings.locate(spot);
       if (dungeon !== view.dungeon) continue;
       const to = pointOf(spot);
       const known = before.get(id);
       const walked = known && gap(known.to, to) < TELEPORT ? known : undefined;
       const from = walked ? { x: walked.x, y: walked.y } : to;
       const trail = lengthened(walked?.trail ?? [], from, now);
-      this.members.set(id, {
+      this.all.set(id, {
         id,
         kind,
         block: blockOf(spot[0]),
@@ -89,13 +89,13 @@ export class Crowd {
   advance(now) {
     const share = Math.min(Math.max((now - this.#answeredAt) / this.#glide, 0), 1);
     let moved = false;
-    for (const member of this.members.values()) {
-      const { from, to } = member;
+    for (const object of this.all.values()) {
+      const { from, to } = object;
       const x = from.x + (to.x - from.x) * share;
       const y = from.y + (to.y - from.y) * share;
-      moved ||= x !== member.x || y !== member.y;
-      member.x = x;
-      member.y = y;
+      moved ||= x !== object.x || y !== object.y;
+      object.x = x;
+      object.y = y;
     }
     return moved;
   }
@@ -108,18 +108,18 @@ export class Crowd {
    */
   pick(view, left, top) {
     const point = view.pointAt(left, top);
-    let [best, least] = [/** @type {Member | null} */ (null), 10 / view.scale];
-    for (const member of this.members.values()) {
-      const size = member.outline.length > 0 ? Math.max(member.radius, 1) : member.radius;
-      const away = gap(member, point) - size + (member.level === view.level ? 0 : 5 / view.scale);
-      if (away < least) [best, least] = [member, away];
+    let [best, least] = [/** @type {ShownObject | null} */ (null), 10 / view.scale];
+    for (const object of this.all.values()) {
+      const size = object.outline.length > 0 ? Math.max(object.radius, 1) : object.radius;
+      const away = gap(object, point) - size + (object.level === view.level ? 0 : 5 / view.scale);
+      if (away < least) [best, least] = [object, away];
     }
     return best;
   }
 }
 
 /**
- * @param {Member["trail"]} trail
+ * @param {ShownObject["trail"]} trail
  * @param {Point} point
  * @param {number} time
  */

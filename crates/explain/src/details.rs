@@ -6,11 +6,11 @@ use serde::{Serialize, Serializer};
 use crate::events::Hit;
 use crate::picture::Picture;
 use crate::steps::SubStep;
-use crate::words::Text;
+use crate::words::AsText;
 
 /// The part of an explanation that depends on the kind of command.
 #[derive(Default, Serialize)]
-pub(crate) struct Account {
+pub(crate) struct Details {
     /// One plain sentence.
     pub(crate) summary: String,
     /// Labelled lines for people.
@@ -23,10 +23,10 @@ pub(crate) struct Account {
     pub(crate) sub_steps: Vec<SubStep>,
     /// The way that a walker took, or that a search found.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) route: Vec<Text<Position>>,
+    pub(crate) route: Vec<AsText<Position>>,
     /// The places that a search reached.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) covered: Vec<Text<Position>>,
+    pub(crate) covered: Vec<AsText<Position>>,
     #[serde(skip)]
     pub(crate) picture: Option<Picture>,
 }

@@ -3,7 +3,7 @@
 import { ask } from "./api.js";
 import { blockOf } from "./view.js";
 
-/** @import { Chart, Plan, Scope, Spot } from "./api.js" */
+/** @import { LandblockDrawing, FloorPlan, Scope, MapPosition } from "./api.js" */
 /** @import { View } from "./view.js" */
 
 /** Landblocks kept: several screens' worth at the furthest zoom. */
@@ -13,10 +13,10 @@ const AT_ONCE = 3;
 /** The lowest cell number that names a room. */
 const FIRST_ROOM = 0x100;
 
-export class Charts {
+export class DrawingCache {
   /** Goes up whenever a landblock arrives. */
   version = 0;
-  /** @type {Map<number, {chart: Chart, rooms: Map<number, Plan[]>}>} */
+  /** @type {Map<number, {drawing: LandblockDrawing, rooms: Map<number, FloorPlan[]>}>} */
   #loaded = new Map();
   /** @type {Map<number, Promise<void>>} */
   #loading = new Map();
@@ -29,7 +29,7 @@ export class Charts {
 
   /** @param {number} block */
   get(block) {
-    return this.#loaded.get(block)?.chart;
+    return this.#loaded.get(block)?.drawing;
   }
 
   /** After a restart the server may have other data. */
@@ -63,13 +63,13 @@ export class Charts {
 
   /** @param {number} block */
   async #fetch(block) {
-    const chart = await ask("landblock", { ...this.#scope, x: block >> 8, y: block & 0xff });
-    /** @type {Map<number, Plan[]>} */
+    const drawing = await ask("landblock", { ...this.#scope, x: block >> 8, y: block & 0xff });
+    /** @type {Map<number, FloorPlan[]>} */
     const rooms = new Map();
-    for (const plan of chart.rooms) rooms.set(plan.room, [...(rooms.get(plan.room) ?? []), plan]);
+    for (const plan of drawing.rooms) rooms.set(plan.room, [...(rooms.get(plan.room) ?? []), plan]);
     const [oldest] = this.#loaded.keys();
     if (this.#loaded.size >= MOST_KEPT && oldest !== undefined) this.#loaded.delete(oldest);
-    this.#loaded.set(block, { chart, rooms });
+    this.#loaded.set(block, { drawing, rooms });
     this.version++;
   }
 
@@ -83,7 +83,7 @@ export class Charts {
 
   /**
    * The floor that a spot is on, and the dungeon that it is in.
-   * @param {Spot} spot
+   * @param {MapPosition} spot
    * @returns {{level: number, dungeon: number | null}}
    */
   locate([cell, , , z]) {

@@ -1,13 +1,13 @@
 // The map itself: its three layers, when each is drawn, and the controls that lie over them.
 
-import { Charts } from "./charts.js";
-import { Crowd } from "./crowd.js";
+import { DrawingCache } from "./drawings.js";
+import { ShownObjects } from "./objects.js";
 import { byId, counted, element, setText } from "./dom.js";
 import { drawGround } from "./ground.js";
 import { drawLive, drawTrails, isInView } from "./live.js";
 import { BLOCK, View, blockName, blockOf, cornerOf, pointOf } from "./view.js";
 
-/** @import { Scope, Spot } from "./api.js" */
+/** @import { Scope, MapPosition } from "./api.js" */
 /** @import { Marks } from "./live.js" */
 
 /** Milliseconds between drawings of the slow layers. Meanwhile the browser slides and scales them. */
@@ -53,9 +53,9 @@ class Layer {
   }
 }
 
-export class Stage {
+export class MapDisplay {
   view = new View();
-  crowd = new Crowd();
+  objects = new ShownObjects();
   /** @type {Marks} */
   marks = { selected: null, pin: null, violations: [] };
   /** Whether the view keeps to the selected object. */
@@ -67,7 +67,7 @@ export class Stage {
 
   /** @param {Scope} scope */
   constructor(scope) {
-    this.charts = new Charts(scope);
+    this.drawings = new DrawingCache(scope);
     const map = byId("map", HTMLElement);
     const measure = () =>
       Object.assign(this.view, { width: map.clientWidth, height: map.clientHeight });
@@ -81,49 +81,49 @@ export class Stage {
   /** @param {number} now */
   #frame(now) {
     requestAnimationFrame((next) => this.#frame(next));
-    const { view, charts, crowd, marks } = this;
-    if (crowd.advance(now)) this.#moves++;
-    const followed = this.follow.checked && crowd.members.get(marks.selected?.id ?? "");
+    const { view, drawings, objects, marks } = this;
+    if (objects.advance(now)) this.#moves++;
+    const followed = this.follow.checked && objects.all.get(marks.selected?.id ?? "");
     if (followed) Object.assign(view, { x: followed.x, y: followed.y, level: followed.level });
     const seen = `${view.key} ${devicePixelRatio}`;
-    this.#ground.refresh(view, `${seen} ${charts.version}`, SLOW_PERIOD, (context) => {
-      drawGround(context, view, charts);
+    this.#ground.refresh(view, `${seen} ${drawings.version}`, SLOW_PERIOD, (context) => {
+      drawGround(context, view, drawings);
       this.#showFloors();
       this.#showScale();
     });
-    this.#trails.refresh(view, `${seen} ${crowd.version}`, SLOW_PERIOD, (context) => {
-      drawTrails(context, view, crowd);
-      this.#showCensus();
+    this.#trails.refresh(view, `${seen} ${objects.version}`, SLOW_PERIOD, (context) => {
+      drawTrails(context, view, objects);
+      this.#showCounts();
     });
-    this.#live.refresh(view, `${seen} ${crowd.version} ${this.#moves}`, 0, (context) =>
-      drawLive(context, view, charts, crowd, marks),
+    this.#live.refresh(view, `${seen} ${objects.version} ${this.#moves}`, 0, (context) =>
+      drawLive(context, view, drawings, objects, marks),
     );
   }
 
   /**
    * Puts a spot in the middle, on its own floor.
-   * @param {Spot} spot
+   * @param {MapPosition} spot
    * @param {number} scale The least pixels to the metre.
    */
   async goTo(spot, scale) {
-    await this.charts.load(blockOf(spot[0]));
-    Object.assign(this.view, pointOf(spot), this.charts.locate(spot));
+    await this.drawings.load(blockOf(spot[0]));
+    Object.assign(this.view, pointOf(spot), this.drawings.locate(spot));
     this.view.zoom(Math.max(scale / this.view.scale, 1));
   }
 
   /**
    * Shows all of a spot's dungeon, or else about a landblock around it.
-   * @param {Spot} spot
+   * @param {MapPosition} spot
    */
-  async survey(spot) {
+  async showOverview(spot) {
     await this.goTo(spot, 0);
     const { view } = this;
     let [width, height] = [0.75 * BLOCK, 0.75 * BLOCK];
     if (view.dungeon === null) {
       view.level = 0;
     } else {
-      const plans = this.charts.get(view.dungeon)?.rooms.filter((plan) => plan.dungeon) ?? [];
-      const corners = plans.flatMap((plan) => plan.floors).flatMap((patch) => patch.corners);
+      const plans = this.drawings.get(view.dungeon)?.rooms.filter((plan) => plan.dungeon) ?? [];
+      const corners = plans.flatMap((plan) => plan.floors).flatMap((polygon) => polygon.corners);
       const [[west, east], [south, north]] = [0, 1].map((axis) =>
         span(
           corners.filter((_, index) => index % 2 === axis),
@@ -154,7 +154,7 @@ export class Stage {
   }
 
   #showFloors() {
-    const [group, floors] = [byId("floors", HTMLElement), this.charts.floorsIn(this.view)];
+    const [group, floors] = [byId("floors", HTMLElement), this.drawings.floorsIn(this.view)];
     const state = JSON.stringify([floors, this.view.level]);
     if (group.dataset.state === state) return;
     const buttons = floors.map(([level, name]) => {
@@ -179,11 +179,11 @@ export class Stage {
     setText(bar, `${metres} m`);
   }
 
-  #showCensus() {
+  #showCounts() {
     const { view } = this;
-    const kinds = [...this.crowd.members.values()]
-      .filter((member) => isInView(view, member))
-      .map((member) => member.kind);
+    const kinds = [...this.objects.all.values()]
+      .filter((object) => isInView(view, object))
+      .map((object) => object.kind);
     const count = (/** @type {RegExp} */ pattern) =>
       kinds.filter((kind) => pattern.test(kind)).length;
     const [movers, doors] = [count(/player|creature|missile/), count(/door/)];

@@ -8,7 +8,7 @@ import { tmpdir } from "node:os";
 import puppeteer from "puppeteer-core";
 
 /** Milliseconds after which a wait fails. It is not a measure of speed. */
-const PATIENCE = 120_000;
+const TIMEOUT = 120_000;
 
 const running = new Set();
 process.on("exit", () => running.forEach((child) => child.kill()));
@@ -48,7 +48,7 @@ export function serve({ http = "127.0.0.1:0", captures = "", env = {} } = {}) {
 }
 
 /** `load`, with all its movers in one town of the default world. */
-export function crowd(server, movers, hz) {
+export function startLoad(server, movers, hz) {
   const where = ["--server", server.grpc, "--world", "default", "--scenario", "town"];
   const size = ["--movers", `${movers}`, "--crowding", "100", "--hz", `${hz}`];
   return footfall(["load", ...where, ...size, "--seconds", "300", "--timeout", "120"], /./);
@@ -60,21 +60,21 @@ export function launch() {
     // Chromium's sandbox does not start as root, or in most containers.
     args: ["--no-sandbox"],
     defaultViewport: { width: 1280, height: 760 },
-    timeout: PATIENCE,
+    timeout: TIMEOUT,
   });
 }
 
 /** A new page, with `errors` and `requests` lists that fill as it runs. */
 export async function newPage(browser) {
   const page = Object.assign(await browser.newPage(), { errors: [], requests: [] });
-  page.setDefaultTimeout(PATIENCE);
+  page.setDefaultTimeout(TIMEOUT);
   page.on("pageerror", (error) => page.errors.push(error.message));
   page.on("request", (request) => page.requests.push(request.url()));
   return page;
 }
 
 /** Waits until a visible element's text matches, and gives that text. */
-export async function sees(page, selector, pattern) {
+export async function waitForText(page, selector, pattern) {
   const matches = (selector, source) => {
     const element = document.querySelector(selector);
     return (
@@ -99,7 +99,7 @@ export async function search(page, text) {
 }
 
 /** How many pixels of a canvas have this colour, and a sum that changes when any of them moves. */
-export function paint(page, canvas, [red, green, blue]) {
+export function pixelsOf(page, canvas, [red, green, blue]) {
   return page.$eval(
     canvas,
     (canvas, ...colour) => {
@@ -124,7 +124,7 @@ export function paint(page, canvas, [red, green, blue]) {
 
 /** Waits until `check` gives something true, and gives that. */
 export async function eventually(what, check) {
-  for (const began = Date.now(); Date.now() - began < PATIENCE;) {
+  for (const began = Date.now(); Date.now() - began < TIMEOUT;) {
     const found = await check();
     if (found) return found;
     await new Promise((resolve) => setTimeout(resolve, 200));

@@ -24,14 +24,14 @@ pub(crate) fn doors() -> impl Iterator<Item = Command> {
     })
 }
 
-pub(crate) struct Stage(pub(crate) Session);
+pub(crate) struct TestVillage(pub(crate) Session);
 
-impl Stage {
+impl TestVillage {
     pub(crate) fn new() -> Self {
         let universe = Universe::new(Arc::new(builtin::world()), Limits::default());
-        let mut stage = Self(Session::new(universe.create_world("w", RuleSet::Retail).unwrap()));
-        doors().for_each(|door| drop(stage.run(door)));
-        stage
+        let mut village = Self(Session::new(universe.create_world("w", RuleSet::Retail).unwrap()));
+        doors().for_each(|door| drop(village.run(door)));
+        village
     }
 
     pub(crate) fn run(&mut self, command: impl Into<Command>) -> Reply {

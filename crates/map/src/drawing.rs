@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use footfall_explain::solid::{Face, Solid};
+use footfall_explain::solid::{DrawnFace, DrawnSolid};
 use footfall_physics::{
     Atlas, Bounds, CellId, LandblockId, Layout, Obstacle, Vec3, cross, land_cell_under,
 };
 use serde::Serialize;
 
-use crate::outline::{Patch, SEEN_FROM_ABOVE, Things, flattened, rounded};
-use crate::storeys::{Storey, Wing, storeys, wings};
+use crate::outline::{SEEN_FROM_ABOVE, ShadedPolygon, TopView, flattened, rounded};
+use crate::storeys::{RoomGroup, Storey, room_groups, storeys};
 
 /// An upright face lower than this, in metres, is a step and not a wall.
 const STEP: f32 = 0.45;
@@ -17,67 +17,70 @@ const STEP: f32 = 0.45;
 const LINTEL: f32 = 1.6;
 
 #[derive(Serialize)]
-pub(crate) struct Chart {
+pub(crate) struct LandblockDrawing {
     /// `None` where the data has no landblock.
-    terrain: Option<Terrain>,
-    roofs: Things,
-    scenery: Things,
-    rooms: Vec<Plan>,
+    terrain: Option<TerrainDrawing>,
+    roofs: TopView,
+    scenery: TopView,
+    rooms: Vec<FloorPlan>,
     /// Records that could not be read.
     holes: Vec<String>,
 }
 
 #[derive(Serialize)]
-struct Terrain {
-    triangles: Vec<Patch>,
+struct TerrainDrawing {
+    triangles: Vec<ShadedPolygon>,
     /// A letter for each of the 9 × 9 vertices, column by column: `w`ater, `r`oad or `l`and.
     vertices: String,
 }
 
 /// The part of one room that is on one floor.
 #[derive(Serialize)]
-struct Plan {
+struct FloorPlan {
     /// The low half of the cell's id.
     room: u16,
     /// The same for all the rooms of one building.
-    wing: u16,
+    group: u16,
     dungeon: bool,
     level: i32,
     height: f32,
     /// The height from which things belong to this floor rather than the one below.
     from: f32,
-    floors: Vec<Patch>,
+    floors: Vec<ShadedPolygon>,
     /// Each is the two ends of a line.
     walls: Vec<Vec<f32>>,
-    furniture: Things,
+    furniture: TopView,
 }
 
-impl Chart {
+impl LandblockDrawing {
     pub(crate) fn of(atlas: &Atlas, id: LandblockId) -> Self {
         let layout = atlas.layout(id);
-        let (mut roofs, mut scenery) = <(Things, Things)>::default();
-        layout.buildings().for_each(|building| roofs.add(&Solid::building(building, id)));
+        let (mut roofs, mut scenery) = <(TopView, TopView)>::default();
+        layout.buildings().for_each(|building| roofs.add(&DrawnSolid::building(building, id)));
         let mut furniture = BTreeMap::<_, Vec<_>>::new();
         for obstacle in layout.obstacles() {
             match obstacle.position().cell {
                 room if room.is_room() => furniture.entry(room).or_default().push(obstacle),
-                _ => scenery.add(&Solid::obstacle(obstacle, id)),
+                _ => scenery.add(&DrawnSolid::obstacle(obstacle, id)),
             }
         }
-        let terrain = Terrain::of(atlas, &layout);
+        let terrain = TerrainDrawing::of(atlas, &layout);
         // A landblock that the data simply lacks is open sea or void, and no fault.
         let exists = layout.has_cell(id.land_cell(0, 0));
         Self {
             terrain,
             roofs,
             scenery,
-            rooms: wings(&layout).iter().flat_map(|it| plans(&layout, it, &furniture)).collect(),
+            rooms: room_groups(&layout)
+                .iter()
+                .flat_map(|it| plans(&layout, it, &furniture))
+                .collect(),
             holes: layout.holes().iter().filter(|_| exists).map(ToString::to_string).collect(),
         }
     }
 }
 
-impl Terrain {
+impl TerrainDrawing {
     fn of(atlas: &Atlas, layout: &Layout) -> Option<Self> {
         let words = atlas.source().terrain(layout.id()).ok()?.words;
         let letter = |word: &u16| match (word >> 2 & 0x1F, word & 0x3) {
@@ -86,22 +89,27 @@ impl Terrain {
             _ => 'r',
         };
         let squares =
-            layout.id().land_cells().filter_map(|it| Solid::terrain(layout, it, layout.id()));
+            layout.id().land_cells().filter_map(|it| DrawnSolid::terrain(layout, it, layout.id()));
         let triangles =
-            squares.flat_map(|square| square.faces().map(Patch::of).collect::<Vec<_>>());
+            squares.flat_map(|square| square.faces().map(ShadedPolygon::of).collect::<Vec<_>>());
         Some(Self { triangles: triangles.collect(), vertices: words.iter().map(letter).collect() })
     }
 }
 
-fn plans(layout: &Layout, wing: &Wing, furniture: &BTreeMap<CellId, Vec<&Obstacle>>) -> Vec<Plan> {
-    let solids: Vec<_> = wing.rooms.iter().map(|room| Solid::room(room, layout.id())).collect();
-    let ground = if wing.is_dungeon { None } else { terrain_height(layout, &solids) };
-    let storeys = storeys(solids.iter().flat_map(Solid::faces), ground.unwrap_or(0.0));
+fn plans(
+    layout: &Layout,
+    group: &RoomGroup,
+    furniture: &BTreeMap<CellId, Vec<&Obstacle>>,
+) -> Vec<FloorPlan> {
+    let solids: Vec<_> =
+        group.rooms.iter().map(|room| DrawnSolid::room(room, layout.id())).collect();
+    let ground = if group.is_dungeon { None } else { terrain_height(layout, &solids) };
+    let storeys = storeys(solids.iter().flat_map(DrawnSolid::faces), ground.unwrap_or(0.0));
     let mut plans = Vec::new();
-    for (room, solid) in wing.rooms.iter().zip(&solids) {
+    for (room, solid) in group.rooms.iter().zip(&solids) {
         let Bounds { min, max } = solid.bounds().unwrap_or_default();
         // The top of a pillar that reaches the ceiling is no floor.
-        let has_room = |face: &Face| face.bounds().min.z < (max.z - STEP).max(min.z + STEP);
+        let has_room = |face: &DrawnFace| face.bounds().min.z < (max.z - STEP).max(min.z + STEP);
         let floors: Vec<_> =
             solid.faces().filter(|it| it.normal.z > SEEN_FROM_ABOVE && has_room(it)).collect();
         let walls: Vec<_> = solid.faces().filter(|face| is_wall(face, &floors)).collect();
@@ -112,23 +120,23 @@ fn plans(layout: &Layout, wing: &Wing, furniture: &BTreeMap<CellId, Vec<&Obstacl
                 continue;
             }
             here.sort_by(|a, b| a.bounds().max.z.total_cmp(&b.bounds().max.z));
-            let mut things = Things::default();
+            let mut things = TopView::default();
             let standing = furniture.get(&room.id()).into_iter().flatten();
             for obstacle in standing.filter(|it| (low..high).contains(&it.position().origin.z)) {
-                things.add(&Solid::obstacle(obstacle, layout.id()));
+                things.add(&DrawnSolid::obstacle(obstacle, layout.id()));
             }
             // A wall that ends at this floor's height, as under the head of a ramp, bars nobody here.
             let underfoot = here.last().map_or(min.z, |floor| floor.bounds().max.z).min(height);
             let standing = walls.iter().filter(|wall| wall.bounds().max.z > underfoot + STEP);
             let cut = standing.filter_map(|wall| wall.between(Vec3::Z, low, high));
-            plans.push(Plan {
+            plans.push(FloorPlan {
                 room: room.id().number(),
-                wing: wing.rooms[0].id().number(),
-                dungeon: wing.is_dungeon,
+                group: group.rooms[0].id().number(),
+                dungeon: group.is_dungeon,
                 level,
                 height: rounded(height),
                 from: rounded(low.max(min.z)),
-                floors: here.iter().map(Patch::of).collect(),
+                floors: here.iter().map(ShadedPolygon::of).collect(),
                 walls: cut.map(|wall| ends(&wall)).collect(),
                 furniture: things,
             });
@@ -138,15 +146,15 @@ fn plans(layout: &Layout, wing: &Wing, furniture: &BTreeMap<CellId, Vec<&Obstacl
 }
 
 /// About the height of the terrain at a building, whose first room has an exit.
-fn terrain_height(layout: &Layout, rooms: &[Solid]) -> Option<f32> {
-    let at = rooms.iter().find_map(Solid::bounds)?.min;
+fn terrain_height(layout: &Layout, rooms: &[DrawnSolid]) -> Option<f32> {
+    let at = rooms.iter().find_map(DrawnSolid::bounds)?.min;
     let (cell, _) = land_cell_under(layout.id(), at)?;
     let corners = layout.square(cell)?.triangles().concat();
     let nearest = |corner: &Vec3| corner.truncate().distance(at.truncate());
     corners.into_iter().min_by(|a, b| nearest(a).total_cmp(&nearest(b))).map(|corner| corner.z)
 }
 
-fn is_wall(face: &Face, floors: &[&Face]) -> bool {
+fn is_wall(face: &DrawnFace, floors: &[&DrawnFace]) -> bool {
     let bounds = face.bounds();
     let middle = bounds.min.midpoint(bounds.max).truncate();
     let away = |corner: &&Vec3| corner.truncate().distance(middle);
@@ -158,7 +166,7 @@ fn is_wall(face: &Face, floors: &[&Face]) -> bool {
 }
 
 /// An upright face is a line from above.
-fn ends(wall: &Face) -> Vec<f32> {
+fn ends(wall: &DrawnFace) -> Vec<f32> {
     let along = cross(wall.normal, Vec3::Z);
     let order = |a: &Vec3, b: &Vec3| a.dot(along).total_cmp(&b.dot(along));
     let corners = || wall.corners.iter().copied();
@@ -173,8 +181,8 @@ mod tests {
 
     use super::*;
 
-    fn levels_of(chart: &Chart, cell: CellId) -> Vec<i32> {
-        chart
+    fn levels_of(drawing: &LandblockDrawing, cell: CellId) -> Vec<i32> {
+        drawing
             .rooms
             .iter()
             .filter(|plan| plan.room == cell.number())
@@ -184,28 +192,31 @@ mod tests {
 
     #[test]
     fn the_inn_has_a_cellar_a_ground_floor_and_an_upper_one() {
-        let chart = Chart::of(&Atlas::new(Arc::new(builtin::world())), builtin::VILLAGE);
+        let drawing =
+            LandblockDrawing::of(&Atlas::new(Arc::new(builtin::world())), builtin::VILLAGE);
         let sites = builtin::sites();
         let levels =
-            [sites.cellar, sites.hall, sites.upstairs].map(|at| levels_of(&chart, at.cell));
+            [sites.cellar, sites.hall, sites.upstairs].map(|at| levels_of(&drawing, at.cell));
         assert_eq!(levels, [[-1], [0], [1]]);
-        assert!(chart.rooms.iter().all(|plan| !plan.dungeon));
+        assert!(drawing.rooms.iter().all(|plan| !plan.dungeon));
     }
 
     #[test]
     fn a_ramp_is_on_both_of_the_floors_that_it_joins() {
-        let chart = Chart::of(&Atlas::new(Arc::new(builtin::world())), builtin::DUNGEON);
-        let both = |plan: &&Plan| chart.rooms.iter().filter(|it| it.room == plan.room).count() == 2;
+        let drawing =
+            LandblockDrawing::of(&Atlas::new(Arc::new(builtin::world())), builtin::DUNGEON);
+        let both =
+            |plan: &&FloorPlan| drawing.rooms.iter().filter(|it| it.room == plan.room).count() == 2;
         let ramp: Vec<_> =
-            chart.rooms.iter().filter(both).map(|it| (it.level, it.height)).collect();
+            drawing.rooms.iter().filter(both).map(|it| (it.level, it.height)).collect();
         assert_eq!(ramp, [(-1, -6.0), (0, 0.0)]);
-        assert!(chart.rooms.iter().all(|plan| plan.dungeon));
+        assert!(drawing.rooms.iter().all(|plan| plan.dungeon));
     }
 
     #[test]
     fn a_landblock_that_the_data_lacks_is_blank_and_no_fault() {
         let nowhere = LandblockId::new(9, 9).unwrap();
-        let chart = Chart::of(&Atlas::new(Arc::new(builtin::world())), nowhere);
-        assert!(chart.terrain.is_none() && chart.holes.is_empty());
+        let drawing = LandblockDrawing::of(&Atlas::new(Arc::new(builtin::world())), nowhere);
+        assert!(drawing.terrain.is_none() && drawing.holes.is_empty());
     }
 }
