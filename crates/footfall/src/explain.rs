@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use footfall_capture::{MAX_LINE_BYTES, Reader};
-use footfall_explain::Found;
+use footfall_explain::ExplainedQuery;
 use footfall_physics::RuleSet;
 
 use crate::offline::{Geometry, other_data, print};
@@ -36,7 +36,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let reader = Reader::open(&args.file)?.max_line_bytes(args.max_line_bytes);
     let geometry = Geometry::open(args.dat.as_deref())?;
-    let Found { mut explanation, header } =
+    let ExplainedQuery { mut explanation, header } =
         footfall_explain::find(reader, args.name.as_deref(), geometry.source.clone(), args.rules)?;
     if let Some(warning) = other_data(&header, || geometry.digests())? {
         explanation.warn(warning);

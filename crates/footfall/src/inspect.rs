@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use footfall_explain::inspect::{Setup, Site};
+use footfall_explain::inspect::{PositionInfo, SetupInfo};
 use footfall_physics::{Atlas, Loc, ModelId, RuleSet};
 
 use crate::offline::{Geometry, print};
@@ -55,11 +55,11 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let atlas = Atlas::new(Geometry::open(args.dat.as_deref())?.source);
     match args.subject {
         Subject::Setup { id, motion_table } => {
-            print(&Setup::read(&atlas, ModelId(id), motion_table)?, args.json)?;
+            print(&SetupInfo::read(&atlas, ModelId(id), motion_table)?, args.json)?;
         }
         Subject::At { loc, rules } => {
             let Loc { position, .. } = loc.join(" ").parse()?;
-            print(&Site::survey(&atlas, &rules.into(), position)?, args.json)?;
+            print(&PositionInfo::survey(&atlas, &rules.into(), position)?, args.json)?;
         }
     }
     Ok(ExitCode::SUCCESS)

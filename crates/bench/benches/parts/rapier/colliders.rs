@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::f32::consts::FRAC_PI_2;
 
-use footfall_explain::solid::{Face, Form, Solid};
+use footfall_explain::solid::{DrawnFace, DrawnShape, DrawnSolid};
 use footfall_physics::{LandblockId, Layout, ObjectId, Obstacle, Scene as _, State, Surface, Vec3};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::prelude::{
@@ -43,7 +43,7 @@ impl Colliders {
             objects.extend(block.registry.obstacles().map(|it| (it.profile().id, it)));
         }
         for object in objects.into_values().filter(is_solid) {
-            of_solid(&Solid::obstacle(object, within)).for_each(|collider| add(&collider));
+            of_solid(&DrawnSolid::obstacle(object, within)).for_each(|collider| add(&collider));
         }
         world.step();
         world
@@ -56,24 +56,26 @@ fn is_solid(obstacle: &&Obstacle) -> bool {
 
 /// One mesh for the terrain, and colliders for each building, room and piece of scenery.
 fn fixed(layout: &Layout, within: LandblockId) -> Vec<Collider> {
-    let squares = layout.id().land_cells().filter_map(|cell| Solid::terrain(layout, cell, within));
+    let squares =
+        layout.id().land_cells().filter_map(|cell| DrawnSolid::terrain(layout, cell, within));
     let squares: Vec<_> = squares.collect();
-    let terrain = mesh(squares.iter().flat_map(Solid::faces))
+    let terrain = mesh(squares.iter().flat_map(DrawnSolid::faces))
         .map(|mesh| mesh.collision_groups(InteractionGroups::all().with_memberships(TERRAIN)));
-    let solids: Vec<_> = (layout.buildings().map(|building| Solid::building(building, within)))
-        .chain(layout.rooms().map(|room| Solid::room(room, within)))
-        .chain(layout.obstacles().filter(is_solid).map(|it| Solid::obstacle(it, within)))
-        .collect();
+    let solids: Vec<_> =
+        (layout.buildings().map(|building| DrawnSolid::building(building, within)))
+            .chain(layout.rooms().map(|room| DrawnSolid::room(room, within)))
+            .chain(layout.obstacles().filter(is_solid).map(|it| DrawnSolid::obstacle(it, within)))
+            .collect();
     solids.iter().flat_map(of_solid).chain(terrain.map(|mesh| mesh.build())).collect()
 }
 
-fn of_solid(solid: &Solid) -> impl Iterator<Item = Collider> {
+fn of_solid(solid: &DrawnSolid) -> impl Iterator<Item = Collider> {
     let round = solid.pieces.iter().filter_map(|(_, form)| match form {
-        Form::Face(_) => None,
-        Form::Ball(ball) => {
+        DrawnShape::Face(_) => None,
+        DrawnShape::Ball(ball) => {
             Some(ColliderBuilder::ball(ball.radius).translation(vector(ball.centre)))
         }
-        Form::Post(post) => Some(
+        DrawnShape::Post(post) => Some(
             ColliderBuilder::cylinder(post.height / 2.0, post.radius)
                 .rotation(Vector::X * FRAC_PI_2)
                 .translation(vector(post.base + Vec3::Z * post.height / 2.0)),
@@ -84,7 +86,7 @@ fn of_solid(solid: &Solid) -> impl Iterator<Item = Collider> {
 }
 
 /// `None` if there are no faces.
-fn mesh<'a>(faces: impl Iterator<Item = &'a Face>) -> Option<ColliderBuilder> {
+fn mesh<'a>(faces: impl Iterator<Item = &'a DrawnFace>) -> Option<ColliderBuilder> {
     let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
     for face in faces {
         let first = vertices.len() as u32;
