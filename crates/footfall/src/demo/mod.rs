@@ -19,7 +19,7 @@ use std::process::ExitCode;
 use footfall_client::Client;
 use footfall_server::{Config, Server};
 
-use self::scenes::Stage;
+use self::scenes::MoveScenes;
 use crate::signal::stop_requested;
 
 #[derive(clap::Args)]
@@ -40,13 +40,13 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
         let address = server.grpc_address();
         say!("footfall is serving its built-in world at {address}. Everything below is gRPC.");
         let client = Client::connect(address.to_string()).await?;
-        let surprises = play(client.clone()).await?;
+        let failures = play(client.clone()).await?;
         if args.watch {
             keep_running(&server, &client).await?;
         }
         server.stop().await;
-        if surprises > 0 {
-            say!("\n{surprises} of these did not go as the game's physics should have it.");
+        if failures > 0 {
+            say!("\n{failures} of these did not go as the game's physics should have it.");
             return Ok(ExitCode::FAILURE);
         }
         say!(
@@ -62,20 +62,20 @@ async fn keep_running(server: &Server, client: &Client) -> anyhow::Result<()> {
     say!("\nThe village goes about its day at http://{}/map/ until Ctrl-C.", server.http_address());
     tokio::select! {
         () = stop => Ok(()),
-        Err(error) = town::bustle(client) => Err(error),
+        Err(error) = town::keep_busy(client) => Err(error),
     }
 }
 
 /// Plays every scene, and returns how many things did not go as they should.
 async fn play(client: Client) -> anyhow::Result<usize> {
-    let mut stage = Stage::set(client.clone()).await?;
-    stage.door().await?;
-    stage.stairs().await?;
-    stage.wall().await?;
-    stage.creature().await?;
-    stage.jump().await?;
-    stage.camera().await?;
-    simulation::play(&client, |as_it_should, line| stage.tell(as_it_should, line)).await?;
-    players::play(&client, |as_it_should, line| stage.tell(as_it_should, line)).await?;
-    Ok(stage.surprises)
+    let mut scenes = MoveScenes::new(client.clone()).await?;
+    scenes.door().await?;
+    scenes.stairs().await?;
+    scenes.wall().await?;
+    scenes.creature().await?;
+    scenes.jump().await?;
+    scenes.camera().await?;
+    simulation::play(&client, |passed, line| scenes.report_line(passed, line)).await?;
+    players::play(&client, |passed, line| scenes.report_line(passed, line)).await?;
+    Ok(scenes.failures)
 }

@@ -14,14 +14,14 @@ pub(super) const TICK: f32 = 1.0 / 30.0;
 /// Metres in a tick, at a run of 6 m/s.
 const STRIDE: f32 = 6.0 * TICK;
 
-pub(super) struct Mover {
+pub(super) struct DemoMover {
     pub(super) id: ObjectId,
     pub(super) body: Body,
     stream: Stream,
 }
 
 /// What came of a run.
-pub(super) struct Run {
+pub(super) struct RunResult {
     pub(super) moves: u32,
     /// From where it began to where it ended.
     pub(super) covered: Vec3,
@@ -31,7 +31,7 @@ pub(super) struct Run {
     pub(super) grounded: bool,
 }
 
-impl Mover {
+impl DemoMover {
     pub(super) async fn spawn(
         client: &Client,
         id: ObjectId,
@@ -53,7 +53,7 @@ impl Mover {
     }
 
     /// Pushes in one direction for as many ticks as it would take to cover `way` unhindered.
-    pub(super) async fn run(&mut self, way: Vec3) -> anyhow::Result<Run> {
+    pub(super) async fn run(&mut self, way: Vec3) -> anyhow::Result<RunResult> {
         let (start, way) = (self.body.position, way.with_z(0.0));
         let moves = (way.length() / STRIDE).round() as u32;
         let (mut hit, mut grounded) = (None, true);
@@ -63,10 +63,10 @@ impl Mover {
             hit = moved.hit.zip(moved.collision_normal).or(hit);
             grounded &= moved.body.on_walkable();
         }
-        Ok(Run { moves, covered: start.displacement_to(&self.body.position), hit, grounded })
+        Ok(RunResult { moves, covered: start.displacement_to(&self.body.position), hit, grounded })
     }
 
-    pub(super) async fn run_to(&mut self, goal: Position) -> anyhow::Result<Run> {
+    pub(super) async fn run_to(&mut self, goal: Position) -> anyhow::Result<RunResult> {
         self.run(self.body.position.displacement_to(&goal)).await
     }
 

@@ -14,14 +14,14 @@ const PLAYER: ObjectId = ObjectId(0x5000_0002);
 /// The demo's own clock begins here, in seconds, so that the doors have long been shut.
 const LATER: f64 = 3600.0;
 
-/// Plays the scenes, and has `tell` say of each line whether it is as it should be.
+/// Plays the scenes, and has `report_line` say of each line whether it is as it should be.
 pub(super) async fn play(
     client: &Client,
-    mut tell: impl FnMut(bool, String),
+    mut report_line: impl FnMut(bool, String),
 ) -> anyhow::Result<()> {
-    let (sites, mut game) = (builtin::sites(), Game { client, time: LATER });
-    game.tell(Notice::MIRRORED).await?;
-    game.tell(Notice::SetPolicy(Policy::enforcing())).await?;
+    let (sites, mut game) = (builtin::sites(), GameServer { client, time: LATER });
+    game.send(Notice::MIRRORED).await?;
+    game.send(Notice::SetPolicy(Policy::enforcing())).await?;
 
     say!(
         "\nA game client reports from one side of the town wall, and a second later from the other."
@@ -30,26 +30,26 @@ pub(super) async fn play(
     game.arrive(start).await?;
     let detour = game.report(start.offset(Vec3::Y * 3.0)).await?;
     let line = format!("Accepted: there is a way round its end, found in {} moves.", detour.work);
-    tell(detour.verdict == Verdict::Accept, line);
+    report_line(detour.verdict == Verdict::Accept, line);
 
     say!("\nIt reports from before the vault's closed door, and then from inside the vault.");
     game.arrive(sites.dungeon_outside_door).await?;
     let blink = game.report(sites.dungeon_vault).await?;
-    tell(blink.check == Some(Check::Door), format!("Rejected: {}.", blink.reason));
+    report_line(blink.check == Some(Check::Door), format!("Rejected: {}.", blink.reason));
     let back = blink.correction.map_or("nowhere".into(), |back| format!("{back:#.2}"));
-    tell(blink.correction.is_some(), format!("The cheat is put back to {back}."));
-    game.tell(Command::Remove(PLAYER)).await?;
-    game.tell(Notice::SetPolicy(Policy::default())).await.map(drop)
+    report_line(blink.correction.is_some(), format!("The cheat is put back to {back}."));
+    game.send(Command::Remove(PLAYER)).await?;
+    game.send(Notice::SetPolicy(Policy::default())).await.map(drop)
 }
 
 /// The game server's part.
-struct Game<'a> {
+struct GameServer<'a> {
     client: &'a Client,
     time: f64,
 }
 
-impl Game<'_> {
-    async fn tell(&mut self, command: impl Into<Command>) -> anyhow::Result<Reply> {
+impl GameServer<'_> {
+    async fn send(&mut self, command: impl Into<Command>) -> anyhow::Result<Reply> {
         let request = Request { time: self.time, ..command.into().into() };
         let commands = vec![request.to_proto()];
         let replies = self.client.execute(commands).await?;
@@ -58,9 +58,9 @@ impl Game<'_> {
 
     async fn arrive(&mut self, at: Position) -> anyhow::Result<()> {
         let limits = PlayerLimits { run_speed: 10.0, jump_height: 1.0 };
-        self.tell(Notice::Teleport { id: PLAYER, teleport: Teleport::to(at), object: None })
+        self.send(Notice::Teleport { id: PLAYER, teleport: Teleport::to(at), object: None })
             .await?;
-        self.tell(Notice::Limits { id: PLAYER, limits }).await?;
+        self.send(Notice::Limits { id: PLAYER, limits }).await?;
         self.report(at).await.map(drop)
     }
 
@@ -68,7 +68,7 @@ impl Game<'_> {
         self.time += 1.0;
         let at = if at.cell.is_room() { at } else { at.outdoors().unwrap_or(at) };
         let claim = Claim { id: PLAYER, report: Report::standing(at), explain: false };
-        match self.tell(claim).await? {
+        match self.send(claim).await? {
             Reply::Judged(judgement) => Ok(*judgement),
             _ => bail!("the reply is not a judgement"),
         }

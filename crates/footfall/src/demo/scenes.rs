@@ -8,7 +8,7 @@ use footfall_physics::{Body, Kind, ObjectId, Position, Profile, State, Surface, 
 use footfall_wire::{ToDomain, ToProto};
 use footfall_world::Object;
 
-use super::mover::{Mover, Run, TICK};
+use super::mover::{DemoMover, RunResult, TICK};
 
 const PLAYER: ObjectId = ObjectId(0x5000_0001);
 const GUARD: ObjectId = ObjectId(0x8000_0001);
@@ -18,18 +18,18 @@ const HEAD: Vec3 = Vec3::new(0.0, 0.0, 1.5);
 /// How near a goal counts as there, in metres.
 const ARRIVED: f32 = 0.3;
 
-pub(super) struct Stage {
+pub(super) struct MoveScenes {
     client: Client,
     sites: Sites,
     inn_door: Door,
-    player: Mover,
+    player: DemoMover,
     /// How many things have not gone as they should.
-    pub(super) surprises: usize,
+    pub(super) failures: usize,
 }
 
-impl Stage {
-    /// Hangs the doors, all closed, and brings in the player.
-    pub(super) async fn set(client: Client) -> anyhow::Result<Self> {
+impl MoveScenes {
+    /// Spawns the doors, all closed, and brings in the player.
+    pub(super) async fn new(client: Client) -> anyhow::Result<Self> {
         let doors = builtin::doors();
         for door in &doors {
             let object = Object::new(Profile::new(door.id, Kind::Door, CLOSED), models::DOOR);
@@ -37,16 +37,16 @@ impl Stage {
             client.call(proto::Spawn { object, at, replace: false }).await?;
         }
         let sites = builtin::sites();
-        let player = Mover::spawn(&client, PLAYER, Kind::Player, sites.outside_door).await?;
+        let player = DemoMover::spawn(&client, PLAYER, Kind::Player, sites.outside_door).await?;
         let inn_door = *doors.first().context("the built-in world has no door")?;
-        Ok(Self { client, sites, inn_door, player, surprises: 0 })
+        Ok(Self { client, sites, inn_door, player, failures: 0 })
     }
 
     pub(super) async fn door(&mut self) -> anyhow::Result<()> {
         say!("\nA player runs at the closed door of the inn.");
         let run = self.player.run_to(self.sites.inside_door).await?;
         let stopped = self.was_stopped_by(&run, self.inn_door.id, self.sites.inside_door);
-        self.tell(stopped, format!("Stopped by the door: {}.", account(&run)));
+        self.report_line(stopped, format!("Stopped by the door: {}.", describe(&run)));
 
         say!("\nThe door opens, and the player runs on.");
         let state = Some((CLOSED | State::ETHEREAL).bits());
@@ -54,7 +54,10 @@ impl Stage {
         self.client.call(opening).await?;
         let run = self.player.run_to(self.sites.inside_door).await?;
         let (inside, room) = (self.is_at(self.sites.inside_door), self.player.body.position.cell);
-        self.tell(inside, format!("Through the door and into room {room}: {}.", account(&run)));
+        self.report_line(
+            inside,
+            format!("Through the door and into room {room}: {}.", describe(&run)),
+        );
         Ok(())
     }
 
@@ -67,20 +70,20 @@ impl Stage {
     }
 
     async fn flight(&mut self, what: &str, end: Position) -> anyhow::Result<()> {
-        let Run { moves, covered, grounded, .. } = self.player.run_to(end).await?;
+        let RunResult { moves, covered, grounded, .. } = self.player.run_to(end).await?;
         let footing = if grounded { "never off the ground" } else { "at times in the air" };
         let line = format!("{what}: {:+.2} m in {moves} moves, {footing}.", covered.z);
-        self.tell(grounded && self.is_at(end), line);
+        self.report_line(grounded && self.is_at(end), line);
         Ok(())
     }
 
     pub(super) async fn wall(&mut self) -> anyhow::Result<()> {
         say!("\nThe player pushes 10 m north and 10 m east, into the town wall.");
         self.player.teleport(self.sites.wall_start).await?;
-        let Run { covered, hit, .. } = self.player.run(Vec3::new(10.0, 10.0, 0.0)).await?;
+        let RunResult { covered, hit, .. } = self.player.run(Vec3::new(10.0, 10.0, 0.0)).await?;
         let line =
             format!("Slid along the wall: {:.2} m north, {:.2} m east.", covered.y, covered.x);
-        self.tell(hit.is_some() && covered.y < 1.0 && covered.x > 9.0, line);
+        self.report_line(hit.is_some() && covered.y < 1.0 && covered.x > 9.0, line);
         Ok(())
     }
 
@@ -88,12 +91,12 @@ impl Stage {
         say!("\nA guard walks into the road, and the player runs straight at the guard.");
         let crossroads = self.sites.crossroads;
         let side = crossroads.offset(Vec3::new(2.0, 3.0, 0.0));
-        let mut guard = Mover::spawn(&self.client, GUARD, Kind::Creature, side).await?;
+        let mut guard = DemoMover::spawn(&self.client, GUARD, Kind::Creature, side).await?;
         guard.run(Vec3::new(-2.0, 0.0, 0.0)).await?;
         self.player.teleport(guard.body.position.offset(Vec3::new(0.0, -3.0, 0.0))).await?;
         let run = self.player.run_to(guard.body.position).await?;
         let stopped = self.was_stopped_by(&run, GUARD, guard.body.position);
-        self.tell(stopped, format!("Stopped by the guard: {}.", account(&run)));
+        self.report_line(stopped, format!("Stopped by the guard: {}.", describe(&run)));
         Ok(())
     }
 
@@ -112,7 +115,7 @@ impl Stage {
         let (far, seconds) =
             (start.displacement_to(&self.player.body.position).x, ticks as f32 * TICK);
         let line = format!("Rose {peak:.2} m, and landed {far:.2} m on after {seconds:.2} s.");
-        self.tell(peak > 1.0 && self.player.body.on_walkable(), line);
+        self.report_line(peak > 1.0 && self.player.body.on_walkable(), line);
         Ok(())
     }
 
@@ -120,9 +123,9 @@ impl Stage {
         const ARM: Vec3 = Vec3::new(0.0, 4.0, 0.0);
         say!("\nThe camera wants to be {} m from the player's head.", ARM.y);
         let open = self.camera_reach(self.sites.paddock, ARM).await?;
-        self.tell(open > ARM.y - 0.01, format!("In the open it stays {open:.2} m out."));
+        self.report_line(open > ARM.y - 0.01, format!("In the open it stays {open:.2} m out."));
         let walled = self.camera_reach(self.sites.wall_start, ARM).await?;
-        self.tell(
+        self.report_line(
             walled < 1.0,
             format!("1 m from the wall, the camera is pulled in to {walled:.2} m."),
         );
@@ -142,18 +145,18 @@ impl Stage {
         self.player.body.position.displacement_to(&goal).length() < ARRIVED
     }
 
-    fn was_stopped_by(&self, run: &Run, id: ObjectId, goal: Position) -> bool {
+    fn was_stopped_by(&self, run: &RunResult, id: ObjectId, goal: Position) -> bool {
         run.hit.is_some_and(|(surface, _)| surface == Surface::Object(id)) && !self.is_at(goal)
     }
 
-    pub(super) fn tell(&mut self, as_it_should: bool, line: String) {
-        self.surprises += usize::from(!as_it_should);
-        say!("  {}{line}", if as_it_should { "" } else { "NOT AS EXPECTED: " });
+    pub(super) fn report_line(&mut self, passed: bool, line: String) {
+        self.failures += usize::from(!passed);
+        say!("  {}{line}", if passed { "" } else { "NOT AS EXPECTED: " });
     }
 }
 
 /// How far a run got, and the object that it hit, if any.
-fn account(run: &Run) -> String {
+fn describe(run: &RunResult) -> String {
     let progress = format!("{:.2} m in {} moves", run.covered.length(), run.moves);
     let Some((Surface::Object(id), normal)) = run.hit else { return progress };
     // Rounding and adding zero keeps "-0.00" out of the text.

@@ -10,12 +10,12 @@ use footfall_world::{Cause, Ending, Event, Happening, Object};
 
 const DRUDGE: ObjectId = ObjectId(0x8000_0101);
 const ARROW: ObjectId = ObjectId(0x8000_0102);
-/// An instance of its own, so that the other scenes' cast is not in the way.
+/// An instance of its own, so that the other scenes' objects are not in the way.
 const INSTANCE: u64 = 7;
 /// Metres a second: a skilled player's run, which keeps the demo short.
 const SPEED: f32 = 12.0;
 
-struct Audience {
+struct WatchingClient {
     client: Client,
     watch: footfall_client::Watch,
 }
@@ -23,42 +23,49 @@ struct Audience {
 /// Returns whether each thing went as it should, with a line that tells of it.
 pub(super) async fn play(
     client: &Client,
-    mut tell: impl FnMut(bool, String),
+    mut report_line: impl FnMut(bool, String),
 ) -> anyhow::Result<()> {
     let (sites, client) = (builtin::sites(), client.in_instance(INSTANCE));
     let door = *builtin::doors().first().context("the built-in world has no door")?;
-    let mut audience = Audience { watch: client.watch(&[builtin::VILLAGE.raw()]).await?, client };
+    let mut watcher =
+        WatchingClient { watch: client.watch(&[builtin::VILLAGE.raw()]).await?, client };
     let closed = Profile::new(door.id, Kind::Door, State::HAS_PHYSICS_BSP);
-    audience.spawn(Object::new(closed, models::DOOR), door.position).await?;
+    watcher.spawn(Object::new(closed, models::DOOR), door.position).await?;
     let drudge = Profile::new(DRUDGE, Kind::Creature, State::WALKER);
-    audience.spawn(Object::new(drudge, models::HUMAN), sites.outside_door).await?;
+    watcher.spawn(Object::new(drudge, models::HUMAN), sites.outside_door).await?;
 
     say!("\nA creature outside the closed inn is told to walk to its upper floor.");
-    let (ending, _, _) = audience.walk(sites.upstairs).await?;
-    tell(ending == Ending::Unreachable(Cause::ClosedDoor(door.id)), format!("It is {ending}."));
+    let (ending, _, _) = watcher.walk(sites.upstairs).await?;
+    report_line(
+        ending == Ending::Unreachable(Cause::ClosedDoor(door.id)),
+        format!("It is {ending}."),
+    );
 
     say!("\nThe door opens, and it is told again. It finds the way by itself.");
     let state = Some((closed.state | State::ETHEREAL).bits());
-    audience.client.call(proto::Update { id: door.id.0, state, ..Default::default() }).await?;
-    let (ending, seconds, end) = audience.walk(sites.upstairs).await?;
+    watcher.client.call(proto::Update { id: door.id.0, state, ..Default::default() }).await?;
+    let (ending, seconds, end) = watcher.walk(sites.upstairs).await?;
     let climb = sites.outside_door.displacement_to(&end).z;
     let line =
         format!("It has {ending} after {seconds:.1} s, {climb:.1} m up in room {}.", end.cell);
-    tell(ending == Ending::Arrived, line);
+    report_line(ending == Ending::Arrived, line);
 
     say!("\nAn arrow is shot at the town wall, from 20 m, at 50 m/s.");
     let bow = sites.wall_start.offset(Vec3::new(15.0, -19.0, 1.5));
     let arrow = Profile::new(ARROW, Kind::Object, State::MISSILE | State::INELASTIC);
-    audience.spawn(Object::new(arrow, models::ARROW), bow.outdoors().unwrap_or(bow)).await?;
+    watcher.spawn(Object::new(arrow, models::ARROW), bow.outdoors().unwrap_or(bow)).await?;
     let velocity = Some((Vec3::Y * 50.0).to_proto());
-    let event = audience.order(ARROW, What::Launch(proto::Launch { velocity }), |_| true).await?;
+    let event = watcher.order(ARROW, What::Launch(proto::Launch { velocity }), |_| true).await?;
     let flown = bow.displacement_to(&event.position).length();
     let hit = matches!(event.what, Happening::Collided { with: Surface::Scenery { .. }, .. });
-    tell(hit && (19.5..20.0).contains(&flown), format!("It reports its hit after {flown:.2} m."));
+    report_line(
+        hit && (19.5..20.0).contains(&flown),
+        format!("It reports its hit after {flown:.2} m."),
+    );
     Ok(())
 }
 
-impl Audience {
+impl WatchingClient {
     async fn spawn(&self, object: Object, at: Position) -> anyhow::Result<()> {
         let (object, at) = (Some(object.to_proto()), Some(Body::at(at).to_proto()));
         Ok(self.client.call(proto::Spawn { object, at, replace: false }).await.map(drop)?)

@@ -1,4 +1,4 @@
-//! Life in the built-in world, for `demo --watch`: walkers on errands, doors, and now and then a cheat.
+//! Life in the built-in world, for `demo --watch`: walkers, doors, and now and then a cheat.
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
@@ -32,20 +32,20 @@ const CHEAT_PERIOD: Duration = Duration::from_secs(20);
 const SPOTS: u32 = 200;
 
 /// Runs until something fails.
-pub(super) async fn bustle(client: &Client) -> Result<Infallible> {
+pub(super) async fn keep_busy(client: &Client) -> Result<Infallible> {
     let (locked, swinging) =
         builtin::doors().into_iter().partition::<Vec<_>, _>(|it| it.name == LOCKED);
     let locked = locked.first().context("the built-in world has no door to lock")?;
     tokio::select! {
-        ended = run_errands(client) => ended,
+        ended = order_walks(client) => ended,
         ended = swing_doors(client, &swinging) => ended,
-        ended = blink(client, locked) => ended,
+        ended = cheat_through_door(client, locked) => ended,
     }
 }
 
 /// Gives each walker a new goal whenever its walk ends.
-async fn run_errands(client: &Client) -> Result<Infallible> {
-    let mut dice = ChaCha8Rng::seed_from_u64(1);
+async fn order_walks(client: &Client) -> Result<Infallible> {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
     let landblocks = VILLAGE.neighbours().chain([VILLAGE, DUNGEON]).map(|id| id.raw());
     let mut watch = client.watch(&landblocks.collect::<Vec<_>>()).await?;
     let town = spots(client, proto::Setting::Town).await?;
@@ -55,24 +55,23 @@ async fn run_errands(client: &Client) -> Result<Infallible> {
         (Kind::Creature, FIRST_CREATURE..FIRST_CREATURE + 10, &town),
         (Kind::Creature, FIRST_CREATURE + 10..FIRST_CREATURE + 20, &dungeon),
     ];
-    let mut haunts = BTreeMap::new();
+    let mut spots_of = BTreeMap::new();
     for (kind, ids, spots) in crowds {
         for id in ids {
-            enter(client, ObjectId(id), kind, *spots.choose(&mut dice).context("no spots")?)
-                .await?;
-            haunts.insert(id, spots);
+            spawn(client, ObjectId(id), kind, *spots.choose(&mut rng).context("no spots")?).await?;
+            spots_of.insert(id, spots);
         }
     }
-    let mut idle: Vec<_> = haunts.keys().copied().collect();
+    let mut idle: Vec<_> = spots_of.keys().copied().collect();
     loop {
         for id in idle {
-            let to = haunts.get(&id).and_then(|spots| spots.choose(&mut dice));
+            let to = spots_of.get(&id).and_then(|spots| spots.choose(&mut rng));
             let Some(to) = to.map(ToProto::to_proto) else { continue };
-            let speed = dice.random_range(2.5..6.0);
+            let speed = rng.random_range(2.5..6.0);
             client.order(id, What::Walk(proto::Walk { to: Some(to), speed })).await?;
         }
-        let news = watch.next().await?.context("the server stopped")?;
-        let ended = news.events.iter().filter(|it| it.kind() == proto::EventKind::WalkEnded);
+        let response = watch.next().await?.context("the server stopped")?;
+        let ended = response.events.iter().filter(|it| it.kind() == proto::EventKind::WalkEnded);
         idle = ended.map(|event| event.id).collect();
     }
 }
@@ -84,7 +83,7 @@ async fn spots(client: &Client, setting: proto::Setting) -> Result<Vec<Position>
     Ok(spots.map(|spot| spot.to_domain()).collect::<Result<_, _>>()?)
 }
 
-async fn enter(client: &Client, id: ObjectId, kind: Kind, at: Position) -> Result<()> {
+async fn spawn(client: &Client, id: ObjectId, kind: Kind, at: Position) -> Result<()> {
     let object = Some(Object::new(Profile::new(id, kind, State::WALKER), models::HUMAN).to_proto());
     client.call(proto::Spawn { object, at: Some(Body::at(at).to_proto()), replace: true }).await?;
     client.call(proto::Place { id: id.0, placement: Some(Placement::near(at).to_proto()) }).await?;
@@ -113,7 +112,7 @@ async fn swing_doors(client: &Client, doors: &[Door]) -> Result<Infallible> {
 }
 
 /// A game client that walks up to a locked door, and then claims to be behind it.
-async fn blink(client: &Client, door: &Door) -> Result<Infallible> {
+async fn cheat_through_door(client: &Client, door: &Door) -> Result<Infallible> {
     /// Metres past the door at each report, a second apart. By the last, the door has been closed
     /// for longer than lag could explain.
     const STRIDES: [f32; 9] = [-16.0, -13.5, -11.0, -8.5, -6.0, -3.5, -1.0, -1.0, 2.5];
