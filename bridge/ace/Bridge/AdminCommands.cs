@@ -11,14 +11,14 @@ internal sealed class AdminCommands(GameBridge bridge, IGame game, string admin)
     /// <summary>As many as fit a chat window.</summary>
     private const int DefaultRecent = 10;
 
-    private const string Impermanent = "This lasts until the mod is loaded again; to keep it, edit Settings.json.";
+    private const string NotSavedNote = "This lasts until the mod is loaded again; to keep it, edit Settings.json.";
 
     public static string Word(Enum value) => value.ToString().ToLowerInvariant();
 
     public IEnumerable<string> Run(string[] words) => words.Select(word => word.ToLowerInvariant()).ToArray() switch
     {
         [] or ["status"] => Status(),
-        ["mode"] => [$"Mode: {Word(bridge.Enforcement.Mode)}", .. Hindrance()],
+        ["mode"] => [$"Mode: {Word(bridge.Enforcement.Mode)}", .. WhyNotEnforcing()],
         ["mode", "observe"] => SetMode(Mode.Observe),
         ["mode", "enforce"] => SetMode(Mode.Enforce),
         ["exempt"] => [$"Exempt: {string.Join(", ", bridge.Exemptions.Entries.Prepend("staff"))}"],
@@ -31,36 +31,36 @@ internal sealed class AdminCommands(GameBridge bridge, IGame game, string admin)
 
     private IEnumerable<string> Status()
     {
-        var (ledger, conversation) = (bridge.Ledger, bridge.Conversation);
-        var state = conversation switch
+        var (verdictLog, session) = (bridge.VerdictLog, bridge.BridgeSession);
+        var state = session switch
         {
             null => $"not connected ({bridge.Problem ?? "connecting"})",
             { IsJudging: false } => "sending the world",
-            { Referee.IsSlow: true } => "judging, but too slowly to hold moves",
+            { ReportProcessor.IsSlow: true } => "judging, but too slowly to hold moves",
             _ => "judging",
         };
         yield return $"footfall at {bridge.Settings.Address}, world {bridge.Settings.World}: {state}";
-        yield return string.Join(". ", Hindrance().Prepend($"Mode: {Word(bridge.Enforcement.Mode)}"));
-        if (conversation is not null)
+        yield return string.Join(". ", WhyNotEnforcing().Prepend($"Mode: {Word(bridge.Enforcement.Mode)}"));
+        if (session is not null)
         {
-            yield return $"Mirrored: {conversation.Mirror.LandblockCount} landblocks, {conversation.Mirror.ObjectCount} objects, "
-                + $"{conversation.Roster.Count} players; {conversation.Connection.Backlog} commands unanswered";
+            yield return $"Mirrored: {session.Mirror.LandblockCount} landblocks, {session.Mirror.ObjectCount} objects, "
+                + $"{session.PlayerTracker.Count} players; {session.Connection.Backlog} commands unanswered";
         }
 
-        yield return $"Reports: {ledger.Count(Verdict.Accept)} accepted, {ledger.Count(Verdict.Suspect)} suspect, "
-            + $"{ledger.Count(Verdict.Reject)} rejected, {ledger.Count(Verdict.Unknown)} unknown, {ledger.Unjudged} unjudged; "
-            + $"{ledger.Corrections} corrections, {ledger.Late} late verdicts";
+        yield return $"Reports: {verdictLog.Count(Verdict.Accept)} accepted, {verdictLog.Count(Verdict.Suspect)} suspect, "
+            + $"{verdictLog.Count(Verdict.Reject)} rejected, {verdictLog.Count(Verdict.Unknown)} unknown, {verdictLog.Unjudged} unjudged; "
+            + $"{verdictLog.Corrections} corrections, {verdictLog.Late} late verdicts";
         yield return $"DAT files: {bridge.DataCheck.Finding}";
     }
 
     private string[] SetMode(Mode mode)
     {
         bridge.Enforcement.Mode = mode;
-        return [.. Changed($"set the mode to {Word(mode)}"), .. Hindrance()];
+        return [.. Changed($"set the mode to {Word(mode)}"), .. WhyNotEnforcing()];
     }
 
     /// <summary>Why enforce mode enforces nothing, if footfall is there and it does not.</summary>
-    private string[] Hindrance() => bridge is { Conversation: not null, Enforcement: { Mode: Mode.Enforce, IsEnforcing: false } }
+    private string[] WhyNotEnforcing() => bridge is { BridgeSession: not null, Enforcement: { Mode: Mode.Enforce, IsEnforcing: false } }
         ? ["Nothing is enforced until the DAT files are found to be the same as footfall's."]
         : [];
 
@@ -80,10 +80,10 @@ internal sealed class AdminCommands(GameBridge bridge, IGame game, string admin)
     private string[] Changed(string what)
     {
         game.Log(Severity.Info, $"{admin} {what}");
-        return [$"You have {what}. {Impermanent}"];
+        return [$"You have {what}. {NotSavedNote}"];
     }
 
-    private IEnumerable<string> Recent(int count, string[] name) => bridge.Ledger.Recent
+    private IEnumerable<string> Recent(int count, string[] name) => bridge.VerdictLog.Recent
         .Where(violation => name.Length == 0 || violation.Player.Equals(string.Join(' ', name), StringComparison.OrdinalIgnoreCase))
         .TakeLast(count)
         .Select(violation => violation.Line)

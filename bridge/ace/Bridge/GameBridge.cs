@@ -8,11 +8,11 @@ namespace Footfall.Bridge;
 /// </summary>
 internal sealed class GameBridge : IDisposable
 {
-    private readonly object _gate = new();
+    private readonly object _lock = new();
     private readonly IGame _game;
     private readonly Notices _notices;
     private readonly Link _link;
-    private Referee? _dismissed;
+    private ReportProcessor? _dismissed;
     private bool _saidAbsent;
     private bool _disposed;
 
@@ -20,7 +20,7 @@ internal sealed class GameBridge : IDisposable
     public GameBridge(IGame game, Settings settings)
     {
         (_game, Settings, _notices) = (game, settings, new Notices(game));
-        (Ledger, DataCheck) = (new Ledger(game, _notices), new DataCheck(game));
+        (VerdictLog, DataCheck) = (new VerdictLog(game, _notices), new DataCheck(game));
         Enforcement = new Enforcement(settings, DataCheck);
         Exemptions = new Exemptions(settings.StaffLevel);
         foreach (var entry in settings.Exempt)
@@ -37,12 +37,12 @@ internal sealed class GameBridge : IDisposable
 
     public Exemptions Exemptions { get; }
 
-    public Ledger Ledger { get; }
+    public VerdictLog VerdictLog { get; }
 
     public DataCheck DataCheck { get; }
 
     /// <summary>Null while footfall is away.</summary>
-    public Conversation? Conversation { get; private set; }
+    public BridgeSession? BridgeSession { get; private set; }
 
     /// <summary>Why footfall is away.</summary>
     public string? Problem => _link.Problem;
@@ -50,7 +50,7 @@ internal sealed class GameBridge : IDisposable
     /// <summary>Call on the world thread, after the message handlers and before physics, and once more after <see cref="Dispose"/>.</summary>
     public void Tick()
     {
-        lock (_gate)
+        lock (_lock)
         {
             try
             {
@@ -62,7 +62,7 @@ internal sealed class GameBridge : IDisposable
 
                 FollowLink();
                 DataCheck.Tick();
-                Conversation?.Tick();
+                BridgeSession?.Tick();
             }
             catch (Exception error)
             {
@@ -74,17 +74,17 @@ internal sealed class GameBridge : IDisposable
     /// <summary>Call on the world thread, before the game handles a movement message. In enforce mode it may change the payload.</summary>
     public Handling OnMessage(IGamePlayer player, ReportKind kind, Span<byte> payload)
     {
-        lock (_gate)
+        lock (_lock)
         {
             try
             {
                 if (MovementMessage.Parse(kind, payload, player) is { } claim)
                 {
                     // This needs neither footfall nor its data, so it holds while they are away or differ.
-                    if (Flaw(player, claim) is { } flaw)
+                    if (WhyInvalid(player, claim) is { } why)
                     {
                         var drop = Enforcement.Mode == Mode.Enforce;
-                        Ledger.Invalid(player, flaw, player.Location, claim.At, drop ? Penalty.Discarded : Penalty.None);
+                        VerdictLog.Invalid(player, why, player.Location, claim.At, drop ? Penalty.Discarded : Penalty.None);
                         return drop ? Handling.Drop : Handling.Pass;
                     }
 
@@ -93,9 +93,9 @@ internal sealed class GameBridge : IDisposable
                         new MotionState(payload).LimitSpeeds();
                     }
 
-                    if (Conversation is { IsJudging: true } conversation)
+                    if (BridgeSession is { IsJudging: true } session)
                     {
-                        return conversation.Submit(player, claim);
+                        return session.Submit(player, claim);
                     }
                 }
             }
@@ -104,7 +104,7 @@ internal sealed class GameBridge : IDisposable
                 Fault(error);
             }
 
-            Ledger.Unjudged++;
+            VerdictLog.Unjudged++;
             return Handling.Pass;
         }
     }
@@ -112,7 +112,7 @@ internal sealed class GameBridge : IDisposable
     /// <summary>Keeps a move until its verdict comes. <paramref name="apply"/> gives it back to the game.</summary>
     public void Hold(PendingReport report, Action apply)
     {
-        lock (_gate)
+        lock (_lock)
         {
             report.Hold(apply);
         }
@@ -121,7 +121,7 @@ internal sealed class GameBridge : IDisposable
     /// <summary>Runs an admin's command, and returns the lines of its answer.</summary>
     public IReadOnlyList<string> Administer(string admin, string[] words)
     {
-        lock (_gate)
+        lock (_lock)
         {
             IReadOnlyList<string> lines = ["The command failed: see the log."];
             Guard(() => lines = [.. new AdminCommands(this, _game, admin).Run(words)]);
@@ -132,12 +132,12 @@ internal sealed class GameBridge : IDisposable
     /// <summary>Call on any thread. Only the world thread may move players, so held moves wait for the next <see cref="Tick"/>.</summary>
     public void Dispose()
     {
-        lock (_gate)
+        lock (_lock)
         {
             _disposed = true;
-            _dismissed ??= Conversation?.Referee;
-            Guard(() => Conversation?.Withdraw());
-            Conversation = null;
+            _dismissed ??= BridgeSession?.ReportProcessor;
+            Guard(() => BridgeSession?.Withdraw());
+            BridgeSession = null;
         }
 
         _link.Dispose();
@@ -158,7 +158,7 @@ internal sealed class GameBridge : IDisposable
     }
 
     /// <summary>What is wrong with a claim on its face. A client echoes the cell that the game has put it in, whatever that is.</summary>
-    private string? Flaw(IGamePlayer player, Claim claim) =>
+    private string? WhyInvalid(IGamePlayer player, Claim claim) =>
         !claim.IsFinite ? "it holds a number that is not finite"
         : claim.At.Cell == player.Location.Cell || _game.HasCell(claim.At.Cell) ? null
         : $"the DAT files have no cell 0x{claim.At.Cell:X8}";
@@ -166,7 +166,7 @@ internal sealed class GameBridge : IDisposable
     /// <summary>Logs once for each place that throws.</summary>
     private void Fault(Exception error)
     {
-        lock (_gate)
+        lock (_lock)
         {
             _notices.Once($"{error.GetType()} {error.TargetSite}", Severity.Error, $"a fault in the bridge; play goes on: {error}");
         }
@@ -175,13 +175,13 @@ internal sealed class GameBridge : IDisposable
     private void FollowLink()
     {
         var connection = _link.Current;
-        if (Conversation is { } ended && ended.Connection != connection)
+        if (BridgeSession is { } ended && ended.Connection != connection)
         {
-            Conversation = null;
-            ended.Referee.ReleaseRecent();
+            BridgeSession = null;
+            ended.ReportProcessor.ReleaseRecent();
         }
 
-        if (Conversation is null && connection is not null)
+        if (BridgeSession is null && connection is not null)
         {
             Begin(connection);
         }
@@ -194,7 +194,7 @@ internal sealed class GameBridge : IDisposable
 
     private void Begin(Connection connection)
     {
-        Conversation = new Conversation(_game, connection, Enforcement, Exemptions, Ledger, _notices);
+        BridgeSession = new BridgeSession(_game, connection, Enforcement, Exemptions, VerdictLog, _notices);
         _saidAbsent = false;
         _game.Log(Severity.Info, $"connected to footfall {connection.Service.Version} at {Settings.Address}, in {AdminCommands.Word(Enforcement.Mode)} mode");
         DataCheck.Start(connection.Service);

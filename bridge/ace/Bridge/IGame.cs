@@ -53,7 +53,7 @@ internal interface IGameObject
     uint MotionTable { get; }
 
     /// <summary>How it is now, or null if it has left the world.</summary>
-    Sighting? Look();
+    ObjectSnapshot? Snapshot();
 
     /// <summary>For a house: whether it lets everyone in.</summary>
     bool AdmitsAll();
@@ -114,7 +114,7 @@ internal readonly record struct LandblockKey(ulong Instance, ushort Id)
 }
 
 /// <summary>What can change about an object.</summary>
-internal readonly record struct Sighting(Location Location, uint State, uint Setup, float Scale);
+internal readonly record struct ObjectSnapshot(Location Location, uint State, uint Setup, float Scale);
 
 /// <summary>What physics knows of a player, apart from its place.</summary>
 internal readonly record struct Traits(uint State, uint Setup, float Scale, Pk Pk, bool IgnoresBarriers);

@@ -14,13 +14,13 @@ internal sealed class MirroredLandblock(
     private const float TopSpeed = 18;
 
     /// <summary>Metres between two honest reports at most: the 2 s that a frozen client catches up in one frame.</summary>
-    private const float LongestLeg = 2 * TopSpeed;
+    private const float LongestMove = 2 * TopSpeed;
 
     /// <summary>Metres from a fixture's origin at which a body can touch it, as at the end of a town gate.</summary>
-    private const float Girth = 7;
+    private const float FixtureReach = 7;
 
     /// <summary>Metres from a creature's origin at which a body can stand on it.</summary>
-    private const float CreatureGirth = 3;
+    private const float CreatureReach = 3;
 
     /// <summary>Metres a second of a running creature.</summary>
     private const float CreatureSpeed = 10;
@@ -85,7 +85,7 @@ internal sealed class MirroredLandblock(
         var place = report.OnMap;
         var sinceScan = (float)(outbox.Now - _scannedAt);
         var run = Math.Max(TopSpeed * sinceScan, Vector2.Distance(from.OnMap, place));
-        foreach (var fixture in _fixtures.Near(place, Girth + Math.Min(run, LongestLeg)))
+        foreach (var fixture in _fixtures.Near(place, FixtureReach + Math.Min(run, LongestMove)))
         {
             if (fixture.Home == this)
             {
@@ -93,12 +93,12 @@ internal sealed class MirroredLandblock(
             }
         }
 
-        foreach (var creature in _creatures.Near(place, CreatureGirth + Math.Min(CreatureSpeed * sinceScan, LongestLeg)))
+        foreach (var creature in _creatures.Near(place, CreatureReach + Math.Min(CreatureSpeed * sinceScan, LongestMove)))
         {
-            if (creature.Home == this && creature.Source.Look() is { } sighting
-                && Vector2.DistanceSquared(sighting.Location.OnMap, place) < CreatureGirth * CreatureGirth)
+            if (creature.Home == this && creature.Source.Snapshot() is { } snapshot
+                && Vector2.DistanceSquared(snapshot.Location.OnMap, place) < CreatureReach * CreatureReach)
             {
-                creature.Follow(creature.Source, sighting);
+                creature.Follow(creature.Source, snapshot);
             }
         }
 
@@ -111,9 +111,9 @@ internal sealed class MirroredLandblock(
     /// <summary>Sends what has changed about one of its objects.</summary>
     public void Refresh(MirroredObject mirrored)
     {
-        if (mirrored.Source.Look() is { } sighting)
+        if (mirrored.Source.Snapshot() is { } snapshot)
         {
-            mirrored.Follow(mirrored.Source, sighting);
+            mirrored.Follow(mirrored.Source, snapshot);
         }
         else
         {
@@ -173,9 +173,9 @@ internal sealed class MirroredLandblock(
             foreach (var gameObject in Source.Objects())
             {
                 seen++;
-                if (gameObject.Look() is { } sighting && Find(gameObject, sighting, ref next) is { } mirrored)
+                if (gameObject.Snapshot() is { } snapshot && Find(gameObject, snapshot, ref next) is { } mirrored)
                 {
-                    See(mirrored, gameObject, sighting);
+                    SendAndIndex(mirrored, gameObject, snapshot);
                 }
             }
         }
@@ -188,7 +188,7 @@ internal sealed class MirroredLandblock(
     }
 
     /// <summary>The game mostly lists its objects in the order of the last scan, so the one after the last found is tried before a look-up.</summary>
-    private MirroredObject? Find(IGameObject gameObject, in Sighting sighting, ref int next)
+    private MirroredObject? Find(IGameObject gameObject, in ObjectSnapshot snapshot, ref int next)
     {
         var id = gameObject.Id;
         if (next < _objects.Count && _objects[next] is var expected && expected.Id == id && expected.Home == this)
@@ -203,17 +203,17 @@ internal sealed class MirroredLandblock(
             return mirrored;
         }
 
-        return MirroredObject.Matters(gameObject, sighting) ? everything[(_key.Instance, id)] = new MirroredObject(_key.Instance, gameObject, outbox) : null;
+        return MirroredObject.IsNeeded(gameObject, snapshot) ? everything[(_key.Instance, id)] = new MirroredObject(_key.Instance, gameObject, outbox) : null;
     }
 
     /// <summary>Sends an object's changes, and indexes it for <see cref="Prepare"/>.</summary>
-    private void See(MirroredObject mirrored, IGameObject gameObject, in Sighting sighting)
+    private void SendAndIndex(MirroredObject mirrored, IGameObject gameObject, in ObjectSnapshot snapshot)
     {
         (mirrored.Home, mirrored.Index) = (this, _seen.Count);
         _seen.Add(mirrored);
         if (mirrored.IsDue || !mirrored.Source.Equals(gameObject))
         {
-            mirrored.Follow(gameObject, sighting);
+            mirrored.Follow(gameObject, snapshot);
         }
 
         if (mirrored.IsHouse)
@@ -223,7 +223,7 @@ internal sealed class MirroredLandblock(
         }
         else
         {
-            (mirrored.IsFixture ? _fixtures : _creatures).Add(mirrored, sighting.Location.OnMap);
+            (mirrored.IsFixture ? _fixtures : _creatures).Add(mirrored, snapshot.Location.OnMap);
         }
     }
 

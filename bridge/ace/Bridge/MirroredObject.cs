@@ -8,7 +8,7 @@ internal sealed class MirroredObject(ulong instance, IGameObject source, Outbox 
     /// <summary>Seconds between two updates of a creature, unless a report needs it sooner. Most of what moves is creatures.</summary>
     private const double CreaturePeriod = 2;
 
-    private Sighting? _sent;
+    private ObjectSnapshot? _sent;
     private double _sentAt;
     private Kind _kind;
     private HouseGuests? _house;
@@ -32,12 +32,12 @@ internal sealed class MirroredObject(ulong instance, IGameObject source, Outbox 
     public bool IsDue => IsFixture || outbox.Now - _sentAt >= CreaturePeriod;
 
     /// <summary>Whether footfall needs it: loot, portals, missiles and what clients never see stop nobody. An ethereal creature can be a target.</summary>
-    public static bool Matters(IGameObject gameObject, Sighting sighting) =>
+    public static bool IsNeeded(IGameObject gameObject, ObjectSnapshot snapshot) =>
         gameObject.IsHouse
-        || (((sighting.State & (uint)(StateBit.Ethereal | StateBit.Missile)) == 0 || gameObject.Kind is Kind.Door or Kind.Creature) && !gameObject.IsServerOnly);
+        || (((snapshot.State & (uint)(StateBit.Ethereal | StateBit.Missile)) == 0 || gameObject.Kind is Kind.Door or Kind.Creature) && !gameObject.IsServerOnly);
 
     /// <summary>Sends the difference, if there is one.</summary>
-    public void Follow(IGameObject current, Sighting now)
+    public void Follow(IGameObject current, ObjectSnapshot now)
     {
         if (_sent is not { } sent || !Source.Equals(current))
         {
@@ -78,7 +78,7 @@ internal sealed class MirroredObject(ulong instance, IGameObject source, Outbox 
         }
     }
 
-    private void Spawn(IGameObject current, Sighting now)
+    private void Spawn(IGameObject current, ObjectSnapshot now)
     {
         (Source, _kind, _sent) = (current, current.Kind, now);
         _house = current.IsHouse ? new HouseGuests(current) : null;

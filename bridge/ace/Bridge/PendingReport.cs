@@ -3,7 +3,7 @@ using Footfall.V1;
 namespace Footfall.Bridge;
 
 /// <summary>A report that awaits its verdict, and the move that may be held back until then.</summary>
-internal sealed class PendingReport(Referee referee, TrackedPlayer player, Claim claim, double arrival, bool isAwaited) : IReplyHandler
+internal sealed class PendingReport(ReportProcessor processor, TrackedPlayer player, Claim claim, double arrival, bool isAwaited) : IReplyHandler
 {
     private readonly Stamps _serverStamps = player.Stamps;
     private readonly int _declarations = player.Declarations;
@@ -65,5 +65,5 @@ internal sealed class PendingReport(Referee referee, TrackedPlayer player, Claim
         }
     }
 
-    public void Handle(Reply reply) => referee.Settle(this, reply);
+    public void Handle(Reply reply) => processor.HandleReply(this, reply);
 }

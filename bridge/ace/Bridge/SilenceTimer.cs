@@ -13,7 +13,7 @@ internal sealed class SilenceTimer
     /// <summary>The silence before what was last heard. Null if it began before the timer did.</summary>
     public float? Seconds => double.IsFinite(_seconds) ? (float)_seconds : null;
 
-    public void Hear(double now)
+    public void OnMessage(double now)
     {
         var gap = now - _heardAt;
         if (gap > _seconds || now - _endedAt > Burst)

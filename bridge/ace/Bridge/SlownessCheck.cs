@@ -15,7 +15,7 @@ internal sealed class SlownessCheck(Outbox outbox, double periodSeconds) : IRepl
     private const double LongestTick = 0.02;
 
     /// <summary>Seconds of prompt answers after which a slow footfall is waited for again.</summary>
-    private const double Probation = 2;
+    private const double RecoverySeconds = 2;
 
     private bool _isAwaited;
     private double _sentAt;
@@ -26,7 +26,7 @@ internal sealed class SlownessCheck(Outbox outbox, double periodSeconds) : IRepl
     /// <summary>footfall has answered a command sent at this time, so an older report that has no verdict is waiting for a search.</summary>
     public double AnsweredUpTo { get; private set; }
 
-    public bool IsSlow => _tickedAt - _missedAt < Probation;
+    public bool IsSlow => _tickedAt - _missedAt < RecoverySeconds;
 
     /// <param name="waitingSince">The arrival of the oldest report after <see cref="AnsweredUpTo"/> whose verdict is waited for.</param>
     public void Tick(double? waitingSince)

@@ -63,18 +63,18 @@ public sealed class Connection
     /// <summary>Ends the connection once what is queued has been answered.</summary>
     internal void Complete() => _outgoing.Writer.TryComplete();
 
-    /// <summary>Carries commands and replies until the stream ends, or is silent for <paramref name="patience"/>.</summary>
-    internal async Task PumpAsync(CommandChannel channel, TimeSpan patience, CancellationToken cancel)
+    /// <summary>Carries commands and replies until the stream ends, or is silent for <paramref name="timeout"/>.</summary>
+    internal async Task PumpAsync(CommandChannel channel, TimeSpan timeout, CancellationToken cancel)
     {
         using var stop = CancellationTokenSource.CreateLinkedTokenSource(cancel);
         using var heartbeat = new Timer(_ => Beat(), null, Heartbeat, Heartbeat);
         var sending = SendAsync(channel, stop.Token);
         try
         {
-            stop.CancelAfter(patience);
+            stop.CancelAfter(timeout);
             while (await channel.ReceiveAsync(stop.Token).ConfigureAwait(false) is { } replies && !_overflowed)
             {
-                stop.CancelAfter(patience);
+                stop.CancelAfter(timeout);
                 foreach (var reply in replies)
                 {
                     _replies.Enqueue(reply);

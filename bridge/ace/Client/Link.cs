@@ -17,7 +17,7 @@ public sealed class Link : IDisposable
     private static readonly TimeSpan LongestWait = TimeSpan.FromSeconds(1);
 
     /// <summary>A service that says nothing for this long, five heartbeats, is taken to be gone.</summary>
-    private static readonly TimeSpan Patience = TimeSpan.FromSeconds(10);
+    private static readonly TimeSpan AnswerTimeout = TimeSpan.FromSeconds(10);
 
     /// <summary>How long <see cref="Dispose"/> lets queued commands go out.</summary>
     private static readonly TimeSpan Linger = TimeSpan.FromMilliseconds(250);
@@ -83,16 +83,16 @@ public sealed class Link : IDisposable
         try
         {
             using var opening = CancellationTokenSource.CreateLinkedTokenSource(_stop.Token);
-            opening.CancelAfter(Patience);
+            opening.CancelAfter(AnswerTimeout);
             using var channel = await OpenAsync(opening.Token).ConfigureAwait(false);
             var connection = new Connection(channel.Epoch, await _client.DescribeAsync(opening.Token).ConfigureAwait(false));
             opening.CancelAfter(Timeout.InfiniteTimeSpan);
             (_current, _problem) = (connection, null);
-            await connection.PumpAsync(channel, Patience, _stop.Token).ConfigureAwait(false);
+            await connection.PumpAsync(channel, AnswerTimeout, _stop.Token).ConfigureAwait(false);
         }
         catch (Exception error)
         {
-            _problem = error is OperationCanceledException ? $"no answer for {Patience.TotalSeconds} s" : error.Message;
+            _problem = error is OperationCanceledException ? $"no answer for {AnswerTimeout.TotalSeconds} s" : error.Message;
             _current = null;
         }
     }

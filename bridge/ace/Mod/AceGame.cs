@@ -72,7 +72,7 @@ internal sealed record AceObject(WorldObject Object) : IGameObject
     public uint MotionTable => Object.MotionTableId;
 
     /// <summary>Reads the physics object: its fields are what collides, and cost none of the locks that properties take.</summary>
-    public Sighting? Look()
+    public ObjectSnapshot? Snapshot()
     {
         if (Object.CurrentLandblock is null || Object.PhysicsObj is not { CurCell: not null, PartArray: { } parts } body)
         {
@@ -84,7 +84,7 @@ internal sealed record AceObject(WorldObject Object) : IGameObject
 
         // To clients a house hook looks like the item on it, while its physics object stays the empty hook.
         var (setup, scale) = Object is Hook hook ? (hook.SetupTableId, hook.ObjScale ?? 1) : (parts.GetDataID(), body.Scale);
-        return new Sighting(location, (uint)body.State, setup, Math.Abs(scale) < LeastScale ? 1 : scale);
+        return new ObjectSnapshot(location, (uint)body.State, setup, Math.Abs(scale) < LeastScale ? 1 : scale);
     }
 
     public bool AdmitsAll() => RootHouse() is not { HouseOwner: not null, OpenStatus: false };

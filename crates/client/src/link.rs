@@ -16,7 +16,7 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 /// How often it checks that new calls still reach the copy of the world that its stream does.
 const CHECK_EVERY: Duration = Duration::from_secs(1);
 /// How long a server may take to open a stream or to answer that check.
-const PATIENCE: Duration = Duration::from_secs(5);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(5);
 /// Commands of a resent world in one batch: far below the server's limits, even if each is a town.
 const RESEND_BATCH: usize = 64;
 
@@ -114,7 +114,7 @@ impl Link {
         if Instant::now() < self.next_check {
             return Some(stream);
         }
-        let epoch = timeout(PATIENCE, self.client.epoch()).await;
+        let epoch = timeout(ANSWER_TIMEOUT, self.client.epoch()).await;
         self.next_check = Instant::now() + CHECK_EVERY;
         match epoch {
             Ok(Ok(epoch)) if epoch != stream.epoch() => None,
@@ -129,7 +129,7 @@ impl Link {
     ) -> Result<Stream, Error> {
         loop {
             sleep_until(self.next_attempt).await;
-            let attempt = match timeout(PATIENCE, self.open()).await {
+            let attempt = match timeout(ANSWER_TIMEOUT, self.open()).await {
                 Ok(Ok(stream)) => resend(stream, world()).await,
                 Ok(Err(error)) => Err(error),
                 Err(_) => Err(Error::Closed),

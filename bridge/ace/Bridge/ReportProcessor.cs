@@ -6,7 +6,7 @@ namespace Footfall.Bridge;
 /// Sends reports, holds moves back for their verdicts, and carries the verdicts out. A held move
 /// happens only on a verdict that allows it, or once footfall is absent or slow for everyone.
 /// </summary>
-internal sealed class Referee(IGame game, Outbox outbox, Mirror mirror, Enforcement policy, Ledger ledger)
+internal sealed class ReportProcessor(IGame game, Outbox outbox, Mirror mirror, Enforcement policy, VerdictLog verdictLog)
 {
     /// <summary>Unanswered commands of one player: 29 s of the busiest honest client, about twice the longest stall that footfall forgives.</summary>
     private const int MaxPending = 1_024;
@@ -29,10 +29,10 @@ internal sealed class Referee(IGame game, Outbox outbox, Mirror mirror, Enforcem
     {
         var now = outbox.Now;
         var holding = policy.IsEnforcing && !IsSlow;
-        player.Silence.Hear(now);
+        player.Silence.OnMessage(now);
         if (player.Commands.Count >= MaxPending)
         {
-            ledger.Unjudged++;
+            verdictLog.Unjudged++;
             if (holding)
             {
                 return Handling.Drop;
@@ -104,7 +104,7 @@ internal sealed class Referee(IGame game, Outbox outbox, Mirror mirror, Enforcem
                 continue;
             }
 
-            ledger.Late++;
+            verdictLog.Late++;
             if (report.IsStale)
             {
                 report.Discard();
@@ -115,12 +115,12 @@ internal sealed class Referee(IGame game, Outbox outbox, Mirror mirror, Enforcem
     }
 
     /// <summary>Carries out the reply to a report.</summary>
-    public void Settle(PendingReport report, Reply reply)
+    public void HandleReply(PendingReport report, Reply reply)
     {
-        ledger.Late += report.IsAwaited && outbox.Now - report.Arrival > policy.HoldSeconds ? 1 : 0;
+        verdictLog.Late += report.IsAwaited && outbox.Now - report.Arrival > policy.HoldSeconds ? 1 : 0;
         if (reply.Judgement is { } judgement)
         {
-            Obey(report, judgement);
+            ApplyJudgement(report, judgement);
             return;
         }
 
@@ -129,11 +129,11 @@ internal sealed class Referee(IGame game, Outbox outbox, Mirror mirror, Enforcem
         var penalty = wasAwaited && report.Discard() ? Penalty.Discarded : Penalty.None;
         if (reason == Reason.Invalid)
         {
-            ledger.Invalid(report.Player.Source, $"{reply.Refusal?.Message}", report.From, report.Claim.At, penalty);
+            verdictLog.Invalid(report.Player.Source, $"{reply.Refusal?.Message}", report.From, report.Claim.At, penalty);
             return;
         }
 
-        ledger.Refused(reply.Refusal);
+        verdictLog.Refused(reply.Refusal);
         if (reason == Reason.UnknownObject ? !report.IsVoid : !wasAwaited && (IsSlow || !policy.IsEnforcing))
         {
             report.Player.LoseTrack();
@@ -173,7 +173,7 @@ internal sealed class Referee(IGame game, Outbox outbox, Mirror mirror, Enforcem
         player.Commands.Send(landblock.Key.Instance, new Command { Report = report }, pending);
     }
 
-    private void Obey(PendingReport report, Judgement judgement)
+    private void ApplyJudgement(PendingReport report, Judgement judgement)
     {
         var penalty = judgement.Discard && policy.IsEnforcing && report.Discard() ? Penalty.Discarded : Penalty.None;
         report.Release();
@@ -182,7 +182,7 @@ internal sealed class Referee(IGame game, Outbox outbox, Mirror mirror, Enforcem
             penalty = Penalty.Corrected;
         }
 
-        ledger.Record(report, judgement, penalty);
+        verdictLog.Record(report, judgement, penalty);
     }
 
     private bool TryCorrect(PendingReport report, Location to)

@@ -3,7 +3,7 @@ using Footfall.V1;
 namespace Footfall.Bridge;
 
 /// <summary>All that lives as long as one connection. A new one starts from nothing, and so sends everything.</summary>
-internal sealed class Conversation : IReplyHandler
+internal sealed class BridgeSession : IReplyHandler
 {
     private readonly Outbox _outbox;
     private readonly Enforcement _enforcement;
@@ -11,21 +11,21 @@ internal sealed class Conversation : IReplyHandler
     private bool? _sentEnforcing;
     private bool _hasPolicy;
 
-    public Conversation(IGame game, Connection connection, Enforcement enforcement, Exemptions exemptions, Ledger ledger, Notices notices)
+    public BridgeSession(IGame game, Connection connection, Enforcement enforcement, Exemptions exemptions, VerdictLog verdictLog, Notices notices)
     {
         (_outbox, _enforcement, _notices) = (new Outbox(connection), enforcement, notices);
         Mirror = new Mirror(game, _outbox, notices);
-        Roster = new Roster(game, _outbox, exemptions, notices);
-        Referee = new Referee(game, _outbox, Mirror, enforcement, ledger);
+        PlayerTracker = new PlayerTracker(game, _outbox, exemptions, notices);
+        ReportProcessor = new ReportProcessor(game, _outbox, Mirror, enforcement, verdictLog);
     }
 
     public Connection Connection => _outbox.Connection;
 
     public Mirror Mirror { get; }
 
-    public Roster Roster { get; }
+    public PlayerTracker PlayerTracker { get; }
 
-    public Referee Referee { get; }
+    public ReportProcessor ReportProcessor { get; }
 
     /// <summary>Whether footfall has been given the whole world. Players follow only then, each from where the game has it.</summary>
     public bool IsJudging { get; private set; }
@@ -37,17 +37,17 @@ internal sealed class Conversation : IReplyHandler
         {
             _outbox.Deliver();
             FollowMode();
-            Referee.Tick();
+            ReportProcessor.Tick();
             if (IsJudging)
             {
-                Roster.Tick();
+                PlayerTracker.Tick();
             }
 
             Mirror.Tick();
             if (!IsJudging && _hasPolicy && Mirror.HasCaughtUp)
             {
                 SetMirror(finished: true);
-                Roster.Tick();
+                PlayerTracker.Tick();
             }
         }
         finally
@@ -59,10 +59,10 @@ internal sealed class Conversation : IReplyHandler
     public Handling Submit(IGamePlayer source, Claim claim)
     {
         _outbox.Now = Clock.Now;
-        var player = Roster.Track(source);
+        var player = PlayerTracker.Track(source);
         try
         {
-            return Referee.Submit(player, claim);
+            return ReportProcessor.Submit(player, claim);
         }
         catch
         {
@@ -90,7 +90,7 @@ internal sealed class Conversation : IReplyHandler
     public void Withdraw()
     {
         SetMirror(finished: false);
-        Roster.Withdraw();
+        PlayerTracker.Withdraw();
         Mirror.Withdraw();
         _outbox.Flush();
     }

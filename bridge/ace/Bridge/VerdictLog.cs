@@ -12,7 +12,7 @@ internal enum Penalty
 }
 
 /// <summary>Counts verdicts, logs violations, and keeps the latest for admins.</summary>
-internal sealed class Ledger(IGame game, Notices notices)
+internal sealed class VerdictLog(IGame game, Notices notices)
 {
     public const int MaxRecent = 200;
 

@@ -1,7 +1,7 @@
 namespace Footfall.Bridge;
 
 /// <summary>The players that footfall knows of, over one connection.</summary>
-internal sealed class Roster(IGame game, Outbox outbox, Exemptions exemptions, Notices notices)
+internal sealed class PlayerTracker(IGame game, Outbox outbox, Exemptions exemptions, Notices notices)
 {
     /// <summary>Seconds between two looks at a player who sends nothing. Well within the lag that footfall allows a change of limits.</summary>
     private const double PollPeriod = 0.5;
@@ -64,7 +64,7 @@ internal sealed class Roster(IGame game, Outbox outbox, Exemptions exemptions, N
     {
         foreach (var player in _heard)
         {
-            player.Silence.Hear(outbox.Now);
+            player.Silence.OnMessage(outbox.Now);
         }
 
         _heard.Clear();
