@@ -32,11 +32,6 @@ impl Best {
 }
 
 impl<N, K: Eq + Hash> Edges<'_, N, K> {
-    /// The cost of the route to the node that is being expanded.
-    pub fn cost(&self) -> f32 {
-        self.cost
-    }
-
     /// Whether reaching `key` by a step of this cost would be news. If not, the move can be spared.
     pub fn improves(&self, key: &K, step: f32) -> bool {
         self.best.get(key).is_none_or(|best| best.yields_to(self.cost + step))
