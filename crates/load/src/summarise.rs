@@ -1,8 +1,10 @@
 //! From what the trials measured to the summary of the run.
 
+use indicatif::HumanCount;
+
 use crate::Options;
 use crate::measurements::Measurements;
-use crate::summary::{RampStep, Summary, grouped};
+use crate::summary::{RampStep, Summary};
 use crate::threshold::check_thresholds;
 use crate::trial::TrialResult;
 
@@ -115,7 +117,7 @@ impl Summary {
             );
         }
         if total.counts.missed > 0 && self.steps.is_empty() {
-            let missed = grouped(total.counts.missed);
+            let missed = HumanCount(total.counts.missed);
             self.warnings.push(format!("the run fell behind, and {missed} moves were never sent"));
         }
         if let Some(reason) = &total.first_wrong_rejection {
@@ -127,7 +129,8 @@ impl Summary {
         }
         for (kind, (times, first)) in &total.errors {
             let kind = kind.trim_start_matches("REASON_").to_lowercase();
-            self.warnings.push(format!("{} errors ({kind}), the first: {first}", grouped(*times)));
+            self.warnings
+                .push(format!("{} errors ({kind}), the first: {first}", HumanCount(*times)));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use indicatif::HumanCount;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -98,8 +99,8 @@ impl Summary {
         let word =
             |(index, piece): (usize, &str)| match fields.get(piece).filter(|_| index % 2 == 1) {
                 Some(Value::Number(number)) => match (number.as_u64(), number.as_f64()) {
-                    (Some(whole), _) => grouped(whole),
-                    (_, Some(large @ 1000.0..)) => grouped(large.round() as u64),
+                    (Some(whole), _) => HumanCount(whole).to_string(),
+                    (_, Some(large @ 1000.0..)) => HumanCount(large.round() as u64).to_string(),
                     (_, small) => ((small.unwrap_or(0.0) * 100.0).round() / 100.0).to_string(),
                 },
                 value => value.and_then(Value::as_str).unwrap_or(piece).to_owned(),
@@ -122,7 +123,7 @@ impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mark = |passed| if passed { "ok" } else { "FAILED" };
         for RampStep { movers, p99_ms, passed, .. } in &self.steps {
-            let movers = grouped((*movers).into());
+            let movers = HumanCount((*movers).into());
             writeln!(f, "{:<11}{movers} movers: p99 {p99_ms:.2} ms, {}", "step", mark(*passed))?;
         }
         for (label, sentence) in self.rows() {
@@ -138,13 +139,5 @@ impl fmt::Display for Summary {
             writeln!(f, "{:<11}{rule}: {value}, {}", "threshold", mark(*passed))?;
         }
         write!(f, "{}", self.verdict())
-    }
-}
-
-/// With commas between the thousands.
-pub(crate) fn grouped(number: u64) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
     }
 }

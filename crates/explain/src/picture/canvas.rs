@@ -144,5 +144,5 @@ impl Canvas {
 
 /// Text that stays text inside an element.
 pub(super) fn escaped(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    html_escape::encode_text(&printable(text)).into_owned()
 }

@@ -2,9 +2,11 @@
 
 use footfall_physics::Vec3;
 use glam::Vec2;
+use textwrap::{Options, WordSplitter};
 
 use super::Picture;
 use super::canvas::{Canvas, LETTER, PANEL, escaped};
+use crate::words::printable;
 
 const STYLE: &str = include_str!("style.css");
 /// The gap around and between the panels, in pixels.
@@ -14,7 +16,10 @@ const LINE_LENGTH: usize = 125;
 const LINE_HEIGHT: f32 = 23.0;
 
 pub(crate) fn page(name: &str, summary: &str, picture: Option<&Picture>) -> String {
-    let lines = wrapped(summary);
+    let whole_words =
+        Options::new(LINE_LENGTH).break_words(false).word_splitter(WordSplitter::NoHyphenation);
+    let summary = &printable(summary);
+    let lines = textwrap::wrap(summary, whole_words);
     let top = 44.0 + LINE_HEIGHT * lines.len() as f32;
     let (width, height) =
         (2.0 * PANEL.x + 3.0 * GUTTER, top + picture.map_or(0.0, |_| PANEL.y + 48.0));
@@ -120,15 +125,4 @@ fn arrowhead(class: &str) -> String {
         "<marker id=\"{class}-head\" viewBox=\"0 0 10 10\" refX=\"8\" refY=\"5\" markerWidth=\"5\" \
          markerHeight=\"5\" orient=\"auto\"><path class=\"{class}-head\" d=\"M0 0L10 5L0 10z\"/></marker>\n"
     )
-}
-
-fn wrapped(text: &str) -> Vec<String> {
-    let mut lines = Vec::<String>::new();
-    for word in text.split(' ') {
-        match lines.last_mut() {
-            Some(line) if line.len() + word.len() < LINE_LENGTH => *line += &format!(" {word}"),
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    lines
 }

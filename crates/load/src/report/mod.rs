@@ -3,10 +3,13 @@
 mod chart;
 mod map;
 
+use html_escape::encode_text;
+use indicatif::HumanCount;
+
 use self::chart::{Axis, LineChart, Series};
 use crate::LoadReport;
 use crate::summarise::reported_trial;
-use crate::summary::{RampStep, grouped};
+use crate::summary::RampStep;
 use crate::trial::{Sample, TrialResult};
 
 impl LoadReport {
@@ -14,7 +17,8 @@ impl LoadReport {
     pub fn html(&self) -> String {
         let summary = &self.summary;
         let (verdict, status_class) = (summary.verdict(), status_class(summary.passed));
-        let warnings = summary.warnings.iter().map(|w| format!("<p class=warning>{}</p>", text(w)));
+        let warnings =
+            summary.warnings.iter().map(|w| format!("<p class=warning>{}</p>", encode_text(w)));
         let reported_trial = reported_trial(&self.trials, &self.options);
         let charts = [self.rate(), self.latency()].into_iter();
         let charts = charts.chain(reported_trial.map(distribution)).chain(self.ramp());
@@ -28,7 +32,7 @@ impl LoadReport {
              {tiles}{warnings}\n<div class=charts>{charts}</div>\n<div class=maps>{maps}</div>\n\
              {tables}</html>\n",
             style = include_str!("style.css"),
-            server = text(&self.server),
+            server = encode_text(&self.server),
             tiles = self.tiles(),
             warnings = warnings.collect::<String>(),
             charts = charts.map(|chart| chart.html()).collect::<String>(),
@@ -39,6 +43,7 @@ impl LoadReport {
     fn tiles(&self) -> String {
         let (summary, counts) = (&self.summary, &self.summary.counts);
         let plain = |value| (value, "");
+        let grouped = |count| HumanCount(count).to_string();
         let fault = |count| (grouped(count), if count > 0 { "bad" } else { "" });
         let who = if summary.capacity.is_some() { "movers within budget" } else { "movers" };
         let tiles = [
@@ -137,14 +142,9 @@ fn status_class(passed: bool) -> &'static str {
 }
 
 fn row(label: &str, value: &str, class: &str) -> String {
-    format!("<tr><th>{}<td class='{class}'>{}\n", text(label), text(value))
+    format!("<tr><th>{}<td class='{class}'>{}\n", encode_text(label), encode_text(value))
 }
 
 fn table(title: &str, rows: String) -> String {
     if rows.is_empty() { rows } else { format!("<h2>{title}</h2><table>{rows}</table>\n") }
-}
-
-/// Text that stays text between tags.
-fn text(raw: &str) -> String {
-    raw.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
