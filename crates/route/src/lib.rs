@@ -13,7 +13,7 @@ use std::hash::Hash;
 use footfall_physics::Unresolved;
 
 pub use crate::edges::Edges;
-pub use crate::search::{Progress, Search};
+pub use crate::search::{Search, SearchStatus};
 
 /// Places, and the moves between them. It usually borrows a pipeline for one call of
 /// [`Search::advance`].

@@ -13,7 +13,7 @@ use crate::{Edges, Graph};
 
 /// How a search stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Progress {
+pub enum SearchStatus {
     /// The budget ran out. More can be given.
     Searching,
     /// It reached a goal: see [`Search::route`].
@@ -51,11 +51,13 @@ impl<N: Clone, K: Copy + Eq + Hash> Search<N, K> {
         &mut self,
         graph: &mut impl Graph<Node = N, Key = K>,
         budget: u32,
-    ) -> Result<Progress, Unresolved> {
+    ) -> Result<SearchStatus, Unresolved> {
         let until = self.work.saturating_add(budget);
         let (mut reached, mut obstacles) = (Vec::new(), Vec::new());
         while self.goal.is_none() {
-            let Some(&(_, index)) = self.frontier.peek() else { return Ok(Progress::Exhausted) };
+            let Some(&(_, index)) = self.frontier.peek() else {
+                return Ok(SearchStatus::Exhausted);
+            };
             let node = &self.nodes[index as usize].0;
             let key = graph.key(node);
             let Some(&own) = self.best.get(&key).filter(|best| best.index == index) else {
@@ -67,7 +69,7 @@ impl<N: Clone, K: Copy + Eq + Hash> Search<N, K> {
                 break;
             }
             if self.work >= until {
-                return Ok(Progress::Searching);
+                return Ok(SearchStatus::Searching);
             }
             let mut edges = Edges {
                 cost: own.cost,
@@ -85,7 +87,7 @@ impl<N: Clone, K: Copy + Eq + Hash> Search<N, K> {
             obstacles.drain(..).for_each(|surface| self.note(surface, estimate));
             reached.drain(..).for_each(|(next, cost)| self.admit(graph, next, cost, Some(index)));
         }
-        Ok(Progress::Found)
+        Ok(SearchStatus::Found)
     }
 
     fn admit(
@@ -195,7 +197,7 @@ mod tests {
     fn the_route_is_the_cheapest() {
         let mut maze = Maze { rows: DETOUR, loaded: true };
         let mut search = Search::new(&maze, (1, 1));
-        assert_eq!(search.advance(&mut maze, 1000), Ok(Progress::Found));
+        assert_eq!(search.advance(&mut maze, 1000), Ok(SearchStatus::Found));
         let route = search.route();
         assert_eq!((route.len(), route[0], route[6]), (7, (1, 1), (5, 1)));
     }
@@ -210,7 +212,7 @@ mod tests {
         let mut by_bits = Search::new(&maze, (1, 1));
         loop {
             match by_bits.advance(&mut maze, 1) {
-                Ok(Progress::Searching) => {}
+                Ok(SearchStatus::Searching) => {}
                 Ok(_) => break,
                 Err(_) => maze.loaded = true,
             }
@@ -223,7 +225,7 @@ mod tests {
     fn an_exhausted_search_tells_what_stopped_it_and_where_it_went() {
         let mut maze = Maze { rows: &["#######", "#..D..#", "#..#..#", "#######"], loaded: true };
         let mut search = Search::new(&maze, (1, 1));
-        assert_eq!(search.advance(&mut maze, 1000), Ok(Progress::Exhausted));
+        assert_eq!(search.advance(&mut maze, 1000), Ok(SearchStatus::Exhausted));
         assert_eq!(search.obstacles()[0], DOOR);
         assert_eq!(search.covered().len(), 4);
     }

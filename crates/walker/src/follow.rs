@@ -79,16 +79,16 @@ pub struct Step {
     /// Where the body ends. If it has moved, this is the last question that the pipeline was asked.
     pub resolution: Resolution,
     /// What the walker is to [accept](crate::Walker::accept) once that is committed.
-    pub progress: Progress,
+    pub progress: WalkProgress,
 }
 
 /// What a step does to a walk.
-pub struct Progress {
+pub struct WalkProgress {
     pub(crate) state: FollowState,
     pub(crate) outcome: StepOutcome,
 }
 
-impl Progress {
+impl WalkProgress {
     /// Whether the walker has come to a stop, and will end its walk or plan again. The pipeline lets
     /// a stride end in a few solids, so its owner should now free it, before the step is accepted.
     pub fn has_stopped(&self) -> bool {
@@ -130,7 +130,7 @@ impl FollowState {
 
     #[inline]
     pub(crate) fn take(self, resolution: Resolution, outcome: StepOutcome) -> Step {
-        Step { resolution, progress: Progress { state: self, outcome } }
+        Step { resolution, progress: WalkProgress { state: self, outcome } }
     }
 
     /// The start of a new route, which was planned because of `hindrance`.
@@ -168,7 +168,7 @@ impl RouteFollower<'_, '_, '_> {
             Some(aim) => self.stride(leg, aim, speed)?,
             None => self.walk(leg, speed, left, looks)?,
         };
-        let Progress { state, outcome } = &mut step.progress;
+        let WalkProgress { state, outcome } = &mut step.progress;
         state.note_progress(left, self.speed, self.dt);
         let timeout = match state.delayed_by {
             CreatureAhead::Walker | CreatureAhead::Queue => WALKER_TIMEOUT,

@@ -16,7 +16,7 @@ mod stepper;
 mod walker;
 
 pub use crate::ending::{ARRIVAL_RADIUS, Cause, Ending};
-pub use crate::follow::{Progress, Step};
+pub use crate::follow::{Step, WalkProgress};
 pub use crate::plan::Goal;
-pub use crate::stepper::{girth, is_supported};
+pub use crate::stepper::{is_supported, object_radius};
 pub use crate::walker::Walker;

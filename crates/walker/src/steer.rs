@@ -5,7 +5,7 @@
 
 use footfall_physics::{Body, Obstacle, Surface, Unresolved, Vec3};
 
-use crate::stepper::{IgnoredObjects, Stepper, flat, girth, radius, stays_on_foot};
+use crate::stepper::{IgnoredObjects, Stepper, flat, object_radius, radius, stays_on_foot};
 
 /// The directions besides straight on, whose interest is 1: the cosine and sine of the turn to the
 /// right, and the interest. The right is always a little ahead, so two who meet choose opposite sides.
@@ -93,7 +93,7 @@ pub(crate) fn choose(
     let disc = other.map(|other| {
         (
             flat(from.position.displacement_to(other.position())),
-            radius(stepper.actor) + girth(other),
+            radius(stepper.actor) + object_radius(other),
         )
     });
     let mut options = TURNS.map(|(cos, sin, interest)| {

@@ -54,7 +54,7 @@ pub(crate) fn radius(actor: Actor) -> f32 {
 }
 
 /// How far an object reaches from its origin, in metres.
-pub fn girth(object: &Obstacle) -> f32 {
+pub fn object_radius(object: &Obstacle) -> f32 {
     let model = object.model();
     let (cylinder, sphere) = (model.cylinders.first(), model.spheres.first());
     let radius = cylinder.map(|c| c.radius).or(sphere.map(|s| s.radius)).unwrap_or(model.radius);
@@ -184,7 +184,7 @@ impl<'f, 'p> Stepper<'f, 'p> {
             let profile = other.profile();
             profile.kind.is_creature()
                 && profile.id != self.actor.profile.id
-                && apart.distance(walk * share) < own + girth(other)
+                && apart.distance(walk * share) < own + object_radius(other)
         };
         let holds_one = |cell: CellId| {
             let Ok(block) = self.pipeline.block(cell.landblock()) else { return true };

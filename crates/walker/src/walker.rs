@@ -4,7 +4,7 @@ use footfall_physics::{
     Actor, Body, ObjectId, Outcome, Pipeline, Placement, Position, Profile, State, Unresolved, Vec3,
 };
 
-use crate::follow::{CreatureAhead, FollowState, Progress, RouteFollower, Step, StepOutcome};
+use crate::follow::{CreatureAhead, FollowState, RouteFollower, Step, StepOutcome, WalkProgress};
 use crate::plan::{Goal, PlanOptions, Planned, Planner};
 use crate::route::Route;
 use crate::stepper::{ON_THE_SPOT, Stepper, is_supported};
@@ -231,7 +231,7 @@ impl Walker {
 
     /// Takes note that a step of `dt` seconds has been committed, and has left the body so. Returns
     /// the walk's end, if it is.
-    pub fn accept(&mut self, step: &Progress, body: &Body, dt: f32) -> Option<Ending> {
+    pub fn accept(&mut self, step: &WalkProgress, body: &Body, dt: f32) -> Option<Ending> {
         (self.state, self.seconds) = (step.state, self.seconds + f64::from(dt));
         self.stood = (step.outcome != StepOutcome::Airborne).then_some(body.position);
         match step.outcome {

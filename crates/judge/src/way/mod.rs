@@ -5,7 +5,7 @@ mod lattice;
 mod quest;
 
 use footfall_physics::{Position, Surface, Unresolved, Vec3};
-use footfall_route::{Progress, Search};
+use footfall_route::{Search, SearchStatus};
 
 use self::explored::Explored;
 use self::lattice::{Lattice, Node};
@@ -126,19 +126,19 @@ fn search_from_both_ends(
             let moves = turn.min(budget - probe.work);
             let mut lattice = Lattice::new(probe, &end.quest, &mut end.explored);
             match end.search.advance(&mut lattice, moves)? {
-                Progress::Searching => {}
-                Progress::Exhausted if !lattice.has_met_hole() => {
+                SearchStatus::Searching => {}
+                SearchStatus::Exhausted if !lattice.has_met_hole() => {
                     let obstacles = end.search.obstacles();
                     break 'search Some(Way::Barred { obstacles, is_sealed: index == 1 });
                 }
-                Progress::Found if index == 0 => {
+                SearchStatus::Found if index == 0 => {
                     let route = end.search.route();
                     let length = route.last().map_or(0.0, |goal| goal.length);
                     let will_do =
                         quest.shortest || length <= quest.longest_chain(lattice.spacing());
                     break 'search lattice.found(&route).filter(|_| will_do).map(Way::Found);
                 }
-                Progress::Exhausted | Progress::Found => end.is_spent = true,
+                SearchStatus::Exhausted | SearchStatus::Found => end.is_spent = true,
             }
         }
         if ends.iter().all(|end| end.is_spent) {

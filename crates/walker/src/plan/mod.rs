@@ -12,7 +12,7 @@ mod smoother;
 use footfall_physics::{
     Body, ObjectId, Outcome, Placement, Position, Resolution, Surface, SweepMode, Unresolved, Vec3,
 };
-use footfall_route::{Progress, Search};
+use footfall_route::{Search, SearchStatus};
 
 use self::graph::{NodeKey, WalkGraph, WalkNode};
 use self::heuristic::DoorwayHeuristic;
@@ -150,8 +150,8 @@ impl Planner {
                     search.advance(&mut WalkGraph { stepper, heuristic, goal, landblock }, 1)
                 })?;
                 match progress {
-                    Progress::Searching if search.work() < active.most_moves => Ok(None),
-                    Progress::Found => self.accept_route(stepper).map(|()| None),
+                    SearchStatus::Searching if search.work() < active.most_moves => Ok(None),
+                    SearchStatus::Found => self.accept_route(stepper).map(|()| None),
                     _ => Ok(Some(Planned::Failed(active.failure))),
                 }
             }

@@ -3,7 +3,7 @@
 mod planning;
 
 use footfall_physics::{Body, ObjectId, Obstacle, Position, Resolution};
-use footfall_walker::{Cause, Ending, Goal, Progress, Walker, girth};
+use footfall_walker::{Cause, Ending, Goal, WalkProgress, Walker, object_radius};
 
 use super::inbox::Task;
 use super::roster::Agent;
@@ -37,7 +37,7 @@ enum Errand {
 
 /// A step that has been committed, and that its walker has yet to accept.
 pub(super) struct Stride {
-    progress: Progress,
+    progress: WalkProgress,
     body: Body,
 }
 
@@ -115,7 +115,7 @@ impl Walk {
                 let pushed = spot.map_or(0.0, |spot| spot.displacement_to(&body.position).length());
                 if drift.is_none_or(|drift| drift.max(pushed) > DRIFT.0.max(left * DRIFT.1)) {
                     (*seen, *rested_at) = (Some(position), None);
-                    let reach = follow.distance + theirs + girth(own);
+                    let reach = follow.distance + theirs + object_radius(own);
                     let goal = Goal { position, reach, object: Some(follow.target) };
                     match walker {
                         Some(walker) => {

@@ -1,7 +1,7 @@
 //! A tick's planning: who needs a route, and each one's share of the budget.
 
 use footfall_physics::ObjectId;
-use footfall_walker::{Cause, Ending, Walker, girth};
+use footfall_walker::{Cause, Ending, Walker, object_radius};
 
 use super::{Errand, Walk};
 use crate::Refusal;
@@ -79,7 +79,7 @@ impl Tick<'_> {
             Errand::After { follow: Follow { target, .. }, .. } => {
                 Some(self.near(target, |area| {
                     let target = &area.zones.resident("target", target)?.obstacle;
-                    Ok((*target.position(), girth(target)))
+                    Ok((*target.position(), object_radius(target)))
                 })?)
             }
             Errand::To { .. } => None,
