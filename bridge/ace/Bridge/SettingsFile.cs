@@ -3,34 +3,27 @@ using System.Text.Json;
 
 namespace Footfall.Bridge;
 
-/// <summary>Reads a JSON object as people save one: any Windows encoding, comments and trailing commas.</summary>
+/// <summary>Reads a JSON object as people save one: UTF-8, or UTF-16 with a BOM, with comments and trailing commas.</summary>
 internal static class SettingsFile
 {
     public const string BackslashAdvice = @"has a lone backslash: write each as \\ or as /";
+
+    private static readonly UTF8Encoding StrictUtf8 = new(encoderShouldEmitUTF8Identifier: false, throwOnInvalidBytes: true);
 
     public static List<(string Key, JsonElement Value)> Read(string path)
     {
         try
         {
-            return File.Exists(path) ? Parse(Decode(File.ReadAllBytes(path))) : [];
+            return File.Exists(path) ? Parse(File.ReadAllText(path, StrictUtf8).ReplaceLineEndings("\n")) : [];
+        }
+        catch (DecoderFallbackException)
+        {
+            throw new SettingsException("the file is not UTF-8: in Notepad, choose Save As, and then the encoding UTF-8");
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException)
         {
             throw new SettingsException(error.Message);
         }
-    }
-
-    private static string Decode(byte[] bytes)
-    {
-        // A BOM overrides this guess. Without one, the zero half of the first character gives UTF-16 away.
-        var guess = bytes switch
-        {
-            [0, _, ..] => Encoding.BigEndianUnicode,
-            [_, 0, ..] => Encoding.Unicode,
-            _ => System.Text.Unicode.Utf8.IsValid(bytes) ? Encoding.UTF8 : Encoding.Latin1,
-        };
-        using var reader = new StreamReader(new MemoryStream(bytes), guess, detectEncodingFromByteOrderMarks: true);
-        return reader.ReadToEnd().ReplaceLineEndings("\n");
     }
 
     private static List<(string Key, JsonElement Value)> Parse(string text)

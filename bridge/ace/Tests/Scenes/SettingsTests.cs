@@ -14,11 +14,7 @@ internal static class SettingsTests
             .Replace("\"Mode\": \"observe\"", "\"mode\" : \"ENFORCE\" /* for now */", StringComparison.Ordinal)
             .Replace("\"Exempt\": []", "\"Exempt\": [\"Zoë\", \"0xa9b4\",],", StringComparison.Ordinal)
             .ReplaceLineEndings("\r\n\r\n");
-        Encoding[] encodings =
-        [
-            new UTF8Encoding(false), Encoding.UTF8, Encoding.Latin1, Encoding.Unicode, Encoding.BigEndianUnicode,
-            new UnicodeEncoding(bigEndian: false, byteOrderMark: false),
-        ];
+        Encoding[] encodings = [new UTF8Encoding(false), Encoding.UTF8, Encoding.Unicode, Encoding.BigEndianUnicode];
 
         foreach (var encoding in encodings)
         {
@@ -61,6 +57,10 @@ internal static class SettingsTests
             Assert.Contains(message, Host.Command("status"));
             ModManager.Disable();
         }
+
+        host.Enable(Encoding.Latin1.GetBytes("""{ "Exempt": ["Zoë"] }"""));
+        Assert.Contains("the file is not UTF-8", Host.Command("status"));
+        ModManager.Disable();
 
         host.Enable([]);
         Assert.Contains("the file is empty", Host.Command("status"));
