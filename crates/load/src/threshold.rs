@@ -2,10 +2,9 @@
 
 use std::str::FromStr;
 
-use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::Summary;
+use crate::summary::{Summary, ThresholdResult};
 
 /// Longer signs come first, since they begin with the shorter.
 const SIGNS: [(&str, Comparison); 6] = [
@@ -28,14 +27,6 @@ pub(crate) struct Threshold {
     bound: f64,
 }
 
-/// How a threshold came out.
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Ruling {
-    pub(crate) rule: String,
-    pub(crate) value: f64,
-    pub(crate) passed: bool,
-}
-
 impl FromStr for Threshold {
     type Err = String;
 
@@ -56,7 +47,7 @@ impl FromStr for Threshold {
 }
 
 /// Applies the `given` thresholds, and the standing ones about which they say nothing.
-pub(crate) fn rulings(given: &[Threshold], summary: &Summary) -> Vec<Ruling> {
+pub(crate) fn check_thresholds(given: &[Threshold], summary: &Summary) -> Vec<ThresholdResult> {
     let numbers = numbers(summary);
     let standing =
         ["errors<=0", "escaped<=0", "wrongly_rejected<=0", "capacity>=1"].map(Threshold::from_str);
@@ -68,7 +59,11 @@ pub(crate) fn rulings(given: &[Threshold], summary: &Summary) -> Vec<Ruling> {
     });
     let rule = |Threshold { key, sign, holds, bound }| {
         let value = numbers.get(&key).and_then(Value::as_f64).unwrap_or(f64::NAN);
-        Ruling { rule: format!("{key}{sign}{bound}"), value, passed: holds(&value, &bound) }
+        ThresholdResult {
+            rule: format!("{key}{sign}{bound}"),
+            value,
+            passed: holds(&value, &bound),
+        }
     };
     given.iter().cloned().chain(standing).map(rule).collect()
 }

@@ -4,10 +4,11 @@
 //! no route changes a world.
 
 mod api;
-mod chart;
+mod drawing;
 mod objects;
 mod outline;
 mod page;
+mod request;
 mod storeys;
 mod violations;
 

@@ -1,7 +1,7 @@
 //! A tick's planning: who needs a route, and each one's share of the budget.
 
 use footfall_physics::{ObjectId, Registry};
-use footfall_walker::{Cause, Ending, Walker, girth};
+use footfall_walker::{Cause, Ending, Walker, object_radius};
 use footfall_world::{Refusal, Snapshot};
 
 use super::rescue::free_at_a_stop;
@@ -79,7 +79,7 @@ fn look(tick: &mut Tick, id: ObjectId, walk: &mut Walk) -> Result<Option<Ending>
         Destination::Target { follow: Follow { target, .. }, .. } => {
             Some(tick.near(target, |tx| {
                 let target = &tx.landblocks.resident("target", target)?.obstacle;
-                Ok((*target.position(), girth(target)))
+                Ok((*target.position(), object_radius(target)))
             })?)
         }
         Destination::Spot { .. } => None,

@@ -1,7 +1,7 @@
 //! A walker's steps in a live world.
 
 use footfall_physics::{Body, ObjectId, Resolution};
-use footfall_walker::{Ending, Progress, Walker};
+use footfall_walker::{Ending, WalkProgress, Walker};
 use footfall_world::Abort;
 
 use super::rescue::free_at_a_stop;
@@ -12,7 +12,7 @@ use crate::state::walk::Destination;
 
 /// A step that has been committed, and that its walker has yet to accept.
 pub(super) struct CommittedStep {
-    progress: Progress,
+    progress: WalkProgress,
     body: Body,
 }
 

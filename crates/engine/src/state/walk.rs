@@ -1,7 +1,7 @@
 //! An order to walk or to follow, and how it stands.
 
 use footfall_physics::{Body, Obstacle, Position};
-use footfall_walker::{Cause, Ending, Goal, Walker, girth};
+use footfall_walker::{Cause, Ending, Goal, Walker, object_radius};
 
 use super::inbox::Task;
 use crate::command::{Follow, Happening};
@@ -106,7 +106,7 @@ impl Walk {
                 let pushed = spot.map_or(0.0, |spot| spot.displacement_to(&body.position).length());
                 if drift.is_none_or(|drift| drift.max(pushed) > DRIFT.0.max(left * DRIFT.1)) {
                     (*seen, *rested_at) = (Some(position), None);
-                    let reach = follow.distance + theirs + girth(own);
+                    let reach = follow.distance + theirs + object_radius(own);
                     let goal = Goal { position, reach, object: Some(follow.target) };
                     match walker {
                         Some(walker) => {

@@ -2,9 +2,11 @@
 
 use footfall_physics::Vec3;
 use glam::Vec2;
+use textwrap::{Options, WordSplitter};
 
 use super::Picture;
 use super::canvas::{Canvas, LETTER, PANEL, escaped};
+use crate::words::printable;
 
 const STYLE: &str = include_str!("style.css");
 /// The gap around and between the panels, in pixels.
@@ -14,7 +16,10 @@ const LINE_LENGTH: usize = 125;
 const LINE_HEIGHT: f32 = 23.0;
 
 pub(crate) fn page(name: &str, summary: &str, picture: Option<&Picture>) -> String {
-    let lines = wrapped(summary);
+    let whole_words =
+        Options::new(LINE_LENGTH).break_words(false).word_splitter(WordSplitter::NoHyphenation);
+    let summary = &printable(summary);
+    let lines = textwrap::wrap(summary, whole_words);
     let top = 44.0 + LINE_HEIGHT * lines.len() as f32;
     let (width, height) =
         (2.0 * PANEL.x + 3.0 * GUTTER, top + picture.map_or(0.0, |_| PANEL.y + 48.0));
@@ -46,8 +51,8 @@ impl Picture {
         svg + &self.legend(top + PANEL.y + 26.0)
     }
 
-    /// The mover at both ends, both paths, the hits and the culprit's name.
-    pub(super) fn draw_story(&self, canvas: &mut Canvas, project: &dyn Fn(Vec3) -> Vec2) {
+    /// The mover at both ends, both paths, the hits and the blocker's name.
+    pub(super) fn draw_paths(&self, canvas: &mut Canvas, project: &dyn Fn(Vec3) -> Vec2) {
         let (start, end) = (self.start.origin, self.end());
         for (class, origin) in [("before", start), ("aim", self.wanted), ("after", end)] {
             for sphere in &self.spheres {
@@ -63,11 +68,12 @@ impl Picture {
         canvas.line("path", self.path.iter().map(|&origin| at(origin)));
         canvas.dot("start", at(start), 4.0);
         canvas.dot("end", at(end), 4.0);
-        if let Some((name, point)) = &self.culprit {
+        if let Some((name, point)) = &self.blocker {
             canvas.callout(project(*point), name);
         }
         for mark in &self.marks {
-            /// Short enough, in metres, for both ends of a normal to fall on one leg of a section.
+            /// Short enough, in metres, for both ends of a normal to fall on one segment of a
+            /// section.
             const STUB: f32 = 0.05;
             let point = project(mark.point);
             canvas.hit(point, (project(mark.point + mark.normal * STUB) - point) / STUB);
@@ -82,7 +88,7 @@ impl Picture {
             (true, line("wanted"), self.captions[0]),
             (self.path.len() > 1, line("path"), self.captions[1]),
             (!self.marks.is_empty(), disc("hit", 4), "hit and normal"),
-            (self.culprit.is_some(), disc("culprit", 7), "what was in the way"),
+            (self.blocker.is_some(), disc("culprit", 7), "what was in the way"),
             (!self.covered.is_empty(), disc("covered", 3), "ground searched"),
             (self.past.len() > 1, line("past"), "earlier reports"),
             (true, line("structure wall"), "walls"),
@@ -119,15 +125,4 @@ fn arrowhead(class: &str) -> String {
         "<marker id=\"{class}-head\" viewBox=\"0 0 10 10\" refX=\"8\" refY=\"5\" markerWidth=\"5\" \
          markerHeight=\"5\" orient=\"auto\"><path class=\"{class}-head\" d=\"M0 0L10 5L0 10z\"/></marker>\n"
     )
-}
-
-fn wrapped(text: &str) -> Vec<String> {
-    let mut lines = Vec::<String>::new();
-    for word in text.split(' ') {
-        match lines.last_mut() {
-            Some(line) if line.len() + word.len() < LINE_LENGTH => *line += &format!(" {word}"),
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    lines
 }

@@ -2,14 +2,14 @@ use footfall_engine::host::{Command, PlayerLimits, PlayerReport, Report, Request
 use footfall_explain::{Explanation, explain};
 use footfall_physics::{Position, Vec3};
 
-use crate::stage::*;
+use crate::harness::*;
 
 /// A player has stood at `from` for a minute, and a second later claims to be at `to`.
 fn claim(from: Position, to: Position) -> Explanation {
-    let mut stage = Stage::new();
-    stage.run(Command::MIRRORED);
-    stage.run(Command::Teleport { id: PLAYER, teleport: Teleport::to(from), object: None });
-    stage.run(Command::SetLimits {
+    let mut village = TestVillage::new();
+    village.run(Command::MIRRORED);
+    village.run(Command::Teleport { id: PLAYER, teleport: Teleport::to(from), object: None });
+    village.run(Command::SetLimits {
         id: PLAYER,
         limits: PlayerLimits { run_speed: 6.0, jump_height: 1.0 },
     });
@@ -17,8 +17,8 @@ fn claim(from: Position, to: Position) -> Explanation {
         let claim = PlayerReport { id: PLAYER, report: Report::standing(at), explain: false };
         Request { time, ..Command::from(claim).into() }
     };
-    stage.0.execute(&report(60.0, from)).unwrap();
-    explain(&mut stage.0, "claim", &report(61.0, to))
+    village.0.execute(&report(60.0, from)).unwrap();
+    explain(&mut village.0, "claim", &report(61.0, to))
 }
 
 #[test]
