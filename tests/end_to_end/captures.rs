@@ -134,7 +134,7 @@ async fn a_bad_query_is_refused_and_the_replay_goes_on() {
 
     desk.write("broken", "\n{\"op\":\"despawn\"}\n");
     let (status, _, err) = desk.attempt("replay broken --server SERVER").await;
-    assert_eq!((status, err.trim()), (2, "error: broken:2: id: is missing"));
+    assert_eq!((status, err.trim()), (2, "error: broken:2: missing field `id`"));
 }
 
 #[tokio::test]

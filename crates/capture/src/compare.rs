@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::LazyLock;
 
+use footfall_json::brief;
 use footfall_physics::LANDBLOCK_SIDE;
 use serde_json::{Value, json};
-
-use crate::json::brief;
 
 /// Metres.
 const POSITION: f64 = 1e-3;

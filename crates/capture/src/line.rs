@@ -1,12 +1,12 @@
 //! One line of a capture.
 
-use footfall_engine::host::{Reply, Request};
+use footfall_engine::host::{InstanceId, Reply, Request};
+use footfall_json::{Fault, Json, command_json, read, read_command, record, result_json, write};
 use footfall_physics::RuleSet;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 
-use crate::json::{Fault, Fields, Out, Record, record};
-use crate::ops::{read_command, write_command};
-use crate::results::write_result;
-use crate::store::Label;
+use crate::label::Label;
 
 /// The format that is written, and the newest that is read. New ops and fields do not change it.
 pub const FORMAT_VERSION: u32 = 1;
@@ -44,14 +44,26 @@ pub struct Header {
     pub capture: Option<Box<Label>>,
 }
 
-record!(Header { world?, rules?, portal_sha256?, cell_sha256?, built_in = false, footfall?, capture? });
+record!(Header {
+    world: Option<String>,
+    rules: Option<RuleSet>,
+    portal_sha256: Option<String>,
+    cell_sha256: Option<String>,
+    built_in: bool,
+    footfall: Option<String>,
+    capture: Option<Box<Label>>,
+});
+record!(written struct HeaderLine {
+    op: &'static str,
+    version: u32,
+    #[serde(flatten)]
+    header: Header,
+});
 
 impl Header {
     /// The line, without its line break.
     pub fn to_line(&self) -> String {
-        Out::text(|out| {
-            out.put("op", "header").put("version", &FORMAT_VERSION).flatten(self);
-        })
+        write(&HeaderLine { op: "header", version: FORMAT_VERSION, header: self.clone() })
     }
 
     /// A warning, if the header names other data than the files with these digests.
@@ -99,33 +111,79 @@ pub enum Mark {
     Defect,
 }
 
+record!(
+    struct Op {
+        op: String,
+    }
+);
+record!(
+    struct Version {
+        version: u32,
+    }
+);
+record!(
+    struct Gap {
+        op: String,
+        #[serde(default)]
+        lost: u64,
+    }
+);
+record!(
+    /// What any command's line may have beside the command.
+    struct Context {
+        t: Option<f64>,
+        instance: Option<InstanceId>,
+    }
+);
+record!(
+    /// What is recorded about a query.
+    #[derive(Default)]
+    struct Recorded {
+        name: Option<String>,
+        #[serde_with(skip_apply)]
+        #[serde(skip_serializing_if = "Option::is_none")]
+        result: Option<Box<RawValue>>,
+        fragile: bool,
+        #[serde_with(skip_apply)]
+        #[serde(skip_serializing)]
+        defect: Option<IgnoredAny>,
+    }
+);
+record!(written struct Trailer {
+    #[serde(flatten)]
+    context: Context,
+    #[serde(flatten)]
+    recorded: Recorded,
+});
+
 impl Line {
-    pub(crate) fn read(number: u64, fields: &Fields) -> Result<Self, Fault> {
-        let op = fields.required::<String>("op").map(|op| op.to_ascii_lowercase());
+    /// Reads a line that is a JSON object.
+    pub(crate) fn read(number: u64, text: &str) -> Result<Self, Fault> {
+        let op = read(text).map(|Op { op }| op.to_ascii_lowercase());
         match op.as_deref() {
-            Ok("header") => return read_header(fields).map(Self::Header),
-            Ok("gap") => return Ok(Self::Gap { lost: fields.or_default("lost")? }),
+            Ok("header") => return read_header(text).map(Self::Header),
+            Ok("gap") => return read(text).map(|Gap { lost, .. }| Self::Gap { lost }),
             _ => {}
         }
-        let name: Option<String> = fields.optional("name")?;
-        let request = match op.and_then(|op| read_request(&op, fields)) {
+        let Recorded { name, result, fragile, defect } = read(text)?;
+        let request = match op.and_then(|op| read_request(&op, text)) {
             // Without the change that this line makes, the answers after it would mislead.
             Err(fault) if name.is_none() => return Err(fault),
             request => request,
         };
-        let mark = match (fields.raw("defect"), fields.or_default("fragile")?) {
+        let mark = match (defect, fragile) {
             (Some(_), _) => Mark::Defect,
             (None, true) => Mark::Fragile,
             (None, false) => Mark::Scored,
         };
-        let result = fields.raw("result").map(|json| json.get().to_owned());
+        let result = result.map(|json| json.get().to_owned());
         Ok(Self::Entry(Entry { line: number, name, request, result, mark }))
     }
 }
 
-fn read_header(fields: &Fields) -> Result<Header, Fault> {
-    match fields.required("version")? {
-        1..=FORMAT_VERSION => Header::read(fields),
+fn read_header(text: &str) -> Result<Header, Fault> {
+    match read::<Version>(text)?.version {
+        1..=FORMAT_VERSION => read(text),
         0 => Err(Fault::new("version", "there is no format 0")),
         newer => Err(Fault::new(
             "version",
@@ -134,35 +192,36 @@ fn read_header(fields: &Fields) -> Result<Header, Fault> {
     }
 }
 
-fn read_request(op: &str, fields: &Fields) -> Result<Request, Fault> {
-    Ok(Request {
-        command: read_command(op, fields)?,
-        instance: fields.or_default("instance")?,
-        time: fields.or_default("t")?,
-    })
+fn read_request(op: &str, text: &str) -> Result<Request, Fault> {
+    let (command, Context { t, instance }) = (read_command(op, text)?, read(text)?);
+    Ok(Request { command, instance: instance.unwrap_or_default(), time: t.unwrap_or_default() })
 }
 
 /// A command's line, without its line break. A query has a name and its reply.
 pub fn request_line(request: &Request, answered: Option<(&str, &Reply)>) -> String {
-    Out::text(|out| {
-        write_command(&request.command, out);
-        out.unless_default("t", &request.time).unless_default("instance", &request.instance);
-        if let Some((name, reply)) = answered {
-            out.put("name", name).nest("result", |out| write_result(&request.command, reply, out));
-        }
-    })
+    let Request { instance, time, ref command } = *request;
+    let context = Context {
+        t: (time.to_bits() != 0).then_some(time),
+        instance: (instance != InstanceId::default()).then_some(instance),
+    };
+    let recorded = answered.map(|(name, reply)| recorded(name, result_json(command, reply)));
+    command_json(command, &Trailer { context, recorded: recorded.unwrap_or_default() })
 }
 
 /// The line that marks where `lost` commands were not recorded.
 pub fn gap_line(lost: u64) -> String {
-    Out::text(|out| {
-        out.put("op", "gap").put("lost", &lost);
-    })
+    write(&Gap { op: "gap".into(), lost })
 }
 
 /// A line of a file of answers, without its line break. `result` is JSON.
 pub fn answer_line(name: &str, result: &str) -> String {
-    Out::text(|out| {
-        out.put("name", name).raw("result", result);
-    })
+    write(&recorded(name, result.into()))
+}
+
+fn recorded(name: &str, result: String) -> Recorded {
+    Recorded {
+        name: Some(name.into()),
+        result: RawValue::from_string(result).ok(),
+        ..Recorded::default()
+    }
 }

@@ -4,9 +4,11 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
-use crate::json::{Fields, brief};
+use footfall_json::brief;
+use serde::de::IgnoredAny;
+
 use crate::line::Line;
-use crate::text::{Ending, Lines};
+use crate::text::{LineEnd, Lines};
 
 /// The default limit on a line, in bytes. A landblock of 10,000 objects takes about 3 MB.
 pub const MAX_LINE_BYTES: usize = 32 << 20;
@@ -91,11 +93,11 @@ impl Reader {
             self.number += 1;
             let limit = self.max_line_bytes;
             let ending = self.lines.read(&mut self.buffer, limit).map_err(|e| e.to_string())?;
-            if ending == Ending::TooLong {
+            if ending == LineEnd::TooLong {
                 return Err(format!("the line is longer than the limit max-line-bytes = {limit}"));
             }
-            self.finished = ending != Ending::Break;
-            self.cut_off = ending == Ending::Cut;
+            self.finished = ending != LineEnd::Break;
+            self.cut_off = ending == LineEnd::Cut;
             if let Some(line) = self.decode()? {
                 self.last_whole = Some(self.number);
                 return Ok(Some(line));
@@ -119,11 +121,18 @@ impl Reader {
         if text.is_empty() {
             return Ok(None);
         }
-        let read = |text: &str| Fields::parse(text).map(|fields| Line::read(self.number, &fields));
-        match read(text).or_else(|error| read(&quote_non_numbers(text)).map_err(|_| error)) {
-            Ok(line) => line.map(Some).map_err(|fault| fault.to_string()),
+        if !text.starts_with('{') {
+            return Err(format!(
+                "expected a JSON object on each line, found {:?}",
+                brief(text, 40)
+            ));
+        }
+        match serde_json::from_str(text) {
+            Ok(IgnoredAny) => {
+                Line::read(self.number, text).map(Some).map_err(|fault| fault.to_string())
+            }
             Err(error) if self.finished && is_unfinished(text, &error) => Ok(self.stump()),
-            Err(error) => Err(not_json(text, &error)),
+            Err(error) => Err(not_json(&error)),
         }
     }
 
@@ -133,35 +142,13 @@ impl Reader {
     }
 }
 
-/// Python and others write `NaN` and `Infinity`, which are not JSON. As strings they are the fault of
-/// one field, and not of the whole file.
-fn quote_non_numbers(mut rest: &str) -> String {
-    let (mut quoted, mut in_string, mut escaped) = (String::new(), false, false);
-    while let Some(next) = rest.chars().next() {
-        let word = ["NaN", "Infinity", "-Infinity"].into_iter().find(|w| rest.starts_with(w));
-        if let Some(word) = word.filter(|_| !in_string) {
-            quoted.extend(["\"", word, "\""]);
-            rest = &rest[word.len()..];
-        } else {
-            in_string ^= next == '"' && !escaped;
-            escaped = next == '\\' && !escaped;
-            quoted.push(next);
-            rest = &rest[next.len_utf8()..];
-        }
-    }
-    quoted
-}
-
 /// Whether the text was sound until it ran out. The parser calls half a number invalid.
 fn is_unfinished(text: &str, error: &serde_json::Error) -> bool {
     let in_number = error.column() >= text.len() && text.ends_with(['-', '+', '.', 'e', 'E']);
-    text.starts_with('{') && (error.is_eof() || in_number)
+    error.is_eof() || in_number
 }
 
-fn not_json(text: &str, error: &serde_json::Error) -> String {
-    if !text.starts_with('{') {
-        return format!("expected a JSON object on each line, found {:?}", brief(text, 40));
-    }
+fn not_json(error: &serde_json::Error) -> String {
     if error.is_eof() {
         return "the object does not end on its line; a capture has one on each".to_owned();
     }

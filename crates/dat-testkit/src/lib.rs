@@ -6,6 +6,7 @@
 mod bytes;
 pub mod cell;
 mod file;
+mod ids;
 mod pair;
 pub mod portal;
 mod probe;
@@ -13,5 +14,6 @@ pub mod region;
 
 pub use crate::bytes::Bytes;
 pub use crate::file::{DatFile, Layout};
-pub use crate::pair::*;
+pub use crate::ids::*;
+pub use crate::pair::Pair;
 pub use crate::probe::read_everything;

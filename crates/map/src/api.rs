@@ -7,7 +7,7 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get};
 use axum::{Extension, Json, Router};
-use footfall_engine::host::{InstanceId, World};
+use footfall_engine::host::World;
 use footfall_explain::words::AsText;
 use footfall_physics::LandblockId;
 use serde::de::DeserializeOwned;

@@ -1,6 +1,5 @@
 //! Commands.
 
-use footfall_capture::{parse_restore, restore_json};
 use footfall_engine::host::{Command, InstanceId, PlayerLimits, Refusal, Request, Spawn};
 use footfall_physics::ObjectId;
 
@@ -97,7 +96,7 @@ impl ToProto for Command {
                 }))
             }
             Self::Restore(restore) => {
-                Action::Restore(Box::new(pb::Restore { json: restore_json(restore) }))
+                Action::Restore(Box::new(pb::Restore { json: footfall_json::write(restore) }))
             }
             Self::Order { id, order } => {
                 Action::Order(Box::new(crate::simulation::order_to_proto(*id, order)))
@@ -154,7 +153,7 @@ impl ToDomain for Action {
             },
             Self::UnloadLandblock(unload) => Command::UnloadLandblock(landblock(unload.landblock)?),
             Self::Restore(restore) => Command::Restore(Box::new(
-                parse_restore(&restore.json).map_err(|fault| Refusal::invalid("json", fault))?,
+                footfall_json::read(&restore.json).map_err(|fault| Refusal::invalid("json", fault))?,
             )),
             Self::Teleport(teleport) => teleport.to_domain()?,
             Self::SetLimits(limits) => limits.to_domain()?,

@@ -1,7 +1,6 @@
 //! A server's folder of captures: those that an operator records, and those of rejected reports.
 
 mod folder;
-mod label;
 mod queue;
 mod segments;
 mod violations;
@@ -20,10 +19,10 @@ use serde::{Deserialize, Serialize};
 
 use self::folder::Folder;
 pub use self::folder::{Info, Part};
-pub use self::label::{Label, Violation};
 use self::queue::Queue;
 pub use self::violations::{Evidence, Violations};
 use crate::Header;
+pub use crate::label::{Label, Violation};
 
 /// The `[capture]` section of the configuration, whose file explains each key.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]

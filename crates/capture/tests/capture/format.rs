@@ -41,6 +41,18 @@ const EVERY_OP: &[&str] = &[
     r#""cells","object":OBJECT,"at":AT"#,
     r#""ground","landblock":"0xA9B4FFFF","point":[0,191.5]"#,
     r#""statics","landblock":"0x0000FFFF""#,
+    r#""walk","object":OBJECT,"from":BODY,"to":AT,"speed":2"#,
+    r#""order","id":ID,"do":"launch","velocity":[0,0,1]"#,
+    r#""order","id":ID,"do":"walk","to":AT,"speed":2"#,
+    r#""order","id":ID,"do":"follow","target":ID,"distance":1.5,"persist":true"#,
+    r#""order","id":ID,"do":"close""#,
+    r#""tick","dt":0.1,"count":3"#,
+    r#""teleport","id":ID,"to":AT,"teleport_stamp":2,"force_stamp":0,"resume":true,"object":OBJECT"#,
+    r#""limits","id":ID,"run_speed":4,"jump_height":0.35"#,
+    r#""report","id":ID,"kind":"move_state","at":AT,"contact":true,"jump_velocity":[0,0,1],"teleport_stamp":1,"force_stamp":2,"charging":true,"binding":true,"keys":[],"silence":0"#,
+    r#""set_mirror","finished":true,"loaded_only":true"#,
+    r#""set_policy","enforce":["door"],"exempt_players":[ID],"exempt_landblocks":["0xA9B4FFFF"]"#,
+    r#""get_policy""#,
 ];
 
 fn filled(template: &str) -> String {
@@ -89,10 +101,10 @@ fn a_destination_needs_only_its_landblock() {
 
 #[test]
 fn a_fault_names_its_field() {
-    assert_eq!(fault(r#""step","object":OBJECT,"from":BODY"#), "dt: is missing");
+    assert_eq!(fault(r#""step","object":OBJECT,"from":BODY"#), "missing field `dt`");
     assert_eq!(
         fault(r#""cells","object":OBJECT,"at":{"cell":"0xA9B40001","origin":[1,"2",3]}"#),
-        r#"at.origin[1]: expected a number, found "2""#
+        r#"at.origin[1]: invalid type: string "2", expected f32"#
     );
     assert_eq!(
         fault(r#""cells","object":OBJECT,"at":{"cell":"0xA9B40041","origin":[1,2,3]}"#),
@@ -102,10 +114,9 @@ fn a_fault_names_its_field() {
         fault(r#""set_state","id":ID,"state":["walker"]"#),
         r#"state: unknown flag "walker""#
     );
-    assert_eq!(
-        fault(r#""step_object","note":"\"NaN","id":ID,"dt":-Infinity,"velocity":[NaN,0,0]"#),
-        r#"dt: expected a number, found "-Infinity""#
-    );
+    assert!(fault(r#""step_object","id":ID,"dt":1e99"#).starts_with("dt: number out of range"));
+    let long = fault(&format!(r#""step_object","id":ID,"dt":"{}""#, "x".repeat(9000)));
+    assert!(long.starts_with("dt: invalid type") && long.len() < 300);
     assert_eq!(fault(r#""fly""#), r#"op: unknown op "fly""#);
 }
 

@@ -4,9 +4,8 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::SystemTime;
 
 use footfall_engine::host::Scope;
+use footfall_json::{Json, record};
 use footfall_physics::Position;
-
-use crate::json::record;
 
 /// What a capture is of.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,12 +33,21 @@ pub struct Violation {
     pub to: Option<Position>,
 }
 
-record!(Label { id, started, scope = Scope::default(), violation? });
-record!(Scope { instance?, landblock?, object? });
-record!(Violation { check, reason, from?, to? });
+record!(Label {
+    id: String,
+    started: f64,
+    #[serde(default, skip_serializing_if = "is_everything")]
+    scope: Scope,
+    violation: Option<Violation>,
+});
+record!(Violation { check: String, reason: String, from: Option<Position>, to: Option<Position> });
+
+fn is_everything(scope: &Scope) -> bool {
+    *scope == Scope::default()
+}
 
 impl Label {
-    pub(super) fn new(scope: Scope, violation: Option<Violation>) -> Self {
+    pub(crate) fn new(scope: Scope, violation: Option<Violation>) -> Self {
         let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         let kind = if violation.is_some() { "violation" } else { "recording" };
         let random = RandomState::new().hash_one(since_1970) as u32;
