@@ -10,7 +10,7 @@ use prost_types::field_descriptor_proto::{Label, Type};
 
 /// The oneof variants that are held inline. Every other is boxed, so that a batch of moves and of
 /// their answers is compact and allocates nothing for each.
-const INLINE: [&str; 5] = ["move", "step", "remove", "done", "resolution"];
+const INLINE: [&str; 6] = ["drive", "move", "step", "remove", "done", "resolution"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("..").join("..").join("proto");

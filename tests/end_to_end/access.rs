@@ -226,7 +226,9 @@ async fn an_issued_token_is_good_for_one_mover_on_any_node_until_it_expires() {
 async fn limited_player(service: &Service) -> Client {
     let game = service.bearing(SERVER).await;
     enter(&game, PLAYER, road(1.0)).await;
-    game.call(proto::SetLimits { id: PLAYER, run_speed: 4.0, jump_height: 1.0 }).await.unwrap();
+    game.call(proto::SetLimits { id: PLAYER, run_speed: 4.0, jump_height: 1.0, skills: None })
+        .await
+        .unwrap();
     game.call(proto::SetMirror { finished: true, ..Default::default() }).await.unwrap();
     service.bearing(CLIENT).await
 }
@@ -252,6 +254,20 @@ async fn a_game_client_gains_no_speed_by_its_own_clock_or_by_more_connections() 
     }
     let allowed = 4.6 * (2.0 + began.elapsed().as_secs_f32());
     assert!((8.0..allowed).contains(&metres), "it ran {metres} m of {allowed}");
+}
+
+#[tokio::test]
+async fn a_game_client_that_drives_faster_than_the_clock_gains_nothing() {
+    let service = Service::run(guarded()).await;
+    let client = limited_player(&service).await;
+    let began = std::time::Instant::now();
+    let keys = Some(proto::Keys { forward: true, run: true, ..Default::default() });
+    let frame = proto::Drive { id: PLAYER, dt: 0.1, keys, heading: Some(90.0), jump: 0.0 };
+    let replies = client.execute(vec![frame.into_command(); 300]).await.unwrap();
+    let last = replies.into_iter().filter_map(|reply| proto::Drive::output(reply).ok()).next_back();
+    let metres = gap(last.unwrap().body, road(1.0));
+    let allowed = 4.0 * (2.0 + began.elapsed().as_secs_f32());
+    assert!((7.5..allowed).contains(&metres), "it ran {metres} m of {allowed}");
 }
 
 #[tokio::test]

@@ -162,7 +162,8 @@ async fn tell<C: Call>(client: &Client, time: f64, command: C) -> C::Output {
 
 async fn arrive(client: &Client, time: f64, id: u64, at: Position) {
     tell(client, time, proto::Teleport { id, to: Some(at.to_proto()), ..Default::default() }).await;
-    tell(client, time, proto::SetLimits { id, run_speed: 7.0, jump_height: 1.0 }).await;
+    tell(client, time, proto::SetLimits { id, run_speed: 7.0, jump_height: 1.0, skills: None })
+        .await;
 }
 
 async fn report(client: &Client, time: f64, id: u64, at: Position) -> proto::Verdict {

@@ -122,7 +122,8 @@ fn whole_world(time: f64) -> Vec<proto::Command> {
         inn_door().into_command(),
         proto::SetMirror { finished: true, ..Default::default() }.into_command(),
         proto::Teleport { id: PLAYER, to, resume: true, ..Default::default() }.into_command(),
-        proto::SetLimits { id: PLAYER, run_speed: RUN_SPEED, jump_height: 1.0 }.into_command(),
+        proto::SetLimits { id: PLAYER, run_speed: RUN_SPEED, jump_height: 1.0, skills: None }
+            .into_command(),
     ];
     at_time(time, creatures.chain(rest))
 }

@@ -36,7 +36,11 @@ async fn set_the_scene(service: &Service) {
     for id in [PLAYER, OTHER] {
         let to = Some(SITES.dungeon_outside_door.to_proto());
         commands.push(at(60.0, 0, proto::Teleport { id, to, ..Default::default() }));
-        commands.push(at(60.0, 0, proto::SetLimits { id, run_speed: 10.0, jump_height: 3.0 }));
+        commands.push(at(
+            60.0,
+            0,
+            proto::SetLimits { id, run_speed: 10.0, jump_height: 3.0, skills: None },
+        ));
         commands.push(at(61.0, 0, report(id, SITES.dungeon_outside_door)));
     }
     let replies = service.client.stream().await.unwrap().exchange(commands).await.unwrap();

@@ -396,6 +396,7 @@ public sealed class Command : Message
     public Update? Update { get => (Update?)_action.Get(8); set => _action.Set(8, value); }
     public Remove? Remove { get => (Remove?)_action.Get(9); set => _action.Set(9, value); }
     public Report? Report { get => (Report?)_action.Get(10); set => _action.Set(10, value); }
+    public Drive? Drive { get => (Drive?)_action.Get(11); set => _action.Set(11, value); }
     public Get? Get { get => (Get?)_action.Get(16); set => _action.Set(16, value); }
     public LoadLandblock? LoadLandblock { get => (LoadLandblock?)_action.Get(17); set => _action.Set(17, value); }
     public UnloadLandblock? UnloadLandblock { get => (UnloadLandblock?)_action.Get(18); set => _action.Set(18, value); }
@@ -430,6 +431,7 @@ public sealed class Command : Message
         writer.Optional(8, MessageCodec<Update>.Instance, Update);
         writer.Optional(9, MessageCodec<Remove>.Instance, Remove);
         writer.Optional(10, MessageCodec<Report>.Instance, Report);
+        writer.Optional(11, MessageCodec<Drive>.Instance, Drive);
         writer.Optional(16, MessageCodec<Get>.Instance, Get);
         writer.Optional(17, MessageCodec<LoadLandblock>.Instance, LoadLandblock);
         writer.Optional(18, MessageCodec<UnloadLandblock>.Instance, UnloadLandblock);
@@ -467,6 +469,7 @@ public sealed class Command : Message
             case 8: Update = reader.Single(MessageCodec<Update>.Instance); return true;
             case 9: Remove = reader.Single(MessageCodec<Remove>.Instance); return true;
             case 10: Report = reader.Single(MessageCodec<Report>.Instance); return true;
+            case 11: Drive = reader.Single(MessageCodec<Drive>.Instance); return true;
             case 16: Get = reader.Single(MessageCodec<Get>.Instance); return true;
             case 17: LoadLandblock = reader.Single(MessageCodec<LoadLandblock>.Instance); return true;
             case 18: UnloadLandblock = reader.Single(MessageCodec<UnloadLandblock>.Instance); return true;
@@ -829,12 +832,15 @@ public sealed class SetLimits : Message
     public float RunSpeed { get; set; }
     /// <summary>Metres, at full power.</summary>
     public float JumpHeight { get; set; }
+    /// <summary>In place of those two, which must then be 0: footfall works them out, at the player's present scale.</summary>
+    public Skills? Skills { get; set; }
 
     internal override void Write(Writer writer)
     {
         writer.Plain(1, Codecs.Fixed64, Id);
         writer.Plain(2, Codecs.Float, RunSpeed);
         writer.Plain(3, Codecs.Float, JumpHeight);
+        writer.Optional(4, MessageCodec<Skills>.Instance, Skills);
     }
 
     internal override bool Read(int field, Reader reader)
@@ -844,6 +850,73 @@ public sealed class SetLimits : Message
             case 1: Id = reader.Single(Codecs.Fixed64); return true;
             case 2: RunSpeed = reader.Single(Codecs.Float); return true;
             case 3: JumpHeight = reader.Single(Codecs.Float); return true;
+            case 4: Skills = reader.Single(MessageCodec<Skills>.Instance); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>What the game works a player's limits out from.</summary>
+public sealed class Skills : Message
+{
+    /// <summary>The Run skill, with its buffs. Send 0 while the player has no stamina.</summary>
+    public uint Run { get; set; }
+    /// <summary>The Jump skill, likewise.</summary>
+    public uint Jump { get; set; }
+    /// <summary>The weight carried, as a share of the player's capacity. It slows from 1 up to 2.</summary>
+    public float Burden { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.UInt32, Run);
+        writer.Plain(2, Codecs.UInt32, Jump);
+        writer.Plain(3, Codecs.Float, Burden);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Run = reader.Single(Codecs.UInt32); return true;
+            case 2: Jump = reader.Single(Codecs.UInt32); return true;
+            case 3: Burden = reader.Single(Codecs.Float); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>Moves a player by its keys for one frame, as the game does, at the speeds that its limits give. Send one for every frame, with or without keys: only then does it fall or coast. Answered by Resolution.</summary>
+public sealed class Drive : Message
+{
+    /// <summary>A mover that has had SetLimits.</summary>
+    public ulong Id { get; set; }
+    /// <summary>Seconds, at most 2.</summary>
+    public float Dt { get; set; }
+    /// <summary>Absent means none.</summary>
+    public Keys? Keys { get; set; }
+    /// <summary>The way to face first, in degrees: 0 is north, and 90 east. Absent keeps its own.</summary>
+    public float? Heading { get; set; }
+    /// <summary>The power of a jump, up to 1. 0 is no jump. Off walkable ground it does nothing.</summary>
+    public float Jump { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.Fixed64, Id);
+        writer.Plain(2, Codecs.Float, Dt);
+        writer.Optional(3, MessageCodec<Keys>.Instance, Keys);
+        writer.Optional(4, Codecs.Float, Heading);
+        writer.Plain(5, Codecs.Float, Jump);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Id = reader.Single(Codecs.Fixed64); return true;
+            case 2: Dt = reader.Single(Codecs.Float); return true;
+            case 3: Keys = reader.Single(MessageCodec<Keys>.Instance); return true;
+            case 4: Heading = reader.Single(Codecs.Float); return true;
+            case 5: Jump = reader.Single(Codecs.Float); return true;
             default: return false;
         }
     }
@@ -1157,12 +1230,12 @@ public enum Check
     Data = 8,
 }
 
-/// <summary>Moves an object as far towards a destination as the physics lets it. No time passes, so it does not fall: send Step while it is airborne. One that a fall has left where edges hold it on every side is let off them, for half a metre at most. Answered by Resolution.</summary>
+/// <summary>Moves an object as far towards a destination as the physics lets it. No time passes, so it does not fall: send Step while it is airborne. One that a fall has left where edges hold it on every side is let off them, for half a metre at most. For a player, use Drive. Answered by Resolution.</summary>
 public sealed class Move : Message
 {
     public ulong Id { get; set; }
     public Position? To { get; set; }
-    /// <summary>A velocity to take first. One that leaves the ground is a jump.</summary>
+    /// <summary>A velocity to take first. One that leaves the ground is a jump. Without one, an object on walkable ground loses any that it has.</summary>
     public Vec3? Velocity { get; set; }
 
     internal override void Write(Writer writer)

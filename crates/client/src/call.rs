@@ -60,6 +60,7 @@ macro_rules! calls {
 }
 
 calls! {
+    Drive => Resolution,
     Move => Resolution,
     Step => Resolution,
     Place => Resolution,

@@ -3,16 +3,16 @@
 use std::path::Path;
 
 use footfall_dat::OpenError;
-use footfall_judge::{Judgement, Limits as PlayerLimits, Policy, Report, Teleport};
+use footfall_judge::{Judgement, Limits as PlayerLimits, Policy, Report, Skills, Teleport};
 use footfall_physics::{
     CellId, Ground, LandblockId, ObjectId, Placement, Position, Resolution, RuleSet, Static, Vec3,
 };
 use footfall_world::{InstanceId, Object, Refusal, Registered, Spawn, Update};
 
 use crate::command::{
-    Command, Order, PlayerReport, QueryCamera, QueryCells, QueryGround, QueryMove, QueryPlace,
-    QuerySight, QueryStatics, QueryStep, QuerySweep, QueryWalk, Reply, Request, Sight, Ticked,
-    Trip,
+    Command, Drive, Order, PlayerReport, QueryCamera, QueryCells, QueryGround, QueryMove,
+    QueryPlace, QuerySight, QueryStatics, QueryStep, QuerySweep, QueryWalk, Reply, Request, Sight,
+    Ticked, Trip,
 };
 use crate::data::Data;
 use crate::limits::Limits;
@@ -130,6 +130,25 @@ impl Engine {
         self.change(Command::UnloadLandblock(landblock))
     }
 
+    /// Moves a player by its keys for one frame, at the speeds that its limits give.
+    ///
+    /// ```
+    /// use footfall_engine::*;
+    ///
+    /// let mut engine = Engine::built_in(RuleSet::Retail);
+    /// let (id, start) = (ObjectId(0x5000_0001), "0x80800027 [111 152 20.005]".parse::<Loc>()?.position);
+    /// engine.teleport(id, Teleport::to(start), None)?;
+    /// engine.set_skills(id, Skills { run: 200, jump: 200, burden: 0.5 })?;
+    ///
+    /// let keys = Keys::FORWARD | Keys::RUN;
+    /// let ran = engine.drive(Drive { id, dt: 0.1, keys, heading: Some(90.0), jump: 0.0 })?;
+    /// assert!((ran.body.position.origin.x - 111.95).abs() < 0.01);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn drive(&mut self, drive: Drive) -> Result<Resolution, Refusal> {
+        self.resolve(drive)
+    }
+
     /// `Move`: takes a registered object as far towards `to` as the physics lets it. It is first given
     /// any `velocity`, and one that leaves the ground is a jump.
     pub fn move_to(
@@ -207,6 +226,11 @@ impl Engine {
     /// Says how fast a player can run, and how high it can jump.
     pub fn set_limits(&mut self, id: ObjectId, limits: PlayerLimits) -> Result<(), Refusal> {
         self.change(Command::SetLimits { id, limits })
+    }
+
+    /// Sets a player's limits from its skills, its burden and its present scale.
+    pub fn set_skills(&mut self, id: ObjectId, skills: Skills) -> Result<(), Refusal> {
+        self.change(Command::SetSkills { id, skills })
     }
 
     /// Judges a report that arrived at the time [last set](Self::set_time), and follows or corrects

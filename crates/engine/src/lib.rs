@@ -27,6 +27,7 @@
 
 mod command;
 mod data;
+mod driving;
 mod engine;
 #[doc(hidden)]
 pub mod host;
@@ -46,8 +47,8 @@ mod world;
 
 pub use footfall_dat::OpenError;
 pub use footfall_judge::{
-    Check, Judgement, Keys, Limits as PlayerLimits, Measure, Policy, Report, ReportKind, Teleport,
-    Unit, Verdict,
+    Check, Judgement, Keys, Limits as PlayerLimits, Measure, Policy, Report, ReportKind, Skills,
+    Teleport, Unit, Verdict,
 };
 pub use footfall_physics::{
     Body, CellId, Contact, Frame, Ground, Kind, LandblockId, Loc, ModelId, NotALoc, ObjectId,
@@ -58,8 +59,9 @@ pub use footfall_walker::{Cause, Ending};
 pub use footfall_world::{HouseAccess, Object, Refusal, Registered, Spawn, Update};
 
 pub use crate::command::{
-    Event, Follow, Happening, Order, QueryCamera, QueryCells, QueryGround, QueryMove, QueryPlace,
-    QuerySight, QueryStatics, QueryStep, QuerySweep, QueryWalk, Sight, TICK_SECONDS, Ticked, Trip,
+    Drive, Event, Follow, Happening, Order, QueryCamera, QueryCells, QueryGround, QueryMove,
+    QueryPlace, QuerySight, QueryStatics, QueryStep, QuerySweep, QueryWalk, Sight, TICK_SECONDS,
+    Ticked, Trip,
 };
 pub use crate::engine::Engine;
 pub use crate::judging::HUMAN;

@@ -12,7 +12,7 @@ use crate::judging::{self, Search};
 use crate::state::{Attached, Transaction};
 use crate::transactor::Transactor;
 use crate::world::World;
-use crate::{objects, queries, recording, simulation};
+use crate::{driving, objects, queries, recording, simulation};
 
 /// Carries out commands on one world, in the order given.
 ///
@@ -144,6 +144,11 @@ fn run(transactor: &mut Transactor, request: &Request) -> Result<Reply, Refusal>
         };
     }
     match &request.command {
+        Command::Drive(drive) => recorded!(Reply::Resolution, |tx| {
+            objects::watched_move(world, tx, drive.id, |tx| {
+                driving::drive(world.rules(), tx, drive)
+            })
+        }),
         &Command::Move { id, ref to, velocity } => recorded!(Reply::Resolution, |tx| {
             objects::watched_move(world, tx, id, |tx| tx.move_to(id, to, velocity))
         }),
@@ -171,6 +176,9 @@ fn run(transactor: &mut Transactor, request: &Request) -> Result<Reply, Refusal>
         }
         &Command::SetLimits { id, limits } => {
             recorded!(done, |tx| judging::set_limits(tx, id, limits))
+        }
+        &Command::SetSkills { id, skills } => {
+            recorded!(done, |tx| judging::set_skills(world, tx, id, skills))
         }
         &Command::SetMirror { finished, loaded_only } => {
             recorded!(done, |_| judging::set_mirror(world, finished, loaded_only))

@@ -2,8 +2,8 @@
 
 use footfall_engine::host::{
     Command, Object, PlayerReport, QueryCamera, QueryCells, QueryGround, QueryMove, QueryPlace,
-    QuerySight, QueryStatics, QueryStep, QuerySweep, QueryWalk, RUN_SPEED, Spawn, TICK_SECONDS,
-    Update,
+    QuerySight, QueryStatics, QueryStep, QuerySweep, QueryWalk, RUN_SPEED, Skills, Spawn,
+    TICK_SECONDS, Update,
 };
 use footfall_physics::{Body, LandblockId, ObjectId, Position, State, SweepMode, Vec3};
 use serde::{Deserializer, Serializer};
@@ -81,6 +81,13 @@ record!(
     }
 );
 record!(
+    struct BySkills {
+        skills: Option<Skills>,
+        run_speed: Option<f32>,
+        jump_height: Option<f32>,
+    }
+);
+record!(
     struct Mirror {
         finished: bool,
         loaded_only: bool,
@@ -150,6 +157,7 @@ pub fn read_command(op: &str, line: &str) -> Result<Command, Fault> {
             Command::LoadLandblock { landblock, objects, replace }
         }
         "unload_landblock" => Command::UnloadLandblock(read::<QueryStatics>(line)?.landblock),
+        "drive" => Command::Drive(read(line)?),
         "move_object" => {
             read(line).map(|Move { id, to, velocity }| Command::Move { id, to: to.0, velocity })?
         }
@@ -166,7 +174,13 @@ pub fn read_command(op: &str, line: &str) -> Result<Command, Fault> {
             teleport: read(line)?,
             object: read::<NewBody>(line)?.object,
         },
-        "limits" => Command::SetLimits { id: id()?, limits: read(line)? },
+        "limits" => match read(line)? {
+            BySkills { skills: None, .. } => Command::SetLimits { id: id()?, limits: read(line)? },
+            BySkills { skills: Some(skills), run_speed: None, jump_height: None } => {
+                Command::SetSkills { id: id()?, skills }
+            }
+            _ => return Err(Fault::new("skills", "cannot go with run_speed or jump_height")),
+        },
         "set_mirror" => {
             let Mirror { finished, loaded_only } = read(line)?;
             Command::SetMirror { finished, loaded_only }
@@ -211,6 +225,7 @@ where
         &Command::UnloadLandblock(landblock) => {
             op!("unload_landblock", &QueryStatics { landblock })
         }
+        Command::Drive(drive) => op!("drive", drive),
         &Command::Move { id, to, velocity } => {
             op!("move_object", &Move { id, to: Destination(to), velocity })
         }
@@ -224,6 +239,10 @@ where
             op!("teleport", &Id { id }, teleport, &NewBody { object: object.clone() })
         }
         &Command::SetLimits { id, ref limits } => op!("limits", &Id { id }, limits),
+        &Command::SetSkills { id, skills } => {
+            let skills = BySkills { skills: Some(skills), run_speed: None, jump_height: None };
+            op!("limits", &Id { id }, &skills)
+        }
         &Command::SetMirror { finished, loaded_only } => {
             op!("set_mirror", &Mirror { finished, loaded_only })
         }

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use footfall_engine::host::{Check, Keys, PlayerLimits, Policy, Report, ReportKind, Teleport};
+use footfall_engine::host::{
+    Check, Drive, Keys, PlayerLimits, Policy, Report, ReportKind, Skills, Teleport,
+};
 use footfall_physics::{LandblockId, ObjectId, Position, Vec3};
 
-use crate::form::is_default;
+use crate::form::{is_default, is_zero};
 use crate::{Json, record};
 
 record!(Report {
@@ -30,6 +32,21 @@ record!(Teleport {
     resume: bool,
 });
 record!(PlayerLimits { run_speed: f32, jump_height: f32 });
+record!(Skills {
+    run: u32,
+    jump: u32,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    burden: f32,
+});
+record!(Drive {
+    id: ObjectId,
+    dt: f32,
+    #[serde(default)]
+    keys: Keys,
+    heading: Option<f32>,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    jump: f32,
+});
 record!(Policy {
     enforce: BTreeSet<Check>,
     exempt_players: BTreeSet<ObjectId>,

@@ -80,7 +80,9 @@ fn resolution_json(command: &Command, resolution: &Resolution) -> String {
         &Collisions { collision_normal, hit_environment, collided, state_cleared, hit };
     match command {
         // A step changes the velocity whatever its outcome. Anything else that fails changes nothing.
-        Command::Step { .. } | Command::QueryStep(_) => merged!(status, body, collisions),
+        Command::Drive(_) | Command::Step { .. } | Command::QueryStep(_) => {
+            merged!(status, body, collisions)
+        }
         _ if outcome != Outcome::Ok => write(status),
         Command::Place { .. } | Command::QueryPlace(_) => merged!(status, body),
         Command::QuerySweep(_) | Command::QueryCamera(_) => {

@@ -34,7 +34,7 @@ pub use crate::context::Context;
 pub use crate::geometry::support::CREATURE_RANGE;
 pub use crate::geometry::view::Surroundings;
 pub use crate::judgement::{Evidence, Judgement};
-pub use crate::limits::Limits;
+pub use crate::limits::{Limits, Skills};
 pub use crate::movement_budget::{LimitedMover, MovementBudget, OverBudget};
 pub use crate::player::Player;
 pub use crate::policy::Policy;

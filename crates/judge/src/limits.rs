@@ -1,7 +1,9 @@
 //! How fast a player may run and how high it may jump.
 
-use footfall_physics::GRAVITY;
+use footfall_physics::{GRAVITY, Rules, Vec3};
 use serde::{Deserialize, Serialize};
+
+use crate::report::Keys;
 
 /// What the game server allows a player.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,6 +14,36 @@ pub struct Limits {
     pub jump_height: f32,
 }
 
+/// What the game works a player's limits out from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Skills {
+    /// The Run skill, with its buffs. It is 0 while the player has no stamina.
+    pub run: u32,
+    /// The Jump skill, likewise.
+    pub jump: u32,
+    /// The weight carried, as a share of the player's capacity. It slows from 1 up to 2.
+    pub burden: f32,
+}
+
+impl Skills {
+    /// The limits of a player of this scale.
+    pub fn limits(self, scale: f32, rules: &Rules) -> Limits {
+        let (run, jump) = (self.run as f32, self.jump as f32);
+        let load = (2.0 - self.burden).clamp(0.0, 1.0);
+        let is_top = self.run == 800 || self.run > 800 && !rules.top_run_rate_only_at_800;
+        let rate = if is_top { 4.5 } else { (load * (run / (run + 200.0) * 11.0) + 4.0) / 4.0 };
+        Limits {
+            run_speed: RUN * rate * scale,
+            jump_height: load * (jump / (jump + 1300.0) * 22.2 + 0.05),
+        }
+    }
+}
+
+/// Metres a second at a run rate of 1, and at a walk.
+const RUN: f32 = 4.0;
+const WALK: f32 = 3.12;
+/// Backing away is this share of a walk.
+const BACK_SHARE: f32 = 0.65;
 /// The game lets anyone jump this high, in metres.
 const LEAST_JUMP: f32 = 0.35;
 /// A sidestep is 1.56 m/s for each 4 m/s of running, up to 3.75 m/s at scale 1.
@@ -36,6 +68,30 @@ impl Limits {
     /// player.
     pub fn top_speed(self, scale: f32) -> f32 {
         self.ground_speed(scale).max(self.run_speed / scale)
+    }
+
+    /// The velocity that some keys give on the ground, in the player's axes: x right, y forward.
+    pub fn ground_velocity(self, keys: Keys, scale: f32) -> Vec3 {
+        let (runs, rate) = (keys.contains(Keys::RUN), self.run_speed / (RUN * scale));
+        let rate = if runs { rate } else { rate.min(1.0) };
+        let ahead = match (keys.contains(Keys::FORWARD), keys.contains(Keys::BACK)) {
+            (true, false) if runs => RUN * rate,
+            (true, false) => WALK * rate,
+            (false, true) => -WALK * BACK_SHARE * rate,
+            _ => 0.0,
+        };
+        let side = f32::from(keys.contains(Keys::RIGHT)) - f32::from(keys.contains(Keys::LEFT));
+        Vec3::new(side * (SIDESTEP_SHARE * RUN * rate).min(FASTEST_SIDESTEP), ahead, 0.0) * scale
+    }
+
+    /// The velocity that they take into the air: at most a run, and that of scale 1.
+    pub fn air_velocity(self, keys: Keys, scale: f32) -> Vec3 {
+        self.ground_velocity(keys, scale).clamp_length_max(self.run_speed) / scale
+    }
+
+    /// The upward speed of a jump with a power from 0 to 1.
+    pub fn jump_speed(self, power: f32) -> f32 {
+        fall_speed((self.jump_height * power).max(LEAST_JUMP))
     }
 
     /// The height of its highest jump.

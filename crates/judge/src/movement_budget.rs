@@ -1,4 +1,4 @@
-//! Holding a game client's own `Move` and `Step` to its mover's limits.
+//! Holding a game client's own `Drive`, `Move` and `Step` to its mover's limits.
 //!
 //! A mover earns a second each second, and each command spends the time that it would take in the
 //! game. The budget belongs to the mover, so more connections earn no more.
@@ -101,6 +101,11 @@ impl MovementBudget {
             Some(velocity) if !is_within_limits(velocity) => Err(OverBudget::VelocityTooHigh),
             _ => self.spend(dt, now),
         }
+    }
+
+    /// Charges a drive of `dt` seconds. Its speeds are footfall's own, so it has no leeway.
+    pub fn spend_drive(&mut self, dt: f32, now: f64) -> Result<(), OverBudget> {
+        self.spend(dt * LEEWAY, now)
     }
 
     /// Charges a command that takes no time in the game.

@@ -60,6 +60,10 @@ pub struct Rules {
     pub long_quanta: bool,
     /// A fast sled glides on slopes of over 10°, not on level ground.
     pub sleds_glide_on_slopes: bool,
+    /// The run rate of 4.5 is for a Run skill of exactly 800, not for every skill from there up.
+    pub top_run_rate_only_at_800: bool,
+    /// A player whose burden leaves it no jump height stays on the ground, instead of hopping.
+    pub overloaded_cannot_jump: bool,
 }
 
 impl Rules {
@@ -97,6 +101,8 @@ impl Rules {
             scenery_keeps_pitch: on,
             long_quanta: on,
             sleds_glide_on_slopes: on,
+            top_run_rate_only_at_800: on,
+            overloaded_cannot_jump: on,
         }
     }
 }

@@ -121,7 +121,17 @@ impl<N: Clone, K: Copy + Eq + Hash> Search<N, K> {
 
     /// The nodes from the start to the goal. Empty unless it has been found.
     pub fn route(&self) -> Vec<N> {
-        let back = std::iter::successors(self.goal, |&index| self.nodes[index as usize].1);
+        self.route_to(self.goal)
+    }
+
+    /// The nodes from the start to the one for which `distance` is least, of those that have one.
+    pub fn route_to_nearest(&self, distance: impl Fn(&N) -> Option<f32>) -> Vec<N> {
+        let measured = self.covered().zip(0..).filter_map(|(node, i)| Some((distance(node)?, i)));
+        self.route_to(measured.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index))
+    }
+
+    fn route_to(&self, end: Option<u32>) -> Vec<N> {
+        let back = std::iter::successors(end, |&index| self.nodes[index as usize].1);
         let mut route: Vec<_> = back.map(|index| self.nodes[index as usize].0.clone()).collect();
         route.reverse();
         route

@@ -191,7 +191,10 @@ impl Job {
             state.metrics.verdicts.work.record(judgement.work);
         }
         let (reply, mut tally) = (footfall_wire::reply(ticket.id, &result), Tally::default());
-        let is_a_move = matches!(request.command, Command::Move { .. } | Command::Step { .. });
+        let is_a_move = matches!(
+            request.command,
+            Command::Drive(_) | Command::Move { .. } | Command::Step { .. }
+        );
         tally.count_answer(is_a_move, &reply);
         state.metrics.add(&tally);
         reply

@@ -1,6 +1,6 @@
 //! Commands.
 
-use footfall_engine::host::{Command, InstanceId, PlayerLimits, Refusal, Request, Spawn};
+use footfall_engine::host::{Command, InstanceId, PlayerLimits, Refusal, Request, Skills, Spawn};
 use footfall_physics::ObjectId;
 
 use crate::geometry::{destination, landblock, vector};
@@ -63,6 +63,7 @@ impl ToProto for Command {
 
     fn to_proto(&self) -> Action {
         match_commands!(self, Action, |value| value.to_proto(), {
+            Self::Drive(drive) => Action::Drive(drive.to_proto()),
             Self::Move { id, to, velocity } => Action::Move(pb::Move {
                 id: id.0,
                 to: Some(to.to_proto()),
@@ -102,11 +103,16 @@ impl ToProto for Command {
                 Action::Order(Box::new(crate::simulation::order_to_proto(*id, order)))
             }
             &Self::Tick { dt, count } => Action::Tick(Box::new(pb::Tick { dt, count })),
-                        Self::Teleport { id, teleport, object } => {
+            Self::Teleport { id, teleport, object } => {
                 Action::Teleport(Box::new(teleport_to_proto(*id, teleport, object.as_deref())))
             }
             &Self::SetLimits { id, limits: PlayerLimits { run_speed, jump_height } } => {
-                Action::SetLimits(Box::new(pb::SetLimits { id: id.0, run_speed, jump_height }))
+                let limits = pb::SetLimits { id: id.0, run_speed, jump_height, skills: None };
+                Action::SetLimits(Box::new(limits))
+            }
+            &Self::SetSkills { id, skills: Skills { run, jump, burden } } => {
+                let skills = Some(pb::Skills { run, jump, burden });
+                Action::SetLimits(Box::new(pb::SetLimits { id: id.0, skills, ..Default::default() }))
             }
             &Self::SetMirror { finished, loaded_only } => {
                 Action::SetMirror(Box::new(pb::SetMirror { finished, loaded_only }))
@@ -125,6 +131,7 @@ impl ToDomain for Action {
     #[inline]
     fn to_domain(&self) -> Result<Command, Refusal> {
         Ok(match_commands!(self, Command, |value| value.to_domain()?, {
+            Self::Drive(drive) => Command::Drive(drive.to_domain()?),
             Self::Move(pb::Move { id, to, velocity }) => Command::Move {
                 id: ObjectId(*id),
                 to: destination(to)?,

@@ -1,8 +1,8 @@
 //! Reports, judgements, and what a game server tells the judge.
 
 use footfall_engine::host::{
-    Check, Command, Judgement, Keys, Measure, Object, PlayerLimits, PlayerReport, Policy, Refusal,
-    Report, ReportKind, Teleport, Unit, Verdict,
+    Check, Command, Drive, Judgement, Keys, Measure, Object, PlayerLimits, PlayerReport, Policy,
+    Refusal, Report, ReportKind, Skills, Teleport, Unit, Verdict,
 };
 use footfall_physics::ObjectId;
 
@@ -143,8 +143,33 @@ impl ToDomain for pb::SetLimits {
     type Domain = Command;
 
     fn to_domain(&self) -> Result<Command, Refusal> {
-        let limits = PlayerLimits { run_speed: self.run_speed, jump_height: self.jump_height };
-        Ok(Command::SetLimits { id: ObjectId(self.id), limits })
+        let (id, run_speed, jump_height) = (ObjectId(self.id), self.run_speed, self.jump_height);
+        match self.skills {
+            None => Ok(Command::SetLimits { id, limits: PlayerLimits { run_speed, jump_height } }),
+            Some(pb::Skills { run, jump, burden }) if (run_speed, jump_height) == (0.0, 0.0) => {
+                Ok(Command::SetSkills { id, skills: Skills { run, jump, burden } })
+            }
+            Some(_) => Err(Refusal::invalid("skills", "cannot go with run_speed or jump_height")),
+        }
+    }
+}
+
+impl ToProto for Drive {
+    type Proto = pb::Drive;
+
+    fn to_proto(&self) -> pb::Drive {
+        let &Self { id, dt, keys, heading, jump } = self;
+        pb::Drive { id: id.0, dt, keys: Some(keys.to_proto()), heading, jump }
+    }
+}
+
+impl ToDomain for pb::Drive {
+    type Domain = Drive;
+
+    fn to_domain(&self) -> Result<Drive, Refusal> {
+        let &Self { id, dt, ref keys, heading, jump } = self;
+        let keys = optional("keys", keys)?.unwrap_or_default();
+        Ok(Drive { id: ObjectId(id), dt, keys, heading, jump })
     }
 }
 

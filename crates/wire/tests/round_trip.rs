@@ -83,6 +83,8 @@ fn commands() -> Vec<Command> {
         Command::LoadLandblock { landblock, objects: vec![spawn], replace: true },
         Command::UnloadLandblock(landblock),
         Command::Move { id: ID, to, velocity: Some(Vec3::ZERO) },
+        Drive { id: ID, dt: 0.1, keys: Keys::BACK, heading: Some(0.0), jump: 0.5 }.into(),
+        Command::SetSkills { id: ID, skills: Skills { run: 1, jump: 2, burden: 0.5 } },
         Command::Step { id: ID, dt: 0.1, velocity: Some(Vec3::Z) },
         Command::Place { id: ID, placement: Box::new(placement) },
     ];

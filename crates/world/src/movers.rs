@@ -11,6 +11,9 @@ use crate::{
 
 impl<A: Attachments> Transaction<'_, '_, A> {
     /// Moves an object as far towards `to` as the physics lets it, after giving it any `velocity`.
+    ///
+    /// Without one, an object on walkable ground loses what a landing has left it. No time passes in
+    /// a move, so friction would never take that, and its rebound would lift every move off the ground.
     #[inline]
     pub fn move_to(
         &mut self,
@@ -21,7 +24,9 @@ impl<A: Attachments> Transaction<'_, '_, A> {
         let limits = &self.store.limits;
         self.advance(id, velocity, |pipeline, actor, from| {
             let to = check::destination(&from.position, to, limits)?;
-            Ok(edge_trap::move_to(pipeline, actor, from, &to)?)
+            let walks = velocity.is_none() && from.on_walkable();
+            let from = Body { velocity: if walks { Vec3::ZERO } else { from.velocity }, ..*from };
+            Ok(edge_trap::move_to(pipeline, actor, &from, &to)?)
         })
     }
 

@@ -10,13 +10,13 @@ mod reply;
 mod restore;
 mod table;
 
-use footfall_judge::{Limits as PlayerLimits, Policy, Teleport};
+use footfall_judge::{Limits as PlayerLimits, Policy, Skills, Teleport};
 use footfall_physics::{LandblockId, ObjectId, Placement, Position, Vec3};
 use footfall_world::{InstanceId, Object, Spawn, Update};
 
 pub use self::event::{Event, Happening};
 pub use self::order::{Follow, Order, RUN_SPEED, TICK_SECONDS};
-pub use self::players::{Judging, PlayerReport, Terms};
+pub use self::players::{Drive, Judging, PlayerReport, Terms};
 pub use self::queries::{
     QueryCamera, QueryCells, QueryGround, QueryMove, QueryPlace, QuerySight, QueryStatics,
     QueryStep, QuerySweep, QueryWalk,
@@ -71,6 +71,8 @@ pub enum Command {
     },
     /// Removes every object that stands in a landblock, but for players under judgement. Answers `Done`.
     UnloadLandblock(LandblockId),
+    /// Moves a player by its keys. Answers `Resolution`.
+    Drive(Drive),
     /// Moves a registered object as far towards `to` as the physics lets it. Answers `Resolution`.
     Move {
         /// The mover.
@@ -130,6 +132,13 @@ pub enum Command {
         /// Its limits from now on.
         limits: PlayerLimits,
     },
+    /// `SetLimits`, with the limits worked out as the game does. Answers `Done`.
+    SetSkills {
+        /// The player.
+        id: ObjectId,
+        /// Its skills and burden from now on.
+        skills: Skills,
+    },
     /// Says whether the caller has registered all its objects, in every instance. Answers `Done`.
     SetMirror {
         /// Until it has, every verdict is unknown.
@@ -171,6 +180,12 @@ impl Command {
 impl From<Spawn> for Command {
     fn from(spawn: Spawn) -> Self {
         Self::Spawn { spawn: Box::new(spawn), replace: false }
+    }
+}
+
+impl From<Drive> for Command {
+    fn from(drive: Drive) -> Self {
+        Self::Drive(drive)
     }
 }
 

@@ -1,9 +1,24 @@
-//! A player's report, and the terms on which it is judged.
+//! A player's keys, its report, and the terms on which it is judged.
 
 use std::sync::Arc;
 
-use footfall_judge::{Policy, Report, Tolerances};
+use footfall_judge::{Keys, Policy, Report, Tolerances};
 use footfall_physics::ObjectId;
+
+/// One frame of a player's input.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Drive {
+    /// The mover, which must have limits.
+    pub id: ObjectId,
+    /// Seconds, at most 2.
+    pub dt: f32,
+    /// The keys that are down.
+    pub keys: Keys,
+    /// The way to face first, in degrees: 0 is north, and 90 east.
+    pub heading: Option<f32>,
+    /// The power of a jump, up to 1. 0 is no jump.
+    pub jump: f32,
+}
 
 /// A report, and whose it is.
 #[derive(Clone, Debug, PartialEq)]

@@ -59,6 +59,7 @@ impl Command {
         use Cost::{Long, MaySearch, Short};
         use Lock::{Exclusive, Shared};
         let ((subject, start), lock, sender, cost, may_be_shed) = match self {
+            Self::Drive(d) =>                        (object(d.id),                      Shared,    OWNER,  Short,     SHED),
             Self::Move { id, .. } =>                 (object(*id),                       Shared,    OWNER,  Short,     SHED),
             Self::Step { id, .. } =>                 (object(*id),                       Shared,    OWNER,  Short,     SHED),
             Self::Place { id, .. } =>                (object(*id),                       Shared,    SERVER, Short,     KEEP),
@@ -74,6 +75,7 @@ impl Command {
             Self::Report(r) =>                       (object(r.id),                      Shared,    OWNER,  MaySearch, KEEP),
             Self::Teleport { id, .. } =>             (object(*id),                       Exclusive, SERVER, Short,     KEEP),
             Self::SetLimits { id, .. } =>            (object(*id),                       Shared,    SERVER, Short,     KEEP),
+            Self::SetSkills { id, .. } =>            (object(*id),                       Shared,    SERVER, Short,     KEEP),
             Self::SetMirror { .. } =>                (WORLD,                             Shared,    SERVER, Short,     KEEP),
             Self::SetPolicy(_) =>                    (WORLD,                             Shared,    SERVER, Short,     KEEP),
             Self::GetPolicy =>                       (WORLD,                             Shared,    VIEWER, Short,     KEEP),

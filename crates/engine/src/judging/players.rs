@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use footfall_judge::{Context, LimitedMover, Limits as PlayerLimits, Player, Teleport};
+use footfall_judge::{Context, LimitedMover, Limits as PlayerLimits, Player, Skills, Teleport};
 use footfall_physics::{Kind, ModelId, ObjectId, Obstacle, Profile, State};
 use footfall_world::{Abort, Cells, Object, Refusal, Shadow, check};
 
@@ -16,6 +16,8 @@ pub const HUMAN: ModelId = ModelId(0x0200_0001);
 /// The game's are 4 to 18 m/s and up to 9 m at scale 1. Forks and staff go far beyond.
 const RUN_SPEEDS: RangeInclusive<f32> = 0.01..=1000.0;
 const JUMP_HEIGHTS: RangeInclusive<f32> = 0.0..=1000.0;
+/// The game stops a player from picking things up at 3.
+const BURDENS: RangeInclusive<f32> = 0.0..=1000.0;
 
 pub(crate) fn teleport(
     world: &World,
@@ -70,6 +72,17 @@ pub(crate) fn set_limits(
         resident.attached.player.get_or_insert_with(standing).set_limits(limits, time);
     });
     Ok(())
+}
+
+pub(crate) fn set_skills(
+    world: &World,
+    tx: &mut Transaction,
+    id: ObjectId,
+    skills: Skills,
+) -> Result<(), Abort> {
+    check::within("skills.burden", skills.burden, BURDENS)?;
+    let scale = tx.landblocks.resident("id", id)?.obstacle.profile().scale;
+    set_limits(tx, id, skills.limits(scale, world.rules()))
 }
 
 /// Finds the cells that a registered player will be shadowed in, once it is as `player` says.

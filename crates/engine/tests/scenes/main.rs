@@ -4,6 +4,7 @@ mod borders;
 mod bounded;
 mod camera;
 mod doors;
+mod driving;
 mod edge_traps;
 mod holtburg;
 mod instances;

@@ -5,7 +5,7 @@ use footfall_builder::{
     Ground, HOME, House, Landscape, Plan, Side, Solid, frame, models, outdoors,
 };
 use footfall_engine::host::{
-    Command, QueryCells, QueryMove, QueryPlace, QuerySight, QueryStatics, Reply,
+    Command, Drive, QueryCells, QueryMove, QueryPlace, QuerySight, QueryStatics, Reply, Skills,
 };
 use footfall_physics::records::{Mesh, Recipe, Setup};
 use footfall_physics::{
@@ -70,6 +70,8 @@ switches! {
     scenery_keeps_pitch: a_leaning_tree_leans_the_way_that_it_is_turned,
     long_quanta: a_quarter_of_a_second_is_two_quanta,
     sleds_glide_on_slopes: a_sled_glides_on_a_hillside_and_not_on_the_level,
+    top_run_rate_only_at_800: a_run_skill_of_801_is_slower_than_800,
+    overloaded_cannot_jump: a_player_at_twice_its_capacity_stays_on_the_ground,
 }
 
 fn placed(scene: &mut TestScene, placement: Placement) -> Resolution {
@@ -338,4 +340,17 @@ fn a_sled_glides_on_a_hillside_and_not_on_the_level(rules: Rules) -> Finding {
         (scene.resolve(push).body.velocity.length() / 5.0).powi(10)
     });
     finding(kept, |[hill, level]| (hill - 0.8).abs() < 0.001 && (level - 0.05).abs() < 0.001)
+}
+
+fn a_run_skill_of_801_is_slower_than_800(rules: Rules) -> Finding {
+    let speeds = [800, 801].map(|run| Skills { run, jump: 0, burden: 0.0 }.limits(1.0, &rules));
+    finding(speeds, |[at, over]| at.run_speed == 18.0 && (over.run_speed - 12.8).abs() < 0.01)
+}
+
+fn a_player_at_twice_its_capacity_stays_on_the_ground(rules: Rules) -> Finding {
+    let mut scene = TestScene::under(rules, Landscape::flat());
+    scene.enter([50.0, 50.0, 0.0]);
+    scene.run(Command::SetSkills { id: PLAYER, skills: Skills { run: 0, jump: 300, burden: 2.0 } });
+    let jump = scene.resolve(Drive { id: PLAYER, dt: 0.1, jump: 1.0, ..Drive::default() });
+    finding(jump.body, Body::on_walkable)
 }

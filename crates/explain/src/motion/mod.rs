@@ -69,6 +69,8 @@ impl Motion {
             Command::Step { id, velocity, .. } => registered(*id).and_then(|it| {
                 body(MotionKind::Step, &it.object, launched(it.body, velocity), None)
             }),
+            Command::Drive(drive) => registered(drive.id)
+                .and_then(|it| body(MotionKind::Step, &it.object, it.body, None)),
             Command::Place { id, placement } => {
                 body(MotionKind::Place, &registered(*id)?.object, spot(placement)?, None)
             }

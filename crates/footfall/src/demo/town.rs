@@ -126,7 +126,9 @@ async fn cheat_through_door(client: &Client, door: &Door) -> Result<Infallible> 
         client
             .call(proto::Teleport { id: CHEAT, to: spot(STRIDES[0]), ..Default::default() })
             .await?;
-        client.call(proto::SetLimits { id: CHEAT, run_speed: 6.0, jump_height: 1.0 }).await?;
+        client
+            .call(proto::SetLimits { id: CHEAT, run_speed: 6.0, jump_height: 1.0, skills: None })
+            .await?;
         for metres in STRIDES {
             sleep(Duration::from_secs(1)).await;
             let report =

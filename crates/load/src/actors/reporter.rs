@@ -112,6 +112,7 @@ impl Reporter {
             id,
             run_speed,
             jump_height: frame.take_off_speed.powi(2) / (2.0 * GRAVITY),
+            skills: None,
         };
         out.push(base, Purpose::Other, Action::Teleport(Box::new(teleport)));
         out.push(base, Purpose::Other, Action::SetLimits(Box::new(limits)));

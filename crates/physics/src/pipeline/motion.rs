@@ -34,10 +34,22 @@ impl Pipeline<'_> {
         from: &Body,
         dt: f32,
     ) -> Result<Resolution, Unresolved> {
+        self.drive_finely(actor, from, Vec3::ZERO, dt)
+    }
+
+    /// As [`Self::drive`], but sound for short quanta as [`Self::step_finely`] is.
+    #[inline]
+    pub fn drive_finely(
+        &mut self,
+        actor: Actor,
+        from: &Body,
+        stride: Vec3,
+        dt: f32,
+    ) -> Result<Resolution, Unresolved> {
         /// Metres a second: just too fast to be stopped.
         const LEAST_FALL: f32 = SMALL_SPEED + 0.001;
         if dt * GRAVITY >= LEAST_FALL {
-            return self.step(actor, from, dt);
+            return self.drive(actor, from, stride, dt);
         }
         let (mut body, state) = (*from, actor.profile.state);
         let falls =
@@ -45,7 +57,7 @@ impl Pipeline<'_> {
         if falls && dt > 0.0 && body.velocity.length() < LEAST_FALL {
             body.velocity.z = -LEAST_FALL;
         }
-        let mut resolution = self.step(actor, &body, dt)?;
+        let mut resolution = self.drive(actor, &body, stride, dt)?;
         if resolution.outcome == Outcome::Still {
             resolution.body.position.origin = from.position.origin;
         }

@@ -76,6 +76,7 @@ methods! {
         read_capture(ReadCaptureRequest) -> ReadCaptureResponse = Look, capture_bytes;
     }
     commands {
+        drive(DriveRequest: Drive) -> DriveResponse { Resolution };
         r#move(MoveRequest: Move) -> MoveResponse { Resolution };
         step(StepRequest: Step) -> StepResponse { Resolution };
         place(PlaceRequest: Place) -> PlaceResponse { Resolution };

@@ -31,7 +31,10 @@ impl Tally {
     #[inline]
     pub(crate) fn count(&mut self, command: &pb::Command, reply: &pb::Reply) {
         self.commands += 1;
-        self.count_answer(matches!(command.action, Some(Action::Move(_) | Action::Step(_))), reply);
+        self.count_answer(
+            matches!(command.action, Some(Action::Drive(_) | Action::Move(_) | Action::Step(_))),
+            reply,
+        );
     }
 
     /// Counts a command whose answer will be counted when it comes.
