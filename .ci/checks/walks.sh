@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Of 1,000 seeded trips on the proving ground 99% arrive, under each rule set. Then walks are asked
-# for as a user would: through replay, in process and over gRPC, with the same answers.
+# for as a user would: through replay, in process and over gRPC, with the same answers. Last come
+# the cases of a doorway, a rising floor and a target on a crate.
 set -euo pipefail
 
 # shellcheck source=.ci/server.sh
@@ -19,3 +20,8 @@ cmp "$work/local" "$work/remote"
 grep -q '"shut out".*"outcome":"unreachable","reason":"closed_door"' "$work/local"
 grep -q '"let in".*"outcome":"arrived"' "$work/local"
 grep -q '"half a minute".*"event":"closed".*"event":"arrived"' "$work/local"
+
+for rules in retail ace; do
+    python3 "$SHARED/cases/check.py" "$FOOTFALL" "$SHARED/cases/walkers" \
+        "$SHARED/worlds/proving-ground" --rules "$rules"
+done

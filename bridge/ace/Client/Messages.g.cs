@@ -2478,16 +2478,18 @@ public sealed class Walk : Message
     }
 }
 
-/// <summary>Walks it to another object, wherever that goes.</summary>
+/// <summary>Walks it to another object, wherever that goes. If there is no way, it goes as near as it can.</summary>
 public sealed class Follow : Message
 {
     public ulong Target { get; set; }
     /// <summary>As in Walk.</summary>
     public float Speed { get; set; }
-    /// <summary>The gap between the two bodies, in metres, at which it has arrived.</summary>
+    /// <summary>The gap between the two bodies, in metres, at which it has arrived if no wall is between them.</summary>
     public float Distance { get; set; }
-    /// <summary>Whether it sets off again each time that the target moves away, instead of ending on arrival.</summary>
+    /// <summary>Whether it sets off again each time that the target moves away, instead of ending on arrival, and waits while there is no way.</summary>
     public bool Persist { get; set; }
+    /// <summary>The most trial moves in one search, up to 2,000,000. Absent means 300,000, and 2,000 for each metre to the target.</summary>
+    public uint? SearchMoves { get; set; }
 
     internal override void Write(Writer writer)
     {
@@ -2495,6 +2497,7 @@ public sealed class Follow : Message
         writer.Plain(2, Codecs.Float, Speed);
         writer.Plain(3, Codecs.Float, Distance);
         writer.Plain(4, Codecs.Bool, Persist);
+        writer.Optional(5, Codecs.UInt32, SearchMoves);
     }
 
     internal override bool Read(int field, Reader reader)
@@ -2505,6 +2508,7 @@ public sealed class Follow : Message
             case 2: Speed = reader.Single(Codecs.Float); return true;
             case 3: Distance = reader.Single(Codecs.Float); return true;
             case 4: Persist = reader.Single(Codecs.Bool); return true;
+            case 5: SearchMoves = reader.Single(Codecs.UInt32); return true;
             default: return false;
         }
     }
@@ -2623,7 +2627,7 @@ public sealed class Trip : Message
     public Ending? Ending { get; set; }
     /// <summary>The walker at the end.</summary>
     public Body? Body { get; set; }
-    /// <summary>Where it passes, about every half metre.</summary>
+    /// <summary>Where it passes, about every half metre. A Move to each point in turn follows it, apart from any fall.</summary>
     public List<Position> Path { get; init; } = [];
 
     internal override void Write(Writer writer)

@@ -22,12 +22,13 @@ record!(
         #[serde(default, skip_serializing_if = "is_zero")]
         distance: f32,
         persist: bool,
+        search_moves: Option<u32>,
     }
 );
 converted!(Order as OrderFields, order_fields, order);
 
 fn order_fields(order: &Order) -> OrderFields {
-    let (velocity, to, target, distance, persist) = Default::default();
+    let (velocity, to, target, distance, persist, search_moves) = Default::default();
     let bare = |kind: &str| OrderFields {
         kind: kind.into(),
         velocity,
@@ -36,15 +37,21 @@ fn order_fields(order: &Order) -> OrderFields {
         speed: RUN_SPEED,
         distance,
         persist,
+        search_moves,
     };
     match *order {
         Order::Launch { velocity } => OrderFields { velocity, ..bare("launch") },
         Order::Walk { to, speed } => {
             OrderFields { to: Some(Destination(to)), speed, ..bare("walk") }
         }
-        Order::Follow(Follow { target, speed, distance, persist }) => {
-            OrderFields { target: Some(target), speed, distance, persist, ..bare("follow") }
-        }
+        Order::Follow(Follow { target, speed, distance, persist, search_moves }) => OrderFields {
+            target: Some(target),
+            speed,
+            distance,
+            persist,
+            search_moves,
+            ..bare("follow")
+        },
         Order::Stop => bare("stop"),
         Order::Release => bare("release"),
         Order::Close => bare("close"),
@@ -52,13 +59,13 @@ fn order_fields(order: &Order) -> OrderFields {
 }
 
 fn order(fields: OrderFields) -> Result<Order, String> {
-    let OrderFields { kind, velocity, to, target, speed, distance, persist } = fields;
+    let OrderFields { kind, velocity, to, target, speed, distance, persist, search_moves } = fields;
     Ok(match kind.to_ascii_lowercase().as_str() {
         "launch" => Order::Launch { velocity },
         "walk" => Order::Walk { to: to.ok_or("missing field `to`")?.0, speed },
         "follow" => {
             let target = target.ok_or("missing field `target`")?;
-            Order::Follow(Follow { target, speed, distance, persist })
+            Order::Follow(Follow { target, speed, distance, persist, search_moves })
         }
         "stop" => Order::Stop,
         "release" => Order::Release,

@@ -35,7 +35,7 @@ impl RouteFollower<'_, '_, '_> {
         }
         let ahead = steer::look(self.stepper, self.body, way, sight)?;
         let other = self.stepper.creature(ahead.hazard, self.at());
-        let other = other.filter(|other| Some(other.profile().id) != self.goal.object);
+        let other = other.filter(|other| Some(other.profile().id) != self.goal.object());
         self.state.creature_ahead = other.map_or(CreatureAhead::None, |other| self.classify(other));
         self.state.hindrance = other.map(Obstacle::surface).or(self.state.hindrance);
 
@@ -69,7 +69,7 @@ impl RouteFollower<'_, '_, '_> {
         let fills_goal = apart + ARRIVAL_RADIUS < radius(self.stepper.actor) + radius(other.into());
         match self.walking.binary_search(&other.profile().id) {
             Ok(_) => CreatureAhead::Walker,
-            Err(_) if fills_goal && self.goal.object.is_none() => CreatureAhead::OnTheGoal,
+            Err(_) if fills_goal && self.goal.target.is_none() => CreatureAhead::OnTheGoal,
             Err(_) => CreatureAhead::Standing,
         }
     }

@@ -2,7 +2,7 @@
 
 use footfall_physics::{Body, ObjectId, Outcome, Position, Resolution, Surface, Unresolved, Vec3};
 
-use crate::Goal;
+use crate::goal::{Goal, View};
 use crate::route::{Leg, Route};
 use crate::steer::right_of;
 use crate::stepper::{
@@ -15,11 +15,11 @@ const BRAKING: f32 = 8.0;
 /// The speed, in m/s, below which it brakes no further, so that the last centimetres end.
 const LEAST_SPEED: f32 = 0.5;
 /// Radians a second: a half turn in a quarter of a second.
-const TURN_RATE: f32 = 4.0 * std::f32::consts::PI;
+pub(crate) const TURN_RATE: f32 = 4.0 * std::f32::consts::PI;
 /// The cosine of the widest angle, 30°, between where it faces and where it steps.
 const FACES: f32 = 0.866;
 /// Seconds between looks ahead.
-const LOOK_EVERY: f32 = 0.13;
+pub(crate) const LOOK_EVERY: f32 = 0.13;
 /// The least and the most that it looks ahead, in metres.
 pub(crate) const LOOK_RANGE: (f32, f32) = (1.0, 3.0);
 /// Seconds for which it presses against something fixed before it plans again.
@@ -47,6 +47,10 @@ pub(crate) enum CreatureAhead {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct FollowState {
     pub(crate) leg: usize,
+    /// The walker's radius, in metres, for those who are to keep out of its way.
+    pub(crate) radius: f32,
+    /// The move that its last stride has asked of the pipeline.
+    asked: Vec3,
     /// Metres of travel saved up for a stride that must be made whole.
     saved: f32,
     /// Seconds until it next looks ahead.
@@ -65,6 +69,8 @@ pub(crate) struct FollowState {
     pressing_for: f32,
     /// Seconds for which it will go on keeping to the right.
     pub(crate) keeps_right: f32,
+    /// Seconds until it looks again for a target that was near enough, but hidden.
+    hidden_for: f32,
     /// Whether someone else has moved or launched it since it last planned.
     pub(crate) displaced: bool,
     /// What was last in its way.
@@ -89,10 +95,15 @@ pub struct WalkProgress {
 }
 
 impl WalkProgress {
+    /// The move that the walker's last stride has asked for, which a slide or a step may have changed.
+    pub fn asked(&self) -> Vec3 {
+        self.state.asked
+    }
+
     /// Whether the walker has come to a stop, and will end its walk or plan again. The pipeline lets
     /// a stride end in a few solids, so its owner should now free it, before the step is accepted.
     pub fn has_stopped(&self) -> bool {
-        matches!(self.outcome, StepOutcome::Finished | StepOutcome::Stalled | StepOutcome::Landed)
+        !matches!(self.outcome, StepOutcome::Continues | StepOutcome::Airborne)
     }
 }
 
@@ -102,6 +113,8 @@ pub(crate) enum StepOutcome {
     Continues,
     /// It has come to the end of its route.
     Finished,
+    /// It has come up to the object that it follows.
+    Met,
     /// The route is no good from here.
     Stalled,
     /// It is off the ground.
@@ -157,13 +170,19 @@ impl RouteFollower<'_, '_, '_> {
         let looks = self.state.look_in <= 0.0;
         self.state.look_in = if looks { LOOK_EVERY } else { self.state.look_in } - self.dt;
         self.state.keeps_right -= self.dt;
+        if self.has_met_target()? {
+            return Ok(self.state.stand(self.body, StepOutcome::Met));
+        }
         self.pass_waypoints(looks)?;
-        let left = self.route.left(self.at(), self.state.leg) - self.goal.reach;
-        let leg = self.route.legs.get(self.state.leg);
-        let Some(leg) = leg.filter(|_| self.goal.reach == 0.0 || left > ON_THE_SPOT) else {
+        let left = self.route.left(self.at(), self.state.leg);
+        let Some(leg) = self.route.legs.get(self.state.leg) else {
             return Ok(self.state.stand(self.body, StepOutcome::Finished));
         };
-        let speed = self.speed.min((2.0 * BRAKING * left).sqrt().max(LEAST_SPEED));
+        // One that braked for a target would never catch it while it runs.
+        let speed = match self.goal.target.is_some() && self.route.shortfall.is_none() {
+            true => self.speed,
+            false => self.speed.min((2.0 * BRAKING * left).sqrt().max(LEAST_SPEED)),
+        };
         let mut step = match leg.stride {
             Some(aim) => self.stride(leg, aim, speed)?,
             None => self.walk(leg, speed, left, looks)?,
@@ -182,6 +201,18 @@ impl RouteFollower<'_, '_, '_> {
         Ok(step)
     }
 
+    fn has_met_target(&mut self) -> Result<bool, Unresolved> {
+        if self.state.hidden_for > 0.0 {
+            self.state.hidden_for -= self.dt;
+            return Ok(false);
+        }
+        let view = self.goal.view(self.stepper, &self.body.position)?;
+        if matches!(view, View::Hidden(_)) {
+            self.state.hidden_for = LOOK_EVERY;
+        }
+        Ok(view == View::Clear)
+    }
+
     pub(crate) fn at(&self) -> &Position {
         &self.body.position
     }
@@ -197,8 +228,11 @@ impl RouteFollower<'_, '_, '_> {
             let passed = match next {
                 _ if is_at(self.at(), &leg.end) => true,
                 Some(next) if near => {
-                    let ignored =
-                        IgnoredObjects { creatures: true, doors: false, target: self.goal.object };
+                    let ignored = IgnoredObjects {
+                        creatures: true,
+                        doors: false,
+                        target: self.goal.object(),
+                    };
                     let body = self.body;
                     self.stepper.without(ignored, |stepper| {
                         stepper.reaches(body, &next.end, AllowedContact::Slide)
@@ -232,6 +266,7 @@ impl RouteFollower<'_, '_, '_> {
             return self.stay_or_fall(&stride, Vec3::ZERO);
         }
         (self.state.leg, self.state.creature_ahead) = (self.state.leg + 1, CreatureAhead::None);
+        self.state.asked = self.stepper.offset_of(self.body, aim);
         let outcome =
             if stride.body.on_walkable() { StepOutcome::Continues } else { StepOutcome::Airborne };
         Ok(self.state.take(stride, outcome))
@@ -245,7 +280,7 @@ impl RouteFollower<'_, '_, '_> {
             return Ok(self.state.stand(self.body, StepOutcome::Stalled));
         }
         if looks {
-            self.steer(way, distance, left)?;
+            self.steer(way, distance, (left - self.goal.reach()).max(left.min(LOOK_RANGE.0)))?;
         }
         let way = self.state.dodge.unwrap_or(way);
         let heading = turned(self.at().rotation.rotate(Vec3::Y), way, TURN_RATE * self.dt);
@@ -275,6 +310,7 @@ impl RouteFollower<'_, '_, '_> {
             }
             stride = self.stepper.step_facing(self.body, way * length, rotation)?;
         }
+        self.state.asked = self.stepper.offset_of(self.body, way * length);
         self.state.pressing_for = 0.0;
         self.state.clear_for -= length;
         self.state.open_for -= length;
@@ -287,7 +323,7 @@ impl RouteFollower<'_, '_, '_> {
             return Ok(self.state.fall(self.body, velocity));
         }
         if stride.hit.is_some_and(|hit| self.goal.is(hit)) {
-            return Ok(self.state.stand(self.body, StepOutcome::Finished));
+            return Ok(self.state.stand(self.body, StepOutcome::Met));
         }
         let mut met = stride.collided.iter().map(|&id| Some(Surface::Object(id)));
         self.state.clear_for = 0.0;
@@ -321,7 +357,7 @@ impl FollowState {
 }
 
 /// `heading` turned towards the unit vector `way`, by at most `angle` radians.
-fn turned(heading: Vec3, way: Vec3, angle: f32) -> Vec3 {
+pub(crate) fn turned(heading: Vec3, way: Vec3, angle: f32) -> Vec3 {
     let heading = flat(heading).normalize_or(way);
     // The cosine is at most this, so small turns need no trigonometry.
     if heading.dot(way) >= 1.0 - angle * angle * (0.5 - angle * angle / 24.0) {

@@ -9,14 +9,18 @@
 mod crowd;
 mod ending;
 mod follow;
+mod goal;
 mod plan;
 mod route;
 mod steer;
 mod stepper;
+mod turns;
 mod walker;
 
 pub use crate::ending::{ARRIVAL_RADIUS, Cause, Ending};
 pub use crate::follow::{Step, WalkProgress};
-pub use crate::plan::Goal;
+pub use crate::goal::{Goal, Target};
+pub use crate::plan::SharedRoutes;
 pub use crate::stepper::{is_supported, object_radius};
+pub use crate::turns::take_turns;
 pub use crate::walker::Walker;

@@ -2,6 +2,7 @@
 
 use footfall_physics::{Position, Vec3};
 
+use crate::Cause;
 use crate::stepper::flat;
 
 /// One stretch of a route.
@@ -18,6 +19,8 @@ pub(crate) struct Leg {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Route {
     pub(crate) legs: Vec<Leg>,
+    /// Why it leads only as near to a target as the search got, if it does.
+    pub(crate) shortfall: Option<Cause>,
 }
 
 impl Route {
@@ -28,12 +31,27 @@ impl Route {
             let Leg { end, rest, .. } = legs[index];
             legs[index - 1].rest = rest + flat(legs[index - 1].end.displacement_to(&end)).length();
         }
-        Self { legs }
+        Self { legs, shortfall: None }
     }
 
     /// Metres left for a walker at `at`, on the leg with this index.
     pub(crate) fn left(&self, at: &Position, leg: usize) -> f32 {
         self.legs.get(leg).map_or(0.0, |leg| flat(at.displacement_to(&leg.end)).length() + leg.rest)
+    }
+
+    /// The corners of its next `metres`, beginning with `at`.
+    pub(crate) fn ahead(&self, at: &Position, leg: usize, mut metres: f32) -> Vec<Position> {
+        let mut corners = vec![*at];
+        for leg in self.legs.iter().skip(leg) {
+            let from = corners[corners.len() - 1];
+            let way = from.displacement_to(&leg.end);
+            corners.push(from.offset(way.clamp_length_max(metres)));
+            metres -= way.length();
+            if metres <= 0.0 {
+                break;
+            }
+        }
+        corners
     }
 
     /// Whether what is left of it comes within `radius` of a spot.

@@ -114,12 +114,13 @@ impl<'f, 'p> Stepper<'f, 'p> {
     ) -> Result<Resolution, Unresolved> {
         self.moves += 1;
         let from = Body { sliding_normal: None, velocity: Vec3::ZERO, ..*from };
-        let along = over_ground(&from, aim).clamp_length_max(self.stride.max(aim.length()));
-        self.pipeline.move_to(
-            self.actor,
-            &from,
-            &Position { rotation, ..from.position.offset(along) },
-        )
+        let to = Position { rotation, ..from.position.offset(self.offset_of(&from, aim)) };
+        self.pipeline.move_to(self.actor, &from, &to)
+    }
+
+    /// The move that a stride over `aim` asks of the pipeline.
+    pub(crate) fn offset_of(&self, from: &Body, aim: Vec3) -> Vec3 {
+        over_ground(from, aim).clamp_length_max(self.stride.max(aim.length()))
     }
 
     /// As [`Self::step`], for a stride that is only tried: a hole in the data merely stops it.

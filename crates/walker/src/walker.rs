@@ -5,10 +5,11 @@ use footfall_physics::{
 };
 
 use crate::follow::{CreatureAhead, FollowState, RouteFollower, Step, StepOutcome, WalkProgress};
-use crate::plan::{Goal, PlanOptions, Planned, Planner};
+use crate::plan::{BESIDE, PlanOptions, Planned, Planner, SharedRoutes};
 use crate::route::Route;
-use crate::stepper::{ON_THE_SPOT, Stepper, is_supported};
-use crate::{ARRIVAL_RADIUS, Cause, Ending};
+use crate::stepper::{ON_THE_SPOT, Stepper, flat, is_supported, radius};
+use crate::turns::{LANE_LENGTH, Lane, Turn};
+use crate::{ARRIVAL_RADIUS, Cause, Ending, Goal};
 
 /// Seconds off the ground after which it gives up. The highest fall in the game takes 17.
 const LONGEST_FALL: f32 = 30.0;
@@ -24,11 +25,21 @@ const GOT_AWAY: f32 = 4.0;
 const MOST_PLANS: u32 = 100;
 /// Seconds in all for which it may gain nothing on a moving goal.
 const LONGEST_CHASE: f64 = 60.0;
+/// Seconds without getting nearer after which it takes turns with those in its way.
+const HELD_UP_AFTER: f32 = 1.2;
+/// Seconds in all for which it gives way to others.
+const PATIENCE: f32 = 60.0;
 
 /// A body's walk to one goal.
 pub struct Walker {
     goal: Goal,
+    /// Where its goal was when it last began to plan.
+    planned_for: Position,
     speed: f32,
+    velocity: Vec3,
+    /// Its wait for others to pass, and the seconds that it has spent in such waits.
+    pub(crate) turn: Option<Box<Turn>>,
+    gave_way_for: f32,
     /// While there is a planner the walker stands and waits for it.
     planner: Option<Box<Planner>>,
     route: Route,
@@ -62,7 +73,11 @@ impl Walker {
     pub fn new(goal: Goal, speed: f32, body: &Body) -> Self {
         let mut walker = Self {
             goal,
+            planned_for: goal.position,
             speed,
+            velocity: Vec3::ZERO,
+            turn: None,
+            gave_way_for: 0.0,
             planner: None,
             route: Route::default(),
             state: FollowState::default(),
@@ -114,8 +129,33 @@ impl Walker {
         self.stood.is_some_and(|at| self.route.passes(&at, self.state.leg, spot, radius))
     }
 
-    /// Goes on to a goal that has moved. Returns whether the chase is still worth its while.
-    pub fn retarget(&mut self, to: Position, body: &Body) -> bool {
+    /// Its velocity over the ground in its last step.
+    pub fn velocity(&self) -> Vec3 {
+        self.velocity
+    }
+
+    /// The corner of its route that it is making for.
+    pub fn waypoint(&self) -> Option<Position> {
+        let leg = self.route.legs.get(self.state.leg);
+        leg.filter(|_| self.planner.is_none() && self.turn.is_none()).map(|leg| leg.end)
+    }
+
+    /// Whether the other followers of its target are waiting for its search.
+    pub fn searches_for_all(&self) -> bool {
+        self.planner.as_ref().is_some_and(|planner| planner.searches_for_all())
+    }
+
+    /// Takes note of where its target is now, and plans again if that has gone far enough to matter.
+    /// Returns whether the chase is still worth its while.
+    pub fn track(&mut self, to: Position, body: &Body) -> bool {
+        /// A target may move this many metres, or this share of the way left, before it matters.
+        const DRIFT: (f32, f32) = (0.3, 0.2);
+        self.goal.position = to;
+        let drift = self.planned_for.displacement_to(&to).length();
+        let allowed = DRIFT.0.max(self.distance_left(&body.position) * DRIFT.1);
+        if self.planner.is_some() || drift <= allowed {
+            return true;
+        }
         let left =
             self.distance_left(&body.position).max(body.position.displacement_to(&to).length());
         if let Some((had_left, then)) = self.last_retarget.replace((left, self.seconds))
@@ -123,7 +163,7 @@ impl Walker {
         {
             self.outrun_for += self.seconds - then;
         }
-        (self.goal.position, self.plans) = (to, 0);
+        self.plans = 0;
         self.plan_again(body);
         self.outrun_for <= LONGEST_CHASE
     }
@@ -132,6 +172,31 @@ impl Walker {
     pub fn plan_again(&mut self, body: &Body) {
         self.route = Route::default();
         self.start_planning(body, PlanOptions::default());
+    }
+
+    pub(crate) fn stood(&self) -> Option<Position> {
+        self.stood
+    }
+
+    /// The next metres of its route, unless it is itself giving way.
+    pub(crate) fn lane(&self) -> Option<Lane> {
+        let at = self.stood.filter(|_| self.turn.is_none())?;
+        let corners = self.route.ahead(&at, self.state.leg, LANE_LENGTH);
+        (corners.len() > 1).then_some(Lane { corners, radius: self.state.radius })
+    }
+
+    pub(crate) fn is_held_up(&self) -> bool {
+        self.state.no_nearer_for >= HELD_UP_AFTER && self.state.delayed_by != CreatureAhead::None
+    }
+
+    pub(crate) fn has_patience(&self) -> bool {
+        self.gave_way_for < PATIENCE
+    }
+
+    /// Goes on after giving way. Its next step finds that it has been moved, and plans from there.
+    pub(crate) fn resume(&mut self) {
+        (self.stood, self.state) = (None, FollowState::after(self.state.hindrance));
+        self.state.displaced = true;
     }
 
     fn profile(&self, actor: Actor) -> Profile {
@@ -143,6 +208,7 @@ impl Walker {
     fn start_planning(&mut self, body: &Body, options: PlanOptions) {
         let planner = || Box::new(Planner::new(*body, self.goal, options));
         self.planner = body.on_walkable().then(planner);
+        self.planned_for = self.goal.position;
     }
 
     /// Works on its plan until that is done or `budget` moves are spent. It may overdraw a little.
@@ -155,18 +221,37 @@ impl Walker {
         actor: Actor,
         budget: &mut i64,
     ) -> Result<Option<Ending>, Unresolved> {
+        self.plan_sharing(pipeline, actor, &mut SharedRoutes::default(), budget)
+    }
+
+    /// As [`Self::plan`], for one of the followers of a target. It spends nothing while it waits for
+    /// another's search.
+    pub fn plan_sharing(
+        &mut self,
+        pipeline: &mut Pipeline,
+        actor: Actor,
+        shared: &mut SharedRoutes,
+        budget: &mut i64,
+    ) -> Result<Option<Ending>, Unresolved> {
         let profile = self.profile(actor);
         let (edges_limit_it, actor) =
             (profile != *actor.profile, Actor { profile: &profile, ..actor });
         let Some(planner) = &mut self.planner else { return Ok(None) };
         let is_detour = planner.options().minds_creatures;
-        let Some(planned) = planner.advance(&mut Stepper::new(pipeline, actor), budget)? else {
+        let Some(planned) = planner.advance(&mut Stepper::new(pipeline, actor), shared, budget)?
+        else {
             return Ok(None);
         };
         let start = planner.start();
         (self.planner, self.waited) = (None, 0.0);
         let hindrance = self.state.hindrance;
         match planned {
+            Planned::Route(Route { shortfall: Some(_), .. }) | Planned::Failed(_)
+                if edges_limit_it && !is_detour =>
+            {
+                self.avoids_edges = false;
+                self.plan_again(&start);
+            }
             Planned::Route(route) => {
                 (self.route, self.state) = (route, FollowState::after(hindrance))
             }
@@ -177,10 +262,6 @@ impl Walker {
             }
             // There is no way round the crowd, but the crowd may yet move.
             Planned::Failed(_) if is_detour => self.state = self.state.with_timeouts_reset(),
-            Planned::Failed(_) if edges_limit_it => {
-                self.avoids_edges = false;
-                self.plan_again(&start);
-            }
             Planned::Failed(cause) => return Ok(Some(Ending::Unreachable(cause))),
         }
         Ok(None)
@@ -197,6 +278,7 @@ impl Walker {
         dt: f32,
     ) -> Result<Step, Unresolved> {
         let mut state = self.state;
+        state.radius = radius(actor);
         state.displaced |= self.stood.is_some_and(|at| at != body.position || !body.on_walkable());
         if !body.on_walkable() {
             return fall_or_set_down(pipeline, actor, body, state, dt);
@@ -216,7 +298,7 @@ impl Walker {
         }
         let actor = Actor { profile: &self.profile(actor), ..actor };
         let (route, goal, speed) = (&self.route, &self.goal, self.speed);
-        RouteFollower {
+        let follower = RouteFollower {
             stepper: &mut Stepper::new(pipeline, actor),
             route,
             goal,
@@ -225,14 +307,19 @@ impl Walker {
             speed,
             dt,
             state,
+        };
+        match &self.turn {
+            Some(turn) => follower.give_way(turn),
+            None => follower.step(),
         }
-        .step()
     }
 
     /// Takes note that a step of `dt` seconds has been committed, and has left the body so. Returns
     /// the walk's end, if it is.
     pub fn accept(&mut self, step: &WalkProgress, body: &Body, dt: f32) -> Option<Ending> {
         (self.state, self.seconds) = (step.state, self.seconds + f64::from(dt));
+        self.velocity = self.velocity_after(step, body, dt);
+        self.gave_way_for += if self.turn.is_some() { dt } else { 0.0 };
         self.stood = (step.outcome != StepOutcome::Airborne).then_some(body.position);
         match step.outcome {
             StepOutcome::Continues if self.planner.is_none() => None,
@@ -248,7 +335,15 @@ impl Walker {
                 None
             }
             StepOutcome::Landed => self.recover(body, CreatureAhead::None, true),
-            StepOutcome::Finished if self.goal.reach > 0.0 => Some(Ending::Arrived),
+            StepOutcome::Met => Some(Ending::Arrived),
+            StepOutcome::Finished if self.goal.target.is_some() => self.finish_following(body),
+            // Others that cannot get there either have taken the nearest spot.
+            StepOutcome::Stalled
+                if self.route.shortfall.is_some()
+                    && self.distance_left(&body.position) < BESIDE =>
+            {
+                self.route.shortfall.map(Ending::Unreachable)
+            }
             StepOutcome::Finished | StepOutcome::Stalled if self.has_arrived(body) => {
                 Some(Ending::Arrived)
             }
@@ -256,6 +351,33 @@ impl Walker {
                 self.recover(body, self.state.delayed_by, false)
             }
         }
+    }
+
+    /// A stride that is made whole is given as the steady walk that it stands for.
+    fn velocity_after(&self, step: &WalkProgress, body: &Body, dt: f32) -> Vec3 {
+        let Some(stood) = self.stood.filter(|_| step.outcome == StepOutcome::Continues) else {
+            return Vec3::ZERO;
+        };
+        let is_on_its_way = self.waypoint().is_some() && self.state.no_nearer_for < HELD_UP_AFTER;
+        match self.route.legs.get(self.state.leg).and_then(|leg| leg.stride) {
+            Some(aim) if is_on_its_way => aim.normalize_or_zero() * self.speed,
+            _ => (stood.displacement_to(&body.position) / dt).clamp_length_max(self.speed),
+        }
+    }
+
+    /// The end of a route to a target that it has not met: one that is out of reach, or has moved on,
+    /// or is in the air above.
+    fn finish_following(&mut self, body: &Body) -> Option<Ending> {
+        /// Metres.
+        const MOVED_ON: f32 = 0.1;
+        if let Some(cause) = self.route.shortfall {
+            return Some(Ending::Unreachable(cause));
+        }
+        if flat(self.planned_for.displacement_to(&self.goal.position)).length() <= MOVED_ON {
+            return Some(Ending::Arrived);
+        }
+        self.plan_again(body);
+        None
     }
 
     fn wait(&mut self, dt: f32, longest: f32, cause: Cause) -> Option<Ending> {
@@ -266,7 +388,8 @@ impl Walker {
     /// Both as the crow flies and along the route, so never through a wall or a floor.
     fn has_arrived(&self, body: &Body) -> bool {
         let direct = body.position.displacement_to(&self.goal.position).length();
-        direct.max(self.distance_left(&body.position)) <= ARRIVAL_RADIUS.max(self.goal.reach)
+        self.goal.target.is_none()
+            && direct.max(self.distance_left(&body.position)) <= ARRIVAL_RADIUS
     }
 
     fn setbacks_here(&self) -> u32 {
@@ -301,7 +424,10 @@ impl Walker {
             // Exact strides are no help past what moves, or to a goal that is taken.
             CreatureAhead::Walker | CreatureAhead::Queue | CreatureAhead::OnTheGoal => 0.0,
         };
-        self.start_planning(body, PlanOptions { minds_creatures, exact_for, is_wedged });
+        self.start_planning(
+            body,
+            PlanOptions { minds_creatures, exact_for, is_wedged, after_setback: true },
+        );
         None
     }
 }

@@ -21,8 +21,8 @@ pub(crate) fn order_to_proto(id: ObjectId, order: &Order) -> pb::Order {
             What::Launch(pb::Launch { velocity: velocity.as_ref().map(ToProto::to_proto) })
         }
         Order::Walk { to, speed } => What::Walk(pb::Walk { to: Some(to.to_proto()), speed }),
-        Order::Follow(Follow { target, speed, distance, persist }) => {
-            What::Follow(pb::Follow { target: target.0, speed, distance, persist })
+        Order::Follow(Follow { target, speed, distance, persist, search_moves }) => {
+            What::Follow(pb::Follow { target: target.0, speed, distance, persist, search_moves })
         }
         Order::Stop => What::Stop(pb::Stop {}),
         Order::Release => What::Release(pb::Release {}),
@@ -40,9 +40,9 @@ impl ToDomain for pb::Order {
             Some(What::Walk(walk)) => {
                 Order::Walk { to: destination(&walk.to)?, speed: or(walk.speed, RUN_SPEED) }
             }
-            &Some(What::Follow(pb::Follow { target, speed, distance, persist })) => {
+            &Some(What::Follow(pb::Follow { target, speed, distance, persist, search_moves })) => {
                 let (target, speed) = (ObjectId(target), or(speed, RUN_SPEED));
-                Order::Follow(Follow { target, speed, distance, persist })
+                Order::Follow(Follow { target, speed, distance, persist, search_moves })
             }
             Some(What::Stop(_)) => Order::Stop,
             Some(What::Release(_)) => Order::Release,

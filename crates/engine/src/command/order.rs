@@ -51,6 +51,8 @@ pub struct Follow {
     pub speed: f32,
     /// The gap between the two bodies, in metres, at which it has arrived.
     pub distance: f32,
-    /// Whether it sets off again each time that the target moves away.
+    /// Whether it sets off again each time that the target moves away, and waits while there is no way.
     pub persist: bool,
+    /// The most trial moves in one search. Without it, 300,000 and 2,000 for each metre to the target.
+    pub search_moves: Option<u32>,
 }

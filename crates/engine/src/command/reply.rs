@@ -68,6 +68,7 @@ pub struct Trip {
     pub body: Body,
     /// The simulated time that it takes, planning included.
     pub seconds: f64,
-    /// Where it passes, about every half metre, from its start to its end.
+    /// Where it passes, about every half metre, from its start to its end. A move to each point in
+    /// turn follows it, apart from any fall.
     pub path: Vec<Position>,
 }

@@ -31,8 +31,8 @@ pub(super) fn make_way_for(tick: &mut Tick, roster: &mut Roster, id: ObjectId) {
     let found = tick.near(id, |tx| {
         let intruder = tx.landblocks.resident("id", id)?;
         let (obstacle, profile) = (&intruder.obstacle, intruder.obstacle.profile());
-        let shuts = profile.kind == Kind::Door && !profile.state.contains(State::ETHEREAL);
-        let door = shuts.then_some(*obstacle.position());
+        let is_open = profile.state.contains(State::ETHEREAL);
+        let door = (profile.kind == Kind::Door).then_some((*obstacle.position(), is_open));
         let mut inside = occupants(tx, id, *profile)?;
         inside.push(id);
         let mut simulated = Ids::new();
@@ -47,13 +47,16 @@ pub(super) fn make_way_for(tick: &mut Tick, roster: &mut Roster, id: ObjectId) {
     for body in bodies {
         roster.wake(body);
     }
-    if let Some(door) = door {
-        reroute_past(roster, &door);
+    match door {
+        Some((door, true)) => roster.chases.values_mut().for_each(|it| it.note_open_door(&door)),
+        Some((door, false)) => reroute_past(roster, &door),
+        None => {}
     }
 }
 
 /// Has the walkers whose routes pass a door that has shut plan again.
 fn reroute_past(roster: &mut Roster, door: &Position) {
+    roster.chases.values_mut().for_each(|chase| chase.routes.forget_ways());
     for agent in roster.awake.values_mut() {
         if agent.walk.as_mut().is_some_and(|walk| walk.doubt_route_near(door, DOORWAY)) {
             agent.content = false;

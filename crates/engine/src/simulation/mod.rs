@@ -10,6 +10,7 @@
 mod bodies;
 mod doors;
 mod order;
+mod path;
 mod planning;
 mod rescue;
 mod tick;
@@ -61,6 +62,7 @@ pub(crate) fn tick(
         doors::close_doors(tick, &mut roster);
         rescue::free_the_embedded(tick, &mut roster);
         planning::plan(tick, &mut roster);
+        walking::settle_jams(&mut roster);
         bodies::move_bodies(tick, &mut roster);
         world.watchers.publish(instance.id, &report.events[known..]);
     }

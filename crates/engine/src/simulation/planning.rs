@@ -1,14 +1,16 @@
 //! A tick's planning: who needs a route, and each one's share of the budget.
 
-use footfall_physics::{ObjectId, Registry};
-use footfall_walker::{Cause, Ending, Walker, object_radius};
+use footfall_physics::{ObjectId, Registry, State};
+use footfall_walker::{Cause, Ending, SharedRoutes, Walker};
 use footfall_world::{Refusal, Snapshot};
+use rustc_hash::FxHashMap;
 
 use super::rescue::free_at_a_stop;
 use super::tick::Tick;
-use crate::command::Follow;
+use super::walking::conclude;
+use crate::state::chase::{Chase, ChaseKey};
 use crate::state::roster::Roster;
-use crate::state::walk::{Destination, Walk};
+use crate::state::walk::{Sighting, Walk};
 
 /// Moves of planning in one turn of a walker's: a few tenths of a millisecond.
 const SLICE: i64 = 500;
@@ -53,6 +55,8 @@ pub(super) fn plan(tick: &mut Tick, roster: &mut Roster) {
 /// each with the slices that it has had and the tick since which it has waited.
 fn look_around(tick: &mut Tick, roster: &mut Roster) -> Vec<(i64, u64, ObjectId)> {
     let mut waiting = Vec::new();
+    roster.chases.retain(|_, chase| chase.target_at.is_some());
+    roster.chases.values_mut().for_each(|chase| chase.begin_tick(tick.dt));
     for (&id, agent) in roster.awake.iter_mut().filter(|(_, agent)| agent.unchecked.is_none()) {
         if agent.content {
             tick.walking.push(id);
@@ -61,7 +65,7 @@ fn look_around(tick: &mut Tick, roster: &mut Roster) -> Vec<(i64, u64, ObjectId)
         let Some(walk) = &mut agent.walk else { continue };
         let gone = Some(Ending::Unreachable(Cause::TargetGone));
         if walk.needs_a_look()
-            && let Some(ending) = look(tick, id, walk).unwrap_or(gone)
+            && let Some(ending) = look(tick, &mut roster.chases, id, walk).unwrap_or(gone)
         {
             end_walk(tick, id, &mut agent.walk, ending);
             continue;
@@ -74,23 +78,51 @@ fn look_around(tick: &mut Tick, roster: &mut Roster) -> Vec<(i64, u64, ObjectId)
     waiting
 }
 
-fn look(tick: &mut Tick, id: ObjectId, walk: &mut Walk) -> Result<Option<Ending>, Refusal> {
-    let target = match walk.destination {
-        Destination::Target { follow: Follow { target, .. }, .. } => {
-            Some(tick.near(target, |tx| {
-                let target = &tx.landblocks.resident("target", target)?.obstacle;
-                Ok((*target.position(), object_radius(target)))
-            })?)
+fn look(
+    tick: &mut Tick,
+    chases: &mut FxHashMap<ChaseKey, Chase>,
+    id: ObjectId,
+    walk: &mut Walk,
+) -> Result<Option<Ending>, Refusal> {
+    let (mut target, mut round, dt) = (None, 0, tick.dt);
+    if let Some(following) = walk.following() {
+        let followed = following.order.target;
+        let seen = tick.near(followed, |tx| {
+            Ok(Sighting::of(&tx.landblocks.resident("target", followed)?.obstacle))
+        })?;
+        if let Some(chase) = following.chase.map(|key| chases.entry(key).or_default()) {
+            let waits = following.ending.filter(|_| walk.walker.is_none());
+            if let Some(Ending::Unreachable(cause)) = waits {
+                chase.has_waiters = true;
+                if let Cause::ClosedDoor(door) = cause
+                    && following.round == chase.round
+                    && !is_solid(tick, door)
+                {
+                    chase.look_again();
+                }
+            }
+            round = chase.round;
         }
-        Destination::Spot { .. } => None,
-    };
-    tick.near(id, |tx| {
+        target = Some(seen);
+    }
+    let ending = tick.near(id, |tx| {
         let resident = tx.landblocks.resident("id", id)?;
-        Ok(walk.look(&resident.obstacle, &resident.body, target))
-    })
+        Ok(walk.look((&resident.obstacle, &resident.body), target.as_ref(), round, dt))
+    })?;
+    if let Some(key) = walk.following().and_then(|following| following.chase) {
+        let chase = chases.entry(key).or_default();
+        chase.target_at = target.map(|target| target.position);
+        chase.routes.is_searching |= walk.walker().is_some_and(Walker::searches_for_all);
+    }
+    Ok(ending)
 }
 
-/// Returns whether the plan needs more.
+fn is_solid(tick: &mut Tick, id: ObjectId) -> bool {
+    let state = tick.near(id, |tx| Ok(tx.landblocks.resident("id", id)?.obstacle.profile().state));
+    state.is_ok_and(|state| !state.contains(State::ETHEREAL))
+}
+
+/// Returns whether the plan can use more.
 fn plan_a_slice(
     tick: &mut Tick,
     roster: &mut Roster,
@@ -101,6 +133,9 @@ fn plan_a_slice(
     let Some(slot) = roster.awake.get_mut(&id).map(|agent| &mut agent.walk) else {
         return false;
     };
+    let chase = slot.as_ref().and_then(|walk| roster.chases.get_mut(&walk.following()?.chase?));
+    let mut unshared = SharedRoutes::default();
+    let shared = chase.map_or(&mut unshared, |chase| &mut chase.routes);
     let walker = slot.as_mut().and_then(|walk| walk.walker.as_mut());
     let Some(walker) = walker.filter(|walker| walker.planning().is_some()) else {
         return false;
@@ -115,12 +150,13 @@ fn plan_a_slice(
     let mut left = granted;
     let own = tick.near(id, |tx| Ok(tx.landblocks.resident("id", id)?.obstacle.clone()));
     let planned = own.and_then(|own| {
-        tick.transactor
-            .ask(snapshot, copy, |pipeline| walker.plan(pipeline, (&own).into(), &mut left))
+        tick.transactor.ask(snapshot, copy, |pipeline| {
+            walker.plan_sharing(pipeline, (&own).into(), shared, &mut left)
+        })
     });
     *budget -= granted - left;
     match planned {
-        Ok(None) => return walker.planning().is_some(),
+        Ok(None) => return walker.planning().is_some() && left < granted,
         Ok(Some(ending)) => end_walk(tick, id, slot, ending),
         Err(_) => end_walk(tick, id, slot, Ending::Blocked(Cause::Hole)),
     }
@@ -131,7 +167,8 @@ fn plan_a_slice(
 fn end_walk(tick: &mut Tick, id: ObjectId, slot: &mut Option<Box<Walk>>, ending: Ending) {
     free_at_a_stop(tick, id);
     let position = tick.near(id, |tx| Ok(tx.landblocks.resident("id", id)?.body.position));
-    if let (Some(walk), Ok(position)) = (slot.take(), position) {
-        tick.tell(id, position, walk.ended(ending));
+    match position {
+        Ok(position) => conclude(tick, id, slot, position, ending),
+        Err(_) => *slot = None,
     }
 }

@@ -7,13 +7,11 @@ use footfall_walker::{Goal, Walker};
 use footfall_world::{Lock, Refusal, Snapshot, Start, check};
 
 use super::order::check_speed;
+use super::path::{self, Stride};
 use super::rescue::freed;
 use crate::command::{QueryWalk, TICK_SECONDS, Trip};
 use crate::state::roster::Solids;
 use crate::transactor::Transactor;
-
-/// Metres between the points of a trip's path.
-const PATH_SPACING: f32 = 0.5;
 
 struct TrialWalk<'t, 's, 'o> {
     transactor: &'t mut Transactor<'s, 'o>,
@@ -44,7 +42,7 @@ impl TrialWalk<'_, '_, '_> {
     ) -> Result<Trip, Refusal> {
         let mut body = self.ask(|pipeline| freed(pipeline, actor, &from, Solids::All))?;
         let mut walker = Walker::new(Goal::at(to), speed, &body);
-        let mut path = vec![from.position];
+        let (mut start, mut strides) = (from, Vec::new());
         let ending = loop {
             let mut budget = i64::from(self.transactor.world.limits.planning_moves);
             if let Some(ending) = self.ask(|pipeline| walker.plan(pipeline, actor, &mut budget))? {
@@ -52,19 +50,22 @@ impl TrialWalk<'_, '_, '_> {
             }
             let step =
                 self.ask(|pipeline| walker.step(pipeline, actor, &body, &[], TICK_SECONDS))?;
-            body = step.resolution.body;
+            let before = std::mem::replace(&mut body, step.resolution.body).position;
             if step.progress.has_stopped() {
                 body = self.ask(|pipeline| freed(pipeline, actor, &body, Solids::Inanimate))?;
             }
-            let last = path[path.len() - 1];
-            if last.displacement_to(&body.position).length() >= PATH_SPACING {
-                path.push(body.position);
+            if body.position.origin != before.origin {
+                let rotation = body.position.rotation;
+                let aim = Position { rotation, ..before.offset(step.progress.asked()) };
+                strides.push(Stride { aim, end: body });
+            } else if strides.is_empty() {
+                start.contact = body.contact;
             }
             if let Some(ending) = walker.accept(&step.progress, &body, TICK_SECONDS) {
                 break ending;
             }
         };
-        path.extend((path.last() != Some(&body.position)).then_some(body.position));
+        let path = self.ask(|pipeline| path::along(pipeline, actor, &start, &strides))?;
         Ok(Trip { ending, body, seconds: walker.seconds(), path })
     }
 

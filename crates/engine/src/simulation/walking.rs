@@ -1,14 +1,14 @@
 //! A walker's steps in a live world.
 
-use footfall_physics::{Body, ObjectId, Resolution};
-use footfall_walker::{Ending, WalkProgress, Walker};
+use footfall_physics::{Body, ObjectId, Position, Resolution};
+use footfall_walker::{Ending, WalkProgress, Walker, take_turns};
 use footfall_world::Abort;
 
 use super::rescue::free_at_a_stop;
 use super::tick::Tick;
 use crate::state::Transaction;
-use crate::state::roster::Agent;
-use crate::state::walk::Destination;
+use crate::state::roster::{Agent, Roster};
+use crate::state::walk::Walk;
 
 /// A step that has been committed, and that its walker has yet to accept.
 pub(super) struct CommittedStep {
@@ -45,12 +45,36 @@ pub(super) fn accept(tick: &mut Tick, id: ObjectId, agent: &mut Agent, committed
     let Some(ending) = walker.and_then(|w| w.accept(&committed.progress, body, tick.dt)) else {
         return;
     };
-    tick.tell(id, body.position, walk.ended(ending));
     agent.has_moved = false;
-    match walk.destination {
-        Destination::Target { follow, .. } if follow.persist && ending == Ending::Arrived => {
-            walk.walker = None;
-        }
-        _ => agent.walk = None,
+    conclude(tick, id, &mut agent.walk, body.position, ending);
+}
+
+/// Reports an ending, and drops the walk unless it is a follower's that persists.
+pub(super) fn conclude(
+    tick: &mut Tick,
+    id: ObjectId,
+    slot: &mut Option<Box<Walk>>,
+    position: Position,
+    ending: Ending,
+) {
+    let Some(walk) = slot else { return };
+    let what = walk.ended(ending);
+    let (goes_on, is_news) = walk.end(ending);
+    if is_news {
+        tick.tell(id, position, what);
+    }
+    if !goes_on {
+        *slot = None;
+    }
+}
+
+/// Now and then, has the walkers that are in one another's way take turns.
+pub(super) fn settle_jams(roster: &mut Roster) {
+    /// Ticks.
+    const EVERY: u64 = 4;
+    if roster.ticks.is_multiple_of(EVERY) {
+        let agents = roster.awake.iter_mut();
+        let walkers = agents.filter_map(|(&id, it)| Some((id, it.walk.as_mut()?.walker.as_mut()?)));
+        take_turns(&mut walkers.collect::<Vec<_>>());
     }
 }

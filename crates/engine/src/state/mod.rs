@@ -1,6 +1,7 @@
 //! What the engine keeps beside the store's objects. This is data: nothing here runs a transaction.
 
 pub(crate) mod backlog;
+pub(crate) mod chase;
 pub(crate) mod inbox;
 pub(crate) mod judge;
 pub(crate) mod recorders;

@@ -6,6 +6,7 @@ use footfall_physics::{CellId, ObjectId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::chase::{Chase, ChaseKey};
 use super::walk::Walk;
 
 #[derive(Default)]
@@ -16,6 +17,7 @@ pub(crate) struct Roster {
     clock: (f64, f64),
     pub(crate) awake: BTreeMap<ObjectId, Agent>,
     pub(crate) closing: BTreeSet<ObjectId>,
+    pub(crate) chases: FxHashMap<ChaseKey, Chase>,
     /// The spawned objects that each sleeper touches. One that touches none is on no list at all.
     supports: FxHashMap<ObjectId, Supports>,
     /// The same pairs, each support first.

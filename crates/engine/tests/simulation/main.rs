@@ -3,9 +3,11 @@
 mod bodies;
 mod crowds;
 mod doors;
+mod followers;
 mod rescues;
 mod stoops;
 mod test_simulation;
 mod threads;
+mod turns;
 mod walks;
 mod watch;

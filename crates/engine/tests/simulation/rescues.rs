@@ -1,8 +1,8 @@
 //! Bodies that end up in a solid.
 
 use footfall_builder::{House, Landscape, Plan, Solid, frame, models, outdoors};
-use footfall_engine::host::{Happening, Object};
-use footfall_physics::{Frame, Kind, ObjectId, Rules, Surface, Vec3};
+use footfall_engine::host::{Happening, Object, Update};
+use footfall_physics::{Body, Frame, Kind, ObjectId, Rules, Surface, Vec3};
 
 use crate::test_simulation::*;
 
@@ -168,4 +168,21 @@ fn a_stranger_whom_the_rules_let_stay_is_freed_into_the_next_room() {
     simulation.order(WALKER, DROP);
     simulation.play_out(WALKER);
     assert!(was_freed(&simulation) && simulation.at(WALKER).x > 52.0, "{}", simulation.at(WALKER));
+}
+
+#[test]
+fn a_body_whose_floor_is_raised_a_little_stays_on_it() {
+    for rise in [0.03, 0.1, 0.4] {
+        let mut simulation = TestSimulation::new(Landscape::flat());
+        let mut floor = thing(DOOR, models::CRATE, SOLID);
+        floor.profile.scale = 3.0;
+        simulation.spawn(floor, outdoors([50.0, 50.0, 0.0]));
+        simulation.spawn(creature(WALKER), outdoors([50.0, 50.0, 5.0]));
+        simulation.order(WALKER, DROP);
+        simulation.play_out(WALKER);
+        let (before, at) = (simulation.at(WALKER), Some(Body::at(outdoors([50.0, 50.0, rise]))));
+        simulation.run(Update { id: DOOR, at, ..Update::default() });
+        simulation.play_out(WALKER);
+        assert_near(simulation.at(WALKER), before + Vec3::Z * rise, 0.02);
+    }
 }

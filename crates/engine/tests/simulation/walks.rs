@@ -219,7 +219,7 @@ fn a_goal_that_cannot_be_reached_says_why() {
 }
 
 fn follow(persist: bool) -> Order {
-    Order::Follow(Follow { target: OTHER, speed: 5.0, distance: 0.5, persist })
+    Order::Follow(Follow { target: OTHER, speed: 5.0, distance: 0.5, persist, search_moves: None })
 }
 
 #[test]
@@ -248,7 +248,13 @@ fn a_follower_gives_up_a_target_that_keeps_ahead_unless_it_is_to_persist() {
         );
         simulation.order(
             WALKER,
-            Order::Follow(Follow { target: OTHER, speed: 1.0, distance: 0.5, persist }),
+            Order::Follow(Follow {
+                target: OTHER,
+                speed: 1.0,
+                distance: 0.5,
+                persist,
+                search_moves: None,
+            }),
         );
         simulation.tick(30 * 59);
         assert_eq!(simulation.endings(WALKER), []);
@@ -266,7 +272,13 @@ fn a_follower_that_is_gaining_again_is_not_outrun() {
         .order(OTHER, Order::Walk { to: simulation.land.stand([100.0, 30.0, 0.0]), speed: 8.0 });
     simulation.order(
         WALKER,
-        Order::Follow(Follow { target: OTHER, speed: 1.0, distance: 0.5, persist: false }),
+        Order::Follow(Follow {
+            target: OTHER,
+            speed: 1.0,
+            distance: 0.5,
+            persist: false,
+            search_moves: None,
+        }),
     );
     simulation.tick(30 * 35);
     simulation.tick(30 * 35);
@@ -343,6 +355,22 @@ fn a_walk_query_foretells_the_walk_and_changes_nothing() {
     simulation.order(WALKER, Order::Walk { to, speed: 4.0 });
     simulation.play_out(WALKER);
     assert_eq!((trip.ending, trip.body), (Ending::Arrived, simulation.body(WALKER)));
+}
+
+#[test]
+fn a_move_to_each_point_of_a_walk_query_follows_it() {
+    let (sites, mut simulation) = (builtin::sites(), TestSimulation::new(builtin::world()));
+    simulation.stand(creature(WALKER), sites.outside_door);
+    for to in [sites.cellar, sites.upstairs, sites.stage, sites.paddock] {
+        let (object, from) = simulation.object(WALKER);
+        let Reply::Trip(trip) = simulation.run(QueryWalk { object, from, to, speed: 4.0 }) else {
+            panic!()
+        };
+        for to in trip.path {
+            simulation.run(Command::Move { id: WALKER, to, velocity: None });
+        }
+        assert!(simulation.body(WALKER).position.displacement_to(&to).length() < 0.05);
+    }
 }
 
 #[test]

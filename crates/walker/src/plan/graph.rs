@@ -11,11 +11,11 @@ use footfall_physics::{
 use footfall_route::{Edges, Graph};
 
 use super::heuristic::DoorwayHeuristic;
-use crate::ARRIVAL_RADIUS;
 use crate::steer::right_of;
 use crate::stepper::{
     AllowedContact, LEAST_GAIN, Stepper, flat, over_ground, stays_on_foot, was_turned,
 };
+use crate::{ARRIVAL_RADIUS, Goal};
 
 /// How finely the ground is tried.
 struct GridLevel {
@@ -121,7 +121,7 @@ fn coarsest(body: &Body) -> u8 {
 pub(super) struct WalkGraph<'l, 'f, 'p> {
     pub(super) stepper: &'l mut Stepper<'f, 'p>,
     pub(super) heuristic: &'l DoorwayHeuristic,
-    pub(super) goal: &'l Position,
+    pub(super) goal: &'l Goal,
     /// The squares are laid out from this landblock's corner.
     pub(super) landblock: LandblockId,
 }
@@ -157,6 +157,10 @@ impl Graph for WalkGraph<'_, '_, '_> {
     ) -> Result<(), Unresolved> {
         let before = self.stepper.moves;
         match node.task {
+            NodeTask::Walk(_) if self.goal.is_met(self.stepper, &node.body.position)? => {
+                let (reached_by, task) = (ReachedBy::NoStride, NodeTask::Goal);
+                edges.reach(WalkNode { body: node.body, reached_by, task }, 0.0);
+            }
             NodeTask::Walk(level) if self.try_straight_on(&node.body, level, edges)? => {}
             NodeTask::Walk(level) | NodeTask::Sidestep(level) => {
                 self.try_all_directions(&node.body, level, edges)?
@@ -248,7 +252,7 @@ impl WalkGraph<'_, '_, '_> {
     }
 
     fn is_near_the_goal(&self, from: &Body, reach: f32) -> bool {
-        from.position.displacement_to(self.goal).length() <= reach * 1.5 + ARRIVAL_RADIUS
+        from.position.displacement_to(&self.goal.position).length() <= reach * 1.5 + ARRIVAL_RADIUS
     }
 
     fn try_all_directions(
@@ -345,13 +349,16 @@ impl WalkGraph<'_, '_, '_> {
         if !self.is_near_the_goal(from, reach) {
             return Ok(false);
         }
-        let distance = from.position.displacement_to(self.goal).length();
-        let body = self.stepper.head_for(from, self.goal, AllowedContact::Slide, |_, _| ())?;
-        let miss = body.position.displacement_to(self.goal).length();
+        let distance = from.position.displacement_to(&self.goal.position).length();
+        let body =
+            self.stepper.head_for(from, &self.goal.position, AllowedContact::Slide, |_, _| ())?;
+        let miss = body.position.displacement_to(&self.goal.position).length();
         let reached_by = ReachedBy::WalkAtGoal;
-        if miss <= EXACT {
+        if miss <= EXACT || self.goal.is_met(self.stepper, &body.position)? {
             edges.reach(WalkNode { body, reached_by, task: NodeTask::Goal }, distance);
-        } else if miss <= ARRIVAL_RADIUS - crate::stepper::ON_THE_SPOT * 2.0 {
+        } else if self.goal.target.is_none()
+            && miss <= ARRIVAL_RADIUS - crate::stepper::ON_THE_SPOT * 2.0
+        {
             edges.reach(WalkNode { body, reached_by, task: NodeTask::Near }, distance + miss);
         }
         Ok(miss > EXACT)

@@ -53,6 +53,11 @@ impl RouteSmoother {
         Ok((Self { points, legs: Vec::new(), done: 0, exact_for }, door))
     }
 
+    /// The body at the end of the route.
+    pub(super) fn end(&self) -> Body {
+        self.points[self.points.len() - 1].0
+    }
+
     /// Adds one leg. Returns the route when it is whole.
     pub(super) fn straighten(
         &mut self,
@@ -121,7 +126,11 @@ fn replay(
 }
 
 /// The first closed door among some objects that a body at `near` has met.
-fn closed_door(stepper: &Stepper, met: &[ObjectId], near: &Position) -> Option<ObjectId> {
+pub(super) fn closed_door(
+    stepper: &Stepper,
+    met: &[ObjectId],
+    near: &Position,
+) -> Option<ObjectId> {
     met.iter().copied().find(|&id| {
         stepper.object(id, near).map(Obstacle::profile).is_some_and(|object| {
             object.kind == Kind::Door && !object.state.contains(State::ETHEREAL)

@@ -54,7 +54,19 @@ fn search_rings(
     let passed = |other: &Profile| other.kind.is_creature() || passable.contains(&other.id);
     let own_house = house_at(pipeline, &body.position)?;
     let mut fallback = None;
+    let step_up = actor.model.step_up * actor.profile.scale;
     for radius in RINGS {
+        // A floor that has risen by no more than a step is stood on again.
+        if radius <= step_up {
+            let up = Vec3::Z * radius;
+            let above = pipeline.without(passed, |p| in_sight(p, actor, &body.position, up));
+            if let Some(spot) = unless_a_hole(above)?.flatten()
+                && let Some(placed) = unless_a_hole(fit(pipeline, actor, body, spot))?.flatten()
+                && placed.body.on_walkable()
+            {
+                return Ok(Some(spot));
+            }
+        }
         for spoke in 0..SPOKES {
             let heading = Rotation::from_heading(f32::from(spoke) * 360.0 / f32::from(SPOKES));
             let offset = heading.rotate(Vec3::Y) * radius;
