@@ -37,6 +37,15 @@ expect 'Carries batches' grpcurl -plaintext "$grpc" describe footfall.v1.Footfal
 curl -fsS "http://$http/metrics" | promtool check metrics
 stop
 
+# A Jump skill of 100 is good for 1.64 m, and the inn's hall is a room.
+secret=a-secret-for-this-check-alone
+FOOTFALL_ACCESS__TOKENS__GAME__SECRET=$secret FOOTFALL_ACCESS__TOKENS__GAME__ROLE=server \
+    FOOTFALL_ACCESS__TOKENS__GAME__WORLDS=default start
+token=$(python3 examples/admit.py "$secret" "$grpc")
+expect 'in cell 0x808001.., at \(81, 111\)' python3 examples/drive.py "$token" "$grpc"
+grep -q 'jumped 1\.6' "$work/out"
+stop
+
 world=$SHARED/worlds/proving-ground
 start --dat "$world"
 for file in client_portal.dat client_cell_1.dat; do

@@ -20,7 +20,8 @@ const NEIGHBOUR: &str = "another-world's-secret";
 const FOR_ALL: [&str; 3] = ["Describe", "Stream", "Execute"];
 const FOR_VIEWERS: [&str; 7] =
     ["Watch", "ListWorlds", "Survey", "ListCaptures", "ReadCapture", "Get", "GetPolicy"];
-const FOR_CLIENTS: [&str; 4] = ["Move", "Step", "Report", "Get"];
+const FOR_CLIENTS: [&str; 9] =
+    ["Drive", "Move", "Step", "Report", "Get", "QueryCamera", "QueryGround", "QueryWalk", "Watch"];
 
 pub(crate) fn guarded() -> tokio::process::Command {
     let mut command = serve(&[]);
@@ -268,6 +269,45 @@ async fn a_game_client_that_drives_faster_than_the_clock_gains_nothing() {
     let metres = gap(last.unwrap().body, road(1.0));
     let allowed = 4.0 * (2.0 + began.elapsed().as_secs_f32());
     assert!((7.5..allowed).contains(&metres), "it ran {metres} m of {allowed}");
+}
+
+#[tokio::test]
+async fn a_game_client_asks_and_watches_near_its_mover_within_a_budget() {
+    let service = Service::run(guarded()).await;
+    let (client, game) = (limited_player(&service).await, service.bearing(SERVER).await);
+    enter(&game, 2, road(9.0)).await;
+    enter(&game, 3, SITES.dungeon_entrance).await;
+    let own = client.call(proto::Get { id: PLAYER }).await.unwrap();
+    let questions = |to: footfall_physics::Position| {
+        let (landblock, x, y) = (to.cell.landblock().raw(), to.origin.x, to.origin.y);
+        let (from, to) = (Some(road(1.0).to_proto()), Some(to.to_proto()));
+        vec![
+            proto::QueryCamera { from, to, viewer: 0 }.into_command(),
+            proto::QueryGround { landblock, x, y }.into_command(),
+            proto::QueryWalk { object: own.object.clone(), from: own.body, to, speed: 0.0 }
+                .into_command(),
+        ]
+    };
+    let denied = async |commands| -> Vec<bool> {
+        let is_denied = |reply: proto::Reply| match reply.answer {
+            Some(proto::reply::Answer::Refusal(why)) => {
+                assert_eq!(why.reason(), proto::Reason::Denied, "{why:?}");
+                true
+            }
+            _ => false,
+        };
+        client.execute(commands).await.unwrap().into_iter().map(is_denied).collect()
+    };
+    assert_eq!(denied(questions(road(5.0))).await, [false; 3]);
+    assert_eq!(denied(questions(road(110.0))).await, [true; 3]);
+    assert!(denied(vec![questions(road(2.0)).remove(2); 40]).await.contains(&true));
+
+    let mut watch = client.watch(&[]).await.unwrap();
+    let seen = watch.next().await.unwrap().unwrap().objects.into_iter();
+    assert_eq!(seen.map(|seen| seen.object.unwrap().id).collect::<Vec<_>>(), [2, PLAYER]);
+    assert_eq!(code(client.watch(&[0x1010_FFFF]).await.map(drop)), Code::PermissionDenied);
+    let _second = client.watch(&[]).await.unwrap();
+    assert_eq!(code(client.watch(&[]).await.map(drop)), Code::PermissionDenied);
 }
 
 #[tokio::test]

@@ -2726,9 +2726,9 @@ public sealed class WatchRequest : Message
     /// <summary>Empty means the default world.</summary>
     public string World { get; set; } = "";
     public ulong Instance { get; set; }
-    /// <summary>From 1 to 1024 landblocks, each as the id of any of its cells or as 0xXXYYFFFF.</summary>
+    /// <summary>From 1 to 1024 landblocks, each as the id of any of its cells or as 0xXXYYFFFF. A game client needs none: it sees what is within 96 m of its mover, wherever that goes.</summary>
     public List<uint> Landblocks { get; init; } = [];
-    /// <summary>The least time between responses, in seconds, at most 60. Anything under 1/30 means 1/30.</summary>
+    /// <summary>The least time between responses, in seconds, at most 60. It is at least 1/30, and for a game client 1/15.</summary>
     public float Interval { get; set; }
 
     internal override void Write(Writer writer)
@@ -2808,12 +2808,16 @@ public sealed class WatchResponse : Message
 public sealed class Moved : Message
 {
     public ulong Id { get; set; }
+    /// <summary>A walker on the ground has the velocity of its walk.</summary>
     public Body? Body { get; set; }
+    /// <summary>The corner of its route that a walker is making for. Absent while it plans or gives way.</summary>
+    public Position? Waypoint { get; set; }
 
     internal override void Write(Writer writer)
     {
         writer.Plain(1, Codecs.Fixed64, Id);
         writer.Optional(2, MessageCodec<Body>.Instance, Body);
+        writer.Optional(3, MessageCodec<Position>.Instance, Waypoint);
     }
 
     internal override bool Read(int field, Reader reader)
@@ -2822,6 +2826,7 @@ public sealed class Moved : Message
         {
             case 1: Id = reader.Single(Codecs.Fixed64); return true;
             case 2: Body = reader.Single(MessageCodec<Body>.Instance); return true;
+            case 3: Waypoint = reader.Single(MessageCodec<Position>.Instance); return true;
             default: return false;
         }
     }

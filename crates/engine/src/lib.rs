@@ -33,6 +33,7 @@ mod engine;
 pub mod host;
 mod judging;
 mod limits;
+mod nearby;
 mod objects;
 mod queries;
 mod recording;

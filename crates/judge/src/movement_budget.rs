@@ -17,6 +17,8 @@ const LEAST_COST: f32 = 0.002;
 const LONGEST_MOVE: f32 = 0.25;
 /// Seconds of running beyond which a report is a fall, or stale, or rejected, and so is not charged.
 const LONGEST_REPORT: f32 = 10.0;
+/// Seconds that the question of a route spends of a budget of its own.
+const ROUTE_COST: f32 = 1.0;
 
 /// A mover that has limits.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,6 +45,8 @@ pub enum OverBudget {
     VelocityInTheAir,
     #[error("the velocity is beyond its limits")]
     VelocityTooHigh,
+    #[error("it may ask 500 questions a second, and for one route")]
+    TooManyQuestions,
 }
 
 /// The time that one mover has spent.
@@ -52,18 +56,23 @@ pub struct MovementBudget {
     spent_until: f64,
     /// The same for moves and reports together, so that a second is not run once by each.
     run_until: f64,
+    /// The same for its questions, and for its routes, which take none of the time that it moves in.
+    asked_until: f64,
+    routed_until: f64,
 }
 
 impl Default for MovementBudget {
     fn default() -> Self {
-        Self { spent_until: f64::NEG_INFINITY, run_until: f64::NEG_INFINITY }
+        let [spent_until, run_until, asked_until, routed_until] = [f64::NEG_INFINITY; 4];
+        Self { spent_until, run_until, asked_until, routed_until }
     }
 }
 
 impl MovementBudget {
     /// Whether it is as good as new.
     pub fn is_full(&self, now: f64) -> bool {
-        self.spent_until.max(self.run_until) <= now - SAVINGS
+        self.spent_until.max(self.run_until).max(self.asked_until).max(self.routed_until)
+            <= now - SAVINGS
     }
 
     /// Charges a move.
@@ -111,6 +120,16 @@ impl MovementBudget {
     /// Charges a command that takes no time in the game.
     pub fn spend_command(&mut self, now: f64) -> Result<(), OverBudget> {
         self.spend(0.0, now)
+    }
+
+    /// Charges a question that is quick to answer.
+    pub fn spend_question(&mut self, now: f64) -> Result<(), OverBudget> {
+        advance(&mut self.asked_until, LEAST_COST, now).map_err(|_| OverBudget::TooManyQuestions)
+    }
+
+    /// Charges the question of a route.
+    pub fn spend_route(&mut self, now: f64) -> Result<(), OverBudget> {
+        advance(&mut self.routed_until, ROUTE_COST, now).map_err(|_| OverBudget::TooManyQuestions)
     }
 
     /// Notes the running that a report claims. Its speed is for the judge, so this only holds up

@@ -417,6 +417,8 @@ impl Walker {
         if earlier >= MOST_SETBACKS || self.plans > MOST_PLANS {
             return Some(Ending::Blocked(Cause::Obstructed(self.state.hindrance)));
         }
+        // That there is no way stays true, however it has fared on the route to the nearest spot.
+        let after_setback = self.route.shortfall.is_none() || minds_creatures;
         let exact_for = match creature_ahead {
             CreatureAhead::None | CreatureAhead::Standing => {
                 FIRST_EXACT_FOR * ((1 << earlier) - 1) as f32
@@ -426,7 +428,7 @@ impl Walker {
         };
         self.start_planning(
             body,
-            PlanOptions { minds_creatures, exact_for, is_wedged, after_setback: true },
+            PlanOptions { minds_creatures, exact_for, is_wedged, after_setback },
         );
         None
     }

@@ -230,7 +230,11 @@ impl ToProto for News {
             at: Some(seen.body.to_proto()),
         });
         let moved = self.moved.iter();
-        let moved = moved.map(|(id, body)| pb::Moved { id: id.0, body: Some(body.to_proto()) });
+        let moved = moved.map(|(id, body, waypoint)| pb::Moved {
+            id: id.0,
+            body: Some(body.to_proto()),
+            waypoint: waypoint.as_ref().map(ToProto::to_proto),
+        });
         pb::WatchResponse {
             objects: objects.collect(),
             moved: moved.collect(),

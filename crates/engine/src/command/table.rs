@@ -30,6 +30,8 @@ pub struct Sender {
     pub viewer: bool,
     /// A game client whose own mover is the subject.
     pub own_client: bool,
+    /// A game client whose mover is near all that it asks about.
+    pub nearby_client: bool,
 }
 
 /// How long a command may take.
@@ -43,10 +45,11 @@ pub enum Cost {
     Long,
 }
 
-const SERVER: Sender = Sender { viewer: false, own_client: false };
-const VIEWER: Sender = Sender { viewer: true, own_client: false };
-const OWNER: Sender = Sender { viewer: false, own_client: true };
-const EITHER: Sender = Sender { viewer: true, own_client: true };
+const SERVER: Sender = Sender { viewer: false, own_client: false, nearby_client: false };
+const VIEWER: Sender = Sender { viewer: true, ..SERVER };
+const OWNER: Sender = Sender { own_client: true, ..SERVER };
+const EITHER: Sender = Sender { own_client: true, ..VIEWER };
+const NEARBY: Sender = Sender { nearby_client: true, ..VIEWER };
 const SHED: bool = true;
 const KEEP: bool = false;
 
@@ -87,12 +90,12 @@ impl Command {
             Self::QueryStep(q) =>                    (at(&q.object, &q.from.position),   Shared,    VIEWER, Short,     SHED),
             Self::QueryPlace(q) =>                   (near(&q.object, q.placement.cell), Shared,    VIEWER, Short,     SHED),
             Self::QuerySweep(q) =>                   (from(None, &q.from),               Shared,    VIEWER, Short,     SHED),
-            Self::QueryCamera(q) =>                  (from(q.viewer, &q.from),           Shared,    VIEWER, Short,     SHED),
+            Self::QueryCamera(q) =>                  (from(q.viewer, &q.from),           Shared,    NEARBY, Short,     SHED),
             Self::QuerySight(q) =>                   (object(q.looker),                  Shared,    VIEWER, Short,     SHED),
             Self::QueryCells(q) =>                   (at(&q.object, &q.at),              Shared,    VIEWER, Short,     SHED),
-            Self::QueryGround(q) =>                  (place(q.landblock),                Shared,    VIEWER, Short,     SHED),
+            Self::QueryGround(q) =>                  (place(q.landblock),                Shared,    NEARBY, Short,     SHED),
             Self::QueryStatics(q) =>                 (place(q.landblock),                Shared,    VIEWER, Short,     SHED),
-            Self::QueryWalk(q) =>                    (from(None, &q.from.position),      Shared,    VIEWER, Long,      SHED),
+            Self::QueryWalk(q) =>                    (from(None, &q.from.position),      Shared,    NEARBY, Long,      SHED),
         };
         Description { subject, start, lock, sender, cost, may_be_shed }
     }

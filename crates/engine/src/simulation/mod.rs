@@ -18,6 +18,7 @@ mod trip;
 mod walking;
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use footfall_physics::{MAX_QUANTUM, ObjectId};
 use footfall_world::{Refusal, check};
@@ -64,6 +65,11 @@ pub(crate) fn tick(
         planning::plan(tick, &mut roster);
         walking::settle_jams(&mut roster);
         bodies::move_bodies(tick, &mut roster);
+        if world.watchers.any() || !instance.attached.gaits.lock().is_empty() {
+            let gaits =
+                if world.watchers.any() { walking::gaits(&roster) } else { Default::default() };
+            *instance.attached.gaits.lock() = Arc::new(gaits);
+        }
         world.watchers.publish(instance.id, &report.events[known..]);
     }
     Ok(report)

@@ -3,12 +3,13 @@
 use footfall_physics::{Body, ObjectId, Position, Resolution};
 use footfall_walker::{Ending, WalkProgress, Walker, take_turns};
 use footfall_world::Abort;
+use rustc_hash::FxHashMap;
 
 use super::rescue::free_at_a_stop;
 use super::tick::Tick;
-use crate::state::Transaction;
 use crate::state::roster::{Agent, Roster};
 use crate::state::walk::Walk;
+use crate::state::{Gait, Transaction};
 
 /// A step that has been committed, and that its walker has yet to accept.
 pub(super) struct CommittedStep {
@@ -77,4 +78,10 @@ pub(super) fn settle_jams(roster: &mut Roster) {
         let walkers = agents.filter_map(|(&id, it)| Some((id, it.walk.as_mut()?.walker.as_mut()?)));
         take_turns(&mut walkers.collect::<Vec<_>>());
     }
+}
+
+pub(super) fn gaits(roster: &Roster) -> FxHashMap<ObjectId, Gait> {
+    let gait = |walker: &Walker| Gait { velocity: walker.velocity(), waypoint: walker.waypoint() };
+    let agents = roster.awake.iter();
+    agents.filter_map(|(&id, agent)| Some((id, gait(agent.walk.as_ref()?.walker()?)))).collect()
 }

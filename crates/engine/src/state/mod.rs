@@ -9,9 +9,13 @@ pub(crate) mod roster;
 pub(crate) mod walk;
 pub(crate) mod watchers;
 
+use std::sync::Arc;
+
 use footfall_judge::Player;
+use footfall_physics::{ObjectId, Position, Vec3};
 use footfall_world::Attachments;
 use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 
 use self::backlog::Backlog;
 use self::inbox::{Attention, Inbox};
@@ -49,6 +53,15 @@ pub(crate) struct ObjectState {
 pub(crate) struct Simulation {
     pub(crate) inbox: Inbox,
     pub(crate) roster: Mutex<Roster>,
+    /// How the last tick has left each walker, if anyone was watching. Nothing is taken inside it.
+    pub(crate) gaits: Mutex<Arc<FxHashMap<ObjectId, Gait>>>,
+}
+
+/// What it takes to animate a walker.
+#[derive(Clone, Copy)]
+pub(crate) struct Gait {
+    pub(crate) velocity: Vec3,
+    pub(crate) waypoint: Option<Position>,
 }
 
 impl Simulation {

@@ -160,14 +160,15 @@ impl Walk {
                 None,
                 Some(&Sighting { position, radius, height }),
             ) => {
-                if following.sets_off([body.position, position], round, dt) {
-                    let Follow { target: id, speed, distance, search_moves, .. } = following.order;
-                    let radii = radius + object_radius(own);
-                    let target = Some(Target { id, radii, height, distance, search_moves });
-                    self.walker = Some(Walker::new(Goal { position, target }, speed, body));
-                    following.chase = Some(ChaseKey::of(own, &following.order));
-                    following.round = round;
+                if !following.sets_off([body.position, position], round, dt) {
+                    return None;
                 }
+                let Follow { target: id, speed, distance, search_moves, .. } = following.order;
+                let radii = radius + object_radius(own);
+                let target = Some(Target { id, radii, height, distance, search_moves });
+                self.walker = Some(Walker::new(Goal { position, target }, speed, body));
+                following.chase = Some(ChaseKey::of(own, &following.order));
+                following.round = round;
             }
             _ => {}
         }

@@ -41,6 +41,14 @@ impl Watchers {
         self.any.store(true, Relaxed);
     }
 
+    /// Puts `new` in the place of `old`, with the events that were waiting there.
+    pub(crate) fn replace(&self, old: &Arc<EventQueue>, new: Arc<EventQueue>) {
+        let mut queues = self.queues.write();
+        *new.waiting.lock() = std::mem::take(&mut *old.waiting.lock());
+        queues.retain(|other| !Arc::ptr_eq(other, old));
+        queues.push(new);
+    }
+
     pub(crate) fn remove(&self, queue: &Arc<EventQueue>) {
         let mut queues = self.queues.write();
         queues.retain(|other| !Arc::ptr_eq(other, queue));

@@ -1,8 +1,8 @@
 //! What a watcher is told.
 
 use footfall_builder::{HOME, Landscape, outdoors};
-use footfall_engine::host::{Command, Ending, Happening, Order, Watcher};
-use footfall_physics::{ObjectId, Surface, Vec3};
+use footfall_engine::host::{Command, Ending, Happening, NearbyWatcher, Order, Watcher};
+use footfall_physics::{ObjectId, State, Surface, Vec3};
 
 use crate::test_simulation::*;
 
@@ -30,7 +30,7 @@ fn a_watcher_gets_a_snapshot_and_then_only_what_changes_in_its_landblocks() {
     let news = watcher.poll().unwrap();
     assert_eq!(
         (ids(&news.objects), news.moved),
-        (vec![DOOR], vec![(WALKER, simulation.body(WALKER))])
+        (vec![DOOR], vec![(WALKER, simulation.body(WALKER), None)])
     );
     assert!(matches!(news.events[..], [event] if event.id == WALKER
         && matches!(event.what, Happening::Ended { ending: Ending::Arrived, .. })));
@@ -74,4 +74,51 @@ fn a_watcher_that_falls_behind_is_told_how_much_it_missed() {
     let news = watcher.poll().unwrap();
     assert_eq!(news.events, simulation.events[news.missed as usize..]);
     assert_eq!((news.missed, watcher.poll().unwrap().missed), (CLOSINGS as u64 - 16_384, 0));
+}
+
+#[test]
+fn a_walker_is_seen_with_its_velocity_and_its_waypoint() {
+    let mut simulation = TestSimulation::new(Landscape::flat());
+    simulation.enter(WALKER, [30.0, 30.0, 0.0]);
+    let mut watcher = watch(&simulation);
+    watcher.poll().unwrap();
+    simulation.send(WALKER, [30.0, 40.0, 0.0]);
+    for _ in 0..60 {
+        simulation.tick(1);
+        let (_, body, waypoint) = watcher.poll().unwrap().moved[0];
+        assert_near(body.velocity, [0.0, 4.0, 0.0], 0.01);
+        assert_near(waypoint.unwrap().origin, [30.0, 40.0, 0.0], 0.02);
+    }
+    simulation.order(WALKER, Order::Stop);
+    simulation.tick(1);
+    assert_eq!(watcher.poll().unwrap().moved, [(WALKER, simulation.body(WALKER), None)]);
+}
+
+#[test]
+fn a_nearby_watcher_goes_with_its_mover_and_sees_nothing_far_or_hidden() {
+    let mut simulation = TestSimulation::new(Landscape::flat());
+    simulation.enter(WALKER, [20.0, 30.0, 0.0]);
+    simulation.enter(OTHER, [200.0, 30.0, 0.0]);
+    simulation.spawn(door(SOLID), outdoors([30.0, 40.0, 0.0]));
+    let (world, mover) = (simulation.session.world().clone(), (simulation.instance, WALKER));
+    let mut watcher = NearbyWatcher::new(world, mover, &[]).unwrap();
+    let mut poll = || {
+        let news = watcher.poll().unwrap();
+        let ids: Vec<_> = news.objects.iter().map(|seen| seen.object.profile.id).collect();
+        (ids, news.gone, news.events.iter().map(|event| event.id).collect::<Vec<_>>())
+    };
+    assert_eq!(poll(), (vec![DOOR, WALKER], vec![], vec![]));
+
+    simulation.send(OTHER, [190.0, 30.0, 0.0]);
+    simulation.play_out(OTHER);
+    assert_eq!(poll(), (vec![], vec![], vec![]));
+
+    simulation.send(OTHER, [200.0, 30.0, 0.0]);
+    simulation.send(WALKER, [150.0, 30.0, 0.0]);
+    simulation.play_out(WALKER);
+    let (ids, gone, _) = poll();
+    assert_eq!((ids, gone), (vec![OTHER], vec![DOOR]));
+
+    simulation.set_state(OTHER, State::WALKER | State::CLOAKED);
+    assert_eq!(poll(), (vec![], vec![OTHER], vec![]));
 }

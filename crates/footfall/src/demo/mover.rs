@@ -1,18 +1,18 @@
-//! A registered human, driven a tick at a time over a stream, as a game server would drive it.
+//! A registered human, driven by its keys a tick at a time over a stream.
 
 use anyhow::{anyhow, bail, ensure};
 use footfall_builder::models;
 use footfall_client::{Client, Stream, proto};
-use footfall_engine::host::{Command, Object, Reply, Spawn};
+use footfall_engine::host::{Command, Drive, Keys, Object, PlayerLimits, Reply, Spawn};
 use footfall_physics::{
     Body, Kind, ObjectId, Outcome, Placement, Position, Profile, Resolution, State, Surface, Vec3,
+    heading_of,
 };
 use footfall_wire::{ToProto, reply_to_domain};
 
 /// Seconds in a tick of the game.
 pub(super) const TICK: f32 = 1.0 / 30.0;
-/// Metres in a tick, at a run of 6 m/s.
-const STRIDE: f32 = 6.0 * TICK;
+const LIMITS: PlayerLimits = PlayerLimits { run_speed: 6.0, jump_height: 1.5 };
 
 pub(super) struct DemoMover {
     pub(super) id: ObjectId,
@@ -42,6 +42,7 @@ impl DemoMover {
         let object = Object::new(Profile::new(id, kind, State::WALKER), models::HUMAN);
         mover.send(Spawn { object, at: mover.body }.into()).await?;
         mover.teleport(at).await?;
+        mover.send(Command::SetLimits { id, limits: LIMITS }).await?;
         Ok(mover)
     }
 
@@ -52,14 +53,14 @@ impl DemoMover {
         Ok(())
     }
 
-    /// Pushes in one direction for as many ticks as it would take to cover `way` unhindered.
+    /// Runs in one direction for as long as it would take to cover `way` unhindered.
     pub(super) async fn run(&mut self, way: Vec3) -> anyhow::Result<RunResult> {
-        let (start, way) = (self.body.position, way.with_z(0.0));
-        let moves = (way.length() / STRIDE).round() as u32;
+        let (start, seconds) = (self.body.position, way.with_z(0.0).length() / LIMITS.run_speed);
+        let moves = (seconds / TICK).round() as u32;
+        let frame = Drive { dt: seconds / moves as f32, ..self.running(heading_of(way)) };
         let (mut hit, mut grounded) = (None, true);
         for _ in 0..moves {
-            let to = self.body.position.offset(way / moves as f32);
-            let moved = self.resolve(Command::Move { id: self.id, to, velocity: None }).await?;
+            let moved = self.resolve(frame.into()).await?;
             hit = moved.hit.zip(moved.collision_normal).or(hit);
             grounded &= moved.body.on_walkable();
         }
@@ -70,9 +71,19 @@ impl DemoMover {
         self.run(self.body.position.displacement_to(&goal)).await
     }
 
-    /// Lets a tick pass, after taking on `velocity` if there is one.
-    pub(super) async fn step(&mut self, velocity: Option<Vec3>) -> anyhow::Result<()> {
-        self.resolve(Command::Step { id: self.id, dt: TICK, velocity }).await.map(drop)
+    /// Runs for a tick on this heading, jumping with this power.
+    pub(super) async fn leap(&mut self, heading: f32, jump: f32) -> anyhow::Result<()> {
+        self.resolve(Drive { jump, ..self.running(heading) }.into()).await.map(drop)
+    }
+
+    /// Lets a tick pass with no key down.
+    pub(super) async fn wait(&mut self) -> anyhow::Result<()> {
+        self.resolve(Drive { id: self.id, dt: TICK, ..Drive::default() }.into()).await.map(drop)
+    }
+
+    fn running(&self, heading: f32) -> Drive {
+        let keys = Keys::FORWARD | Keys::RUN;
+        Drive { id: self.id, dt: TICK, keys, heading: Some(heading), jump: 0.0 }
     }
 
     async fn resolve(&mut self, command: Command) -> anyhow::Result<Resolution> {

@@ -62,7 +62,7 @@ impl MoveScenes {
     }
 
     pub(super) async fn stairs(&mut self) -> anyhow::Result<()> {
-        say!("\nThe player takes the stairs. Every move asks to go straight ahead, level.");
+        say!("\nThe player takes the stairs. It only holds the forward key.");
         self.player.run_to(self.sites.stairs_foot).await?;
         self.flight("Up the stairs", self.sites.stairs_top).await?;
         self.player.teleport(self.sites.cellar_stairs_top).await?;
@@ -103,12 +103,12 @@ impl MoveScenes {
     pub(super) async fn jump(&mut self) -> anyhow::Result<()> {
         /// Far longer than the jump should take.
         const MOST_TICKS: u32 = 150;
-        say!("\nThe player jumps east, at 4 m/s forward and 5 m/s up.");
+        say!("\nThe player takes a running jump to the east, at full power.");
         let start = self.player.body.position;
-        self.player.step(Some(Vec3::new(4.0, 0.0, 5.0))).await?;
+        self.player.leap(90.0, 1.0).await?;
         let (mut ticks, mut peak) = (1, 0.0_f32);
         while !self.player.body.on_walkable() && ticks < MOST_TICKS {
-            self.player.step(None).await?;
+            self.player.wait().await?;
             peak = peak.max(self.player.body.position.origin.z - start.origin.z);
             ticks += 1;
         }

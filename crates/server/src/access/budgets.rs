@@ -4,13 +4,20 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use dashmap::DashMap;
-use footfall_engine::host::{Command, MovementBudget, Refusal, Request, Session};
+use footfall_engine::host::{Command, Cost, MovementBudget, Refusal, Request, Session};
 use parking_lot::{ArcMutexGuard, Mutex, RawMutex};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::Mover;
 
+/// The watches that one mover's clients may have open: one, and the one that is to replace it.
+const WATCHES: usize = 2;
+
 #[derive(Default)]
-pub(crate) struct Budgets(DashMap<Mover, Arc<Mutex<MovementBudget>>>);
+pub(crate) struct Budgets {
+    time: DashMap<Mover, Arc<Mutex<MovementBudget>>>,
+    watches: DashMap<Mover, Arc<Semaphore>>,
+}
 
 /// Keeps the mover's other connections waiting until the command that was checked has run.
 pub(crate) type Hold = ArcMutexGuard<RawMutex, MovementBudget>;
@@ -25,7 +32,7 @@ impl Budgets {
         now: f64,
         is_held_up: bool,
     ) -> Result<Hold, Refusal> {
-        let budget = self.0.entry((instance, id)).or_default().clone();
+        let budget = self.time.entry((instance, id)).or_default().clone();
         let mut budget = budget.lock_arc();
         let mut mover = || match session.limited_mover(instance, id)? {
             _ if is_held_up => Err(denied("its last report is still being judged")),
@@ -52,9 +59,30 @@ impl Budgets {
         Ok(budget)
     }
 
+    /// Charges the mover for a question, or refuses it.
+    pub(super) fn charge_question(
+        &self,
+        mover: Mover,
+        cost: Cost,
+        now: f64,
+    ) -> Result<(), Refusal> {
+        let budget = self.time.entry(mover).or_default().clone();
+        let mut budget = budget.lock();
+        if cost == Cost::Short { budget.spend_question(now) } else { budget.spend_route(now) }
+            .map_err(denied)
+    }
+
+    /// One of the mover's watches. They are its own, so no client can use up the server's.
+    pub(crate) fn admit_watch(&self, mover: Mover) -> Result<OwnedSemaphorePermit, Refusal> {
+        let permits = self.watches.entry(mover).or_insert_with(|| Semaphore::new(WATCHES).into());
+        let full = |_| denied(format_args!("it may have {WATCHES} watches open"));
+        Arc::clone(&permits).try_acquire_owned().map_err(full)
+    }
+
     /// Forgets the budgets that are full, and so are as good as new.
     pub(crate) fn forget_idle(&self, now: f64) {
-        self.0.retain(|_, budget| Arc::strong_count(budget) > 1 || !budget.lock().is_full(now));
+        self.watches.retain(|_, permits| Arc::strong_count(permits) > 1);
+        self.time.retain(|_, budget| Arc::strong_count(budget) > 1 || !budget.lock().is_full(now));
     }
 }
 

@@ -3,7 +3,7 @@
 use footfall_engine::host::{InstanceId, Refusal, Request, Session};
 
 use super::budgets::Hold;
-use super::{Grant, Need, Role};
+use super::{Grant, Need, Role, nearby};
 use crate::worlds::HostedWorld;
 
 /// Stands between some commands and their world.
@@ -51,6 +51,10 @@ impl<'a> Guard<'a> {
         match self.grant.role {
             Role::Client(mover) if is_own(mover) => {
                 self.hosted.budgets.charge(mover, session, request, now, is_held_up).map(Some)
+            }
+            Role::Client(mover) if description.sender.nearby_client => {
+                nearby::confine(&self.hosted.world, mover, request)?;
+                self.hosted.budgets.charge_question(mover, description.cost, now).map(|()| None)
             }
             Role::Client(_) | Role::Viewer => {
                 self.grant.require(need)?;

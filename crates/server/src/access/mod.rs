@@ -3,6 +3,7 @@
 mod budgets;
 mod guard;
 mod issued;
+mod nearby;
 mod pages;
 
 use std::collections::HashMap;
@@ -145,7 +146,7 @@ impl Grant {
             (Role::Server, _) | (_, Need::AnyRole) | (Role::Viewer, Need::Look) => return Ok(()),
             (Role::Viewer, Need::Change) => "a viewer may only look",
             (Role::Client(_), Need::Look | Need::Change) => {
-                "a game client may only move or report its own mover"
+                "a game client may only move or report its own mover, and look near it"
             }
         };
         Err(Refusal::Denied(why.into()))

@@ -37,7 +37,7 @@ macro_rules! methods {
                 &self,
                 request: Request<pb::WatchRequest>,
             ) -> Result<Response<watch::Responses>, Status> {
-                let (service, asked) = self.admit(request, Need::Look)?;
+                let (service, asked) = self.admit(request, Need::AnyRole)?;
                 watch::serve(service, &asked).map(Response::new)
             }
 

@@ -7,7 +7,7 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use footfall_engine::host::{InstanceId, Refusal, TICK_SECONDS, Watcher};
+use footfall_engine::host::{InstanceId, NearbyWatcher, News, Refusal, TICK_SECONDS, Watcher};
 use footfall_wire::{ToDomain, ToProto, pb};
 use futures_util::Stream;
 use futures_util::stream::try_unfold;
@@ -15,6 +15,7 @@ use tokio::sync::OwnedSemaphorePermit;
 use tonic::Status;
 
 use super::{Service, status};
+use crate::access::Role;
 use crate::worlds::HostedWorld;
 
 pub(crate) type Responses = Pin<Box<dyn Stream<Item = Result<pb::WatchResponse, Status>> + Send>>;
@@ -24,11 +25,16 @@ pub(crate) type Responses = Pin<Box<dyn Stream<Item = Result<pb::WatchResponse, 
 const MOST_IN_A_LIST: usize = 4096;
 /// Seconds.
 const LONGEST_INTERVAL: f32 = 60.0;
+/// A game client's least interval, in seconds.
+const CLIENT_INTERVAL: f32 = 2.0 * TICK_SECONDS;
+
+/// Gives what has changed since it was last called.
+type Poll = Box<dyn FnMut() -> Result<News, Refusal> + Send + Sync>;
 
 struct WatchStream {
     service: Service,
     hosted: Arc<HostedWorld>,
-    watcher: Watcher,
+    poll: Poll,
     interval: Duration,
     /// What is left of news that was too large for one message.
     unsent: Option<pb::WatchResponse>,
@@ -56,17 +62,36 @@ impl WatchStream {
             return Err(Refusal::invalid("interval", why));
         }
         let state = &service.state;
-        let full = Refusal::Limit { name: "watchers", limit: state.config.limits.watchers.into() };
-        let permit = state.watch_permits.clone().try_acquire_owned().map_err(|_| full)?;
         let (world, instance) = (hosted.world.clone(), InstanceId(asked.instance));
-        service.grant.require_instance(&hosted, instance)?;
-        let watcher = Watcher::new(world, instance, &asked.to_domain()?)?;
+        let (permit, poll, least): (_, Poll, _) = match service.grant.role {
+            Role::Client((own, _)) if own != instance => {
+                return Err(Refusal::Denied(
+                    "a game client may watch only its own instance".into(),
+                ));
+            }
+            Role::Client(mover) => {
+                let mut watcher = NearbyWatcher::new(world, mover, &asked.to_domain()?)?;
+                (
+                    hosted.budgets.admit_watch(mover)?,
+                    Box::new(move || watcher.poll()),
+                    CLIENT_INTERVAL,
+                )
+            }
+            Role::Server | Role::Viewer => {
+                let limit = state.config.limits.watchers.into();
+                let full = |_| Refusal::Limit { name: "watchers", limit };
+                let permit = state.watch_permits.clone().try_acquire_owned().map_err(full)?;
+                service.grant.require_instance(&hosted, instance)?;
+                let mut watcher = Watcher::new(world, instance, &asked.to_domain()?)?;
+                (permit, Box::new(move || watcher.poll()), TICK_SECONDS)
+            }
+        };
         state.metrics.simulation.watchers.increment(1);
         Ok(Self {
             service: service.clone(),
             hosted,
-            watcher,
-            interval: Duration::from_secs_f32(asked.interval.max(TICK_SECONDS)),
+            poll,
+            interval: Duration::from_secs_f32(asked.interval.max(least)),
             unsent: None,
             has_snapshot: false,
             _permit: permit,
@@ -102,7 +127,8 @@ impl WatchStream {
             if state.stopping.is_cancelled() {
                 return Err(status::stopping());
             }
-            let news = self.watcher.poll().map_err(|refusal| self.service.refuse(refusal))?;
+            self.service.grant.still_holds().map_err(|why| status::bad_token(state, why))?;
+            let news = (self.poll)().map_err(|refusal| self.service.refuse(refusal))?;
             if snapshot || !news.is_empty() {
                 state.metrics.simulation.missed_events.increment(news.missed);
                 let (epoch, time) = (self.hosted.epoch, state.clock(Instant::now()));

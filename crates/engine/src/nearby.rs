@@ -1,0 +1,77 @@
+//! What is near one mover, which is all that its game client may know of.
+
+use std::sync::Arc;
+
+use footfall_physics::{LandblockId, ObjectId, Position, State, Surface, Vec3};
+use footfall_world::{InstanceId, Refusal};
+use rustc_hash::FxHashSet;
+
+use crate::command::Happening;
+use crate::watch::{News, Seen, Watcher};
+use crate::world::World;
+
+/// Metres from a player within which the game's client keeps objects moving.
+pub const NEARBY: f32 = 96.0;
+/// The objects that players are not shown.
+const UNSEEN: State = State::HIDDEN.union(State::CLOAKED);
+
+/// Whether a spot is near a mover that stands at `at`.
+pub fn is_nearby(at: &Position, spot: &Position) -> bool {
+    at.displacement_to(spot).length() <= NEARBY
+}
+
+/// A view of what is near one mover, which goes wherever that goes.
+pub struct NearbyWatcher {
+    world: Arc<World>,
+    instance: InstanceId,
+    mover: ObjectId,
+    watcher: Watcher,
+}
+
+impl NearbyWatcher {
+    /// Begins to watch. Any `landblocks` that are named must be the mover's or beside it.
+    pub fn new(
+        world: Arc<World>,
+        (instance, mover): (InstanceId, ObjectId),
+        landblocks: &[LandblockId],
+    ) -> Result<Self, Refusal> {
+        let unknown = Refusal::UnknownObject { field: "mover", id: mover };
+        let at = world.find(instance, mover).ok_or(unknown)?.body.position;
+        let home = at.cell.landblock();
+        let is_far = |&&id: &&LandblockId| id != home && home.neighbours().all(|near| near != id);
+        if let Some(far) = landblocks.iter().find(is_far) {
+            return Err(Refusal::Denied(format!("{far} is not near the game client's mover")));
+        }
+        let mut watcher = Watcher::new(Arc::clone(&world), instance, &[home])?;
+        watcher.turn_to(landblocks_near(&at));
+        Ok(Self { world, instance, mover, watcher })
+    }
+
+    /// What has changed. While the mover is not registered, nothing is near it.
+    pub fn poll(&mut self) -> Result<News, Refusal> {
+        let at = self.world.find(self.instance, self.mover).map(|mover| mover.body.position);
+        let is_near = |spot: &Position| at.is_some_and(|at| is_nearby(&at, spot));
+        if let Some(at) = &at {
+            self.watcher.turn_to(landblocks_near(at));
+        }
+        let mut news = self.watcher.poll_for(|Seen { object, body, .. }| {
+            let is_shown = !object.profile.state.intersects(UNSEEN);
+            is_near(&body.position) && (is_shown || object.profile.id == self.mover)
+        })?;
+        let is_known = |id| self.watcher.knows(id) || news.gone.binary_search(&id).is_ok();
+        news.events.retain(|event| {
+            let other = match event.what {
+                Happening::Collided { with: Surface::Object(other), .. } => Some(other),
+                _ => None,
+            };
+            is_near(&event.position) && is_known(event.id) && other.is_none_or(is_known)
+        });
+        Ok(news)
+    }
+}
+
+fn landblocks_near(at: &Position) -> FxHashSet<LandblockId> {
+    let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, -1.0), (1.0, 1.0)];
+    let corners = corners.map(|(x, y)| at.offset(Vec3::new(x, y, 0.0) * NEARBY).outdoors());
+    corners.iter().flatten().chain([at]).map(|corner| corner.cell.landblock()).collect()
+}
