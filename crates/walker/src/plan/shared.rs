@@ -106,13 +106,9 @@ impl SharedRoute {
             if moved <= ARRIVAL_RADIUS {
                 return Ok(true);
             }
-            // A spot that can be walked to from one that is out of reach is out of reach too.
-            let Some(from) = self.at_goal else { return Ok(false) };
-            let end = stepper.head_for(&from, &goal.position, AllowedContact::Slide, |_, _| ())?;
-            if end.position.displacement_to(&goal.position).length() > ARRIVAL_RADIUS {
+            if !self.is_still_out_of_reach(stepper, &goal.position)? {
                 return Ok(false);
             }
-            self.at_goal = Some(end);
         } else if !goal.is_met(stepper, &self.end.position)? {
             if self.drift + moved > LONGEST_EXTENSION {
                 return Ok(false);
@@ -127,6 +123,22 @@ impl SharedRoute {
         }
         (self.goal, self.drift) = (goal.position, self.drift + moved);
         Ok(true)
+    }
+
+    /// A spot that can be walked to from one that is out of reach is out of reach too. Where a
+    /// follower does not fit, the same goes for the rest of the room.
+    fn is_still_out_of_reach(
+        &mut self,
+        stepper: &mut Stepper,
+        to: &Position,
+    ) -> Result<bool, Unresolved> {
+        let Some(from) = self.at_goal else {
+            return Ok(to.cell.is_room() && to.cell == self.goal.cell);
+        };
+        let end = stepper.head_for(&from, to, AllowedContact::Slide, |_, _| ())?;
+        let is_there = end.position.displacement_to(to).length() <= ARRIVAL_RADIUS;
+        self.at_goal = Some(if is_there { end } else { from });
+        Ok(is_there)
     }
 
     /// The route by way of the best of its corners that can be walked to in a straight line.
