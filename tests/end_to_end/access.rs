@@ -212,8 +212,18 @@ async fn an_issued_token_is_good_for_one_mover_on_any_node_until_it_expires() {
     assert!(player.call(proto::Get { id: 7 }).await.is_ok());
     assert_eq!(refusal(player.call(proto::Get { id: 8 }).await).reason(), proto::Reason::Denied);
     assert_eq!(code(player.in_world("load-1").describe().await), Code::PermissionDenied);
-    let altered = other_node.bearing(&token.replace("~7~", "~8~")).await;
+    let anothers = game.issue_token(8, Duration::from_secs(600)).await.unwrap();
+    let (claims, signature) =
+        (anothers.rsplit_once('.').unwrap().0, token.rsplit_once('.').unwrap().1);
+    let altered = other_node.bearing(&format!("{claims}.{signature}")).await;
     assert_eq!(code(altered.describe().await), Code::Unauthenticated);
+
+    let mut keyed = guarded();
+    keyed.env("FOOTFALL_ACCESS__TOKEN_KEY", "a-key-of-the-nodes-alone");
+    assert_eq!(
+        code(Service::run(keyed).await.bearing(&token).await.describe().await),
+        Code::Unauthenticated
+    );
 
     let brief = issuer.bearing(&game.issue_token(7, Duration::from_secs(3)).await.unwrap()).await;
     let mut stream = brief.stream().await.unwrap();

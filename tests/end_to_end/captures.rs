@@ -17,12 +17,12 @@ use crate::harness::{
 };
 
 /// A server, and the folder in which it and the commands run.
-struct Desk {
+struct ServerInFolder {
     dir: TempDir,
     service: Service,
 }
 
-impl Desk {
+impl ServerInFolder {
     async fn new() -> Self {
         let dir = TempDir::new().unwrap();
         let mut command = serve(&["--rules", "ace"]);
@@ -75,72 +75,72 @@ impl Desk {
 #[tokio::test]
 async fn a_recording_replays_to_the_same_bits_in_process_and_through_a_server() {
     for (filter, holds_the_opening) in [("", true), (" --object 0x50000001", false)] {
-        let desk = Desk::new().await;
-        let file = desk.record_a_visit(filter).await;
-        assert_eq!(desk.read(&file).contains("set_state"), holds_the_opening);
+        let server = ServerInFolder::new().await;
+        let file = server.record_a_visit(filter).await;
+        assert_eq!(server.read(&file).contains("set_state"), holds_the_opening);
         for place in ["", " --server SERVER"] {
-            let summary = desk.run(&format!("replay {file} --exact{place}")).await;
+            let summary = server.run(&format!("replay {file} --exact{place}")).await;
             assert_eq!(
                 summary,
                 "rules: ace; queries: 2; refused lines: 0\nidentical: 2/2 = 100.000%"
             );
         }
-        assert_eq!(desk.service.client.worlds().await.unwrap().len(), 1);
+        assert_eq!(server.service.client.worlds().await.unwrap().len(), 1);
     }
 }
 
 #[tokio::test]
 async fn a_replay_that_disagrees_fails_and_one_that_is_cut_off_or_on_other_data_warns() {
-    let desk = Desk::new().await;
-    let file = desk.record_a_visit("").await;
-    let text = desk.read(&file);
+    let server = ServerInFolder::new().await;
+    let file = server.record_a_visit("").await;
+    let text = server.read(&file);
 
-    desk.write("doctored", &text.replace(r#""ethereal","#, ""));
-    let (status, out, _) = desk.attempt("replay doctored").await;
+    server.write("doctored", &text.replace(r#""ethereal","#, ""));
+    let (status, out, _) = server.attempt("replay doctored").await;
     assert!(status == 1 && out.starts_with("miss 2 (line "), "{out}");
 
-    desk.write("cut", &text[..text.len() - 20]);
-    let (status, out, err) = desk.attempt("replay cut").await;
+    server.write("cut", &text[..text.len() - 20]);
+    let (status, out, err) = server.attempt("replay cut").await;
     assert!(status == 0 && out.ends_with("1/1 = 100.000%") && err.contains("cut off"), "{err}");
 
-    desk.write("foreign", &text.replace(r#""built_in":true"#, r#""cell_sha256":"00""#));
-    let (status, _, err) = desk.attempt("replay foreign --server SERVER").await;
+    server.write("foreign", &text.replace(r#""built_in":true"#, r#""cell_sha256":"00""#));
+    let (status, _, err) = server.attempt("replay foreign --server SERVER").await;
     assert!(status == 0 && err.contains("recorded on DAT files"), "{err}");
 
-    let (status, _, err) = desk.attempt(&format!("replay {file} --answers ./{file}")).await;
-    assert!(status == 2 && err.contains("overwrite") && desk.read(&file) == text, "{err}");
+    let (status, _, err) = server.attempt(&format!("replay {file} --answers ./{file}")).await;
+    assert!(status == 2 && err.contains("overwrite") && server.read(&file) == text, "{err}");
 }
 
 #[tokio::test]
 async fn a_bad_query_is_refused_and_the_replay_goes_on() {
-    let desk = Desk::new().await;
+    let server = ServerInFolder::new().await;
     let landblock = SITES.crossroads.cell.landblock();
     let ground = |name, point| {
         format!(r#"{{"op":"ground","name":"{name}","landblock":"{landblock}","point":{point}}}"#)
     };
-    desk.write(
+    server.write(
         "q",
         &[ground("a", "[1]"), ground("b", "[1e39,0]"), ground("c", "[9,9]")].join("\n"),
     );
-    let local = desk.run("replay q --answers -").await;
-    assert_eq!(desk.run("replay q --answers - --server SERVER").await, local);
+    let local = server.run("replay q --answers -").await;
+    assert_eq!(server.run("replay q --answers - --server SERVER").await, local);
     let results = local.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
     let results: Vec<_> = results.map(|line| line["result"].clone()).collect();
     assert_eq!(
         results.iter().map(|r| &r["outcome"]).collect::<Vec<_>>(),
         ["refused", "refused", "ok"]
     );
-    assert!(results[..2].iter().all(|r| r["reason"].as_str().unwrap().starts_with("point: ")));
+    assert!(results[..2].iter().all(|r| r["reason"].as_str().unwrap().starts_with("point")));
 
-    desk.write("broken", "\n{\"op\":\"despawn\"}\n");
-    let (status, _, err) = desk.attempt("replay broken --server SERVER").await;
-    assert_eq!((status, err.trim()), (2, "error: broken:2: missing field `id`"));
+    server.write("broken", "\n{\"op\":\"despawn\"}\n");
+    let (status, _, err) = server.attempt("replay broken --server SERVER").await;
+    assert_eq!((status, err.trim()), (2, "error: broken:2: id: is missing"));
 }
 
 #[tokio::test]
 async fn a_world_cannot_reach_the_captures_of_another() {
-    let desk = Desk::new().await;
-    let (own, other) = (&desk.service.client, desk.service.client.in_world("other"));
+    let server = ServerInFolder::new().await;
+    let (own, other) = (&server.service.client, server.service.client.in_world("other"));
     other.create_world(proto::Rules::Retail).await.unwrap();
     let id = own.start_capture(Default::default()).await.unwrap().id;
     assert_eq!(other.captures().await.unwrap(), []);
@@ -184,7 +184,7 @@ async fn wait_for<T>(mut look: impl AsyncFnMut() -> Option<T>) -> T {
     .await
 }
 
-impl Desk {
+impl ServerInFolder {
     /// Starts `load` in the default world, and waits until its movers are moving.
     async fn start_load(&self) -> Child {
         let line = "load --world default --scenario town --movers 30 --hz 10 --seconds 600";
@@ -216,8 +216,8 @@ impl Desk {
 
 #[tokio::test]
 async fn captures_begun_amid_load_doors_walkers_and_reports_replay_and_so_does_a_violation() {
-    let desk = Desk::new().await;
-    let client = &desk.service.client;
+    let server = ServerInFolder::new().await;
+    let client = &server.service.client;
     let mut door = inn_door();
     door.object.as_mut().unwrap().id = SHUT_DOOR;
     tell(client, 0.0, door).await;
@@ -226,12 +226,12 @@ async fn captures_begun_amid_load_doors_walkers_and_reports_replay_and_so_does_a
     arrive(client, 100.0, STROLLER, road(0.0)).await;
     arrive(client, 100.0, BLINKER, SITES.outside_door).await;
     assert_eq!(report(client, 101.0, BLINKER, SITES.outside_door).await, proto::Verdict::Accept);
-    let _load = desk.start_load().await;
+    let _load = server.start_load().await;
 
     let village = format!(" --landblock {}", SITES.crossroads.cell);
     let mut ids = Vec::new();
     for filter in ["", village.as_str(), " --object 5F000002"] {
-        ids.push(desk.run(&format!("capture start --server SERVER{filter}")).await);
+        ids.push(server.run(&format!("capture start --server SERVER{filter}")).await);
     }
     let walk = proto::Walk { to: Some(road(10.0).to_proto()), speed: 4.0 };
     client.order(WALKER, proto::order::What::Walk(walk)).await.unwrap();
@@ -241,16 +241,16 @@ async fn captures_begun_amid_load_doors_walkers_and_reports_replay_and_so_does_a
     assert_eq!(report(client, 102.0, BLINKER, SITES.inside_door).await, proto::Verdict::Reject);
     report(client, 103.0, BLINKER, SITES.inside_door).await;
     // A door of load's swings, and the walker goes north on the server's own ticks.
-    desk.wait_for_line(&ids[0], "set_state").await;
+    server.wait_for_line(&ids[0], "set_state").await;
     wait_for(async || {
         let body = client.call(proto::Get { id: WALKER }).await.unwrap().body;
         (gap(body, road(0.0)) > 2.0).then_some(())
     })
     .await;
-    desk.run("capture stop --server SERVER").await;
+    server.run("capture stop --server SERVER").await;
 
     for (id, has_moves) in ids.iter().zip([true, true, false]) {
-        let capture = desk.assert_replays(id).await;
+        let capture = server.assert_replays(id).await;
         assert!(capture.contains(r#""verdict":"#));
         assert_eq!(capture.contains("move_object"), has_moves);
     }
@@ -258,6 +258,55 @@ async fn captures_begun_amid_load_doors_walkers_and_reports_replay_and_so_does_a
         async || client.captures().await.unwrap().into_iter().find(|c| c.violation.is_some());
     let violation = wait_for(find).await;
     assert_eq!(violation.filter.unwrap().object, Some(BLINKER));
-    let capture = desk.assert_replays(&violation.id).await;
+    let capture = server.assert_replays(&violation.id).await;
     assert!(capture.contains(r#""name":"violation","result":{"verdict":"reject""#), "{capture}");
+}
+
+#[tokio::test]
+async fn two_servers_on_one_folder_keep_each_others_recordings() {
+    let dir = TempDir::new().unwrap();
+    let start = async || {
+        let mut command = serve(&[]);
+        command.env("FOOTFALL_CAPTURE__DIR", dir.path()).env("FOOTFALL_CAPTURE__RECORDINGS", "1");
+        Service::run(command).await
+    };
+    let record = async |service: &Service| {
+        let id = service.client.start_capture(Default::default()).await.unwrap().id;
+        service.client.stop_capture(&id).await.unwrap();
+        dir.path().join(format!("{id}.0001.jsonl"))
+    };
+    let mut first = start().await;
+    let firsts = record(&first).await;
+    let second = start().await;
+    let seconds = [record(&second).await, record(&second).await];
+    assert!(firsts.exists() && !seconds[0].exists() && seconds[1].exists());
+
+    first.process.kill().await.unwrap();
+    record(&start().await).await;
+    assert!(!firsts.exists() && seconds[1].exists());
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_file_that_can_grow_no_more_ends_its_recording_and_keeps_what_it_has() {
+    for (blocks, has_lines) in [(200, true), (0, false)] {
+        let dir = TempDir::new().unwrap();
+        let mut command =
+            crate::harness::under_limit(&format!("-f {blocks}"), env!("CARGO_BIN_EXE_footfall"));
+        command.current_dir(dir.path());
+        let server = ServerInFolder { service: Service::run(command).await, dir };
+        let client = &server.service.client;
+        enter(client, PLAYER, road(0.0)).await;
+        let id = client.start_capture(Default::default()).await.unwrap().id;
+        client.execute(vec![move_to(PLAYER, road(1.0)).into_command(); 2000]).await.unwrap();
+
+        let capture = client.stop_capture(&id).await.unwrap();
+        assert!(capture.error.contains("File too large"), "{capture:?}");
+        let written = fs::read(server.dir.path().join(format!("captures/{id}.0001.jsonl"))).ok();
+        assert_eq!((written.is_some(), capture.files.len()), (has_lines, usize::from(has_lines)));
+        if let Some(written) = written {
+            assert!(written.len() > 100_000 && written.ends_with(b"\n"));
+            assert_eq!(client.read_capture(&id, 1, 0).await.unwrap(), written);
+        }
+    }
 }

@@ -1,12 +1,13 @@
 //! A running `footfall serve`, and short ways to write commands.
 
 use std::process::{Output, Stdio};
-use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use footfall_builder::builtin::{self, Sites};
 use footfall_builder::models;
-use footfall_client::{Client, Error, proto};
+use footfall_client::{Call, Client, Error, proto};
 use footfall_physics::{Body, Placement, Position, State, Vec3};
 use footfall_wire::{ToDomain, ToProto};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
@@ -34,6 +35,15 @@ pub(crate) fn footfall(args: &[&str]) -> Command {
 pub(crate) fn serve(args: &[&str]) -> Command {
     let mut command = footfall(&["serve", "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"]);
     command.args(args);
+    command
+}
+
+/// A `program` that serves on free ports, under one of the shell's limits.
+#[cfg(unix)]
+pub(crate) fn under_limit(limit: &str, program: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", &format!("ulimit {limit} && exec \"$@\""), "sh", program]);
+    command.args(serve(&[]).as_std().get_args()).kill_on_drop(true);
     command
 }
 
@@ -73,6 +83,7 @@ pub(crate) struct Service {
     pub(crate) http: String,
     pub(crate) client: Client,
     log: JoinHandle<String>,
+    is_log_unread: Arc<AtomicBool>,
 }
 
 impl Service {
@@ -94,20 +105,35 @@ impl Service {
                 break event;
             }
         };
+        let is_log_unread = Arc::new(AtomicBool::new(false));
+        let is_unread = is_log_unread.clone();
         let log = tokio::spawn(async move {
             while let Ok(Some(line)) = log.next_line().await {
                 eprintln!("{line}");
                 text += &line;
+                if is_unread.load(Relaxed) {
+                    std::future::pending::<()>().await;
+                }
             }
             text
         });
         let [grpc, http] = ["grpc", "http"].map(|key| event[key].as_str().unwrap().to_owned());
         let client = Client::builder(&grpc).connect_lazily().unwrap();
-        Self { process, client, grpc, http, log }
+        Self { process, client, grpc, http, log, is_log_unread }
     }
 
-    /// Kills it, and returns all that it logged.
+    /// Leaves its standard error open, and unread from the next line on.
+    #[cfg_attr(windows, expect(dead_code, reason = "the test ends the server with a signal"))]
+    pub(crate) fn stop_reading_the_log(&self) {
+        self.is_log_unread.store(true, Relaxed);
+    }
+
+    /// Stops it, and returns all that it logged.
     pub(crate) async fn whole_log(&mut self) -> String {
+        // Only a server that is asked to stop writes the lines that wait.
+        #[cfg(unix)]
+        self.signal("TERM");
+        #[cfg(not(unix))]
         self.process.kill().await.unwrap();
         soon(&mut self.log).await.unwrap()
     }
@@ -199,4 +225,41 @@ pub(crate) fn code<T: std::fmt::Debug>(result: Result<T, Error>) -> tonic::Code 
         Err(Error::Status(status)) => status.code(),
         other => panic!("expected a status, got {other:?}"),
     }
+}
+
+pub(crate) const OTHER: u64 = PLAYER + 1;
+
+pub(crate) fn at(time: f64, id: u64, call: impl Call) -> proto::Command {
+    proto::Command { id, time: Some(time), ..call.into_command() }
+}
+
+pub(crate) fn report(id: u64, at: Position) -> proto::Report {
+    proto::Report { id, at: Some(at.to_proto()), contact: true, ..Default::default() }
+}
+
+/// Shuts every door, and stands both players before the vault's.
+pub(crate) async fn set_the_scene(client: &Client) {
+    let door = |door: builtin::Door| proto::Spawn {
+        object: Some(proto::Object {
+            id: door.id.0,
+            setup: models::DOOR.0,
+            kind: proto::Kind::Door.into(),
+            state: State::HAS_PHYSICS_BSP.bits(),
+            ..Default::default()
+        }),
+        at: Some(Body::at(door.position).to_proto()),
+        replace: false,
+    };
+    let mut commands: Vec<_> = builtin::doors().into_iter().map(|d| at(0.0, 0, door(d))).collect();
+    commands.push(at(0.0, 0, proto::SetMirror { finished: true, loaded_only: false }));
+    for id in [PLAYER, OTHER] {
+        let to = Some(SITES.dungeon_outside_door.to_proto());
+        commands.push(at(60.0, 0, proto::Teleport { id, to, ..Default::default() }));
+        commands.push(at(60.0, 0, proto::SetLimits { id, run_speed: 10.0, jump_height: 3.0 }));
+        commands.push(at(61.0, 0, report(id, SITES.dungeon_outside_door)));
+    }
+    let replies = client.stream().await.unwrap().exchange(commands).await.unwrap();
+    assert!(
+        !replies.iter().any(|reply| matches!(reply.answer, Some(proto::reply::Answer::Refusal(_))))
+    );
 }

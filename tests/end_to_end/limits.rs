@@ -153,12 +153,8 @@ async fn a_game_client_has_few_streams_and_small_messages() {
 #[tokio::test]
 async fn input_of_ten_times_a_default_limit_is_refused_under_a_cap_on_memory() {
     use proto::footfall_service_client::FootfallServiceClient;
-    const CAP_KB: usize = 128 << 10;
-    let unlimited = serve(&[]);
-    let mut command = tokio::process::Command::new("sh");
-    command.args(["-c", &format!("ulimit -d {CAP_KB} && exec \"$@\""), "sh"]);
-    command.arg(unlimited.as_std().get_program()).args(unlimited.as_std().get_args());
-    command.env("FOOTFALL_THREADS", "2").kill_on_drop(true);
+    let mut command = under_limit("-d 131072", env!("CARGO_BIN_EXE_footfall"));
+    command.env("FOOTFALL_THREADS", "2");
     let service = Service::run(command).await;
     let mut stubs = FootfallServiceClient::new(service.channel().await);
     let endless = proto::ExecuteRequest { world: "w".repeat(160 << 20), ..Default::default() };
@@ -230,6 +226,7 @@ async fn an_abandoned_world_expires_and_one_with_a_stream_does_not() {
 
 #[tokio::test]
 async fn under_overload_late_moves_are_shed_but_no_change_is_and_afterwards_nothing_is() {
+    const SPAWN: u64 = 2;
     let service = Service::start().await;
     enter(&service.client, PLAYER, road(1.0)).await;
     let impatient = |ms| Client::builder(&service.grpc).max_wait(Duration::from_millis(ms));
@@ -237,18 +234,27 @@ async fn under_overload_late_moves_are_shed_but_no_change_is_and_afterwards_noth
         impatient(1000).connect().await.unwrap().stream().await.unwrap().split();
     let flood = async {
         for id in 1.. {
-            let far = proto::Command { instance: 1, ..spawn(human(id), road(9.0)).into_command() };
+            let far = proto::Command {
+                id: SPAWN,
+                instance: 1,
+                ..spawn(human(id), road(9.0)).into_command()
+            };
             let long = (0..500).map(|n| move_to(PLAYER, road(1.0 + (n % 2 * 40) as f32)));
             sender.send(long.map(Call::into_command).chain([far]).collect()).await.unwrap();
         }
     };
     let first_shed = async {
+        let mut shed = None;
         loop {
-            let replies = receiver.receive().await.unwrap().unwrap();
-            let [first, .., spawned] = &replies[..] else { continue };
-            proto::Spawn::output(spawned.clone()).unwrap();
-            if let refused @ Err(_) = proto::Move::output(first.clone()) {
-                return refused;
+            for reply in receiver.receive().await.unwrap().unwrap() {
+                if reply.id != SPAWN {
+                    shed = shed.or(proto::Move::output(reply).err());
+                    continue;
+                }
+                proto::Spawn::output(reply).unwrap();
+                if let Some(shed) = shed {
+                    return Err::<(), _>(shed);
+                }
             }
         }
     };

@@ -5,6 +5,7 @@ mod captures;
 mod command_line;
 mod failover;
 mod harness;
+mod isolation;
 mod limits;
 mod movers;
 mod operation;
@@ -12,7 +13,10 @@ mod panics;
 mod players;
 mod refusals;
 mod simulation;
+mod sizes;
 mod streams;
 mod tls;
 mod unary;
+#[cfg(target_os = "linux")]
+mod unruly;
 mod worlds;

@@ -129,3 +129,23 @@ async fn a_variable_can_complete_a_section_of_the_file() {
     let policy = service.bearing(SECRET).await.call(proto::GetPolicy {}).await.unwrap();
     assert_eq!(policy.enforce.len(), 2);
 }
+
+#[tokio::test]
+async fn without_tokens_the_map_answers_only_to_its_own_names() {
+    let mut command = serve(&[]);
+    command.env("FOOTFALL_ACCESS__HOSTS", "Physics.lan");
+    let service = Service::run(command).await;
+    let status = async |path, host: &str| {
+        crate::harness::fetch(&service.http, path, &format!("Host: {host}\r\n")).await.0
+    };
+    for host in [&service.http, "localhost:7421", "[::1]:7421", "physics.LAN"] {
+        assert_eq!(status("/map/api/worlds", host).await, 200, "{host}");
+    }
+    for host in ["rebound.example:7421", "localhost.example", "127.0.0.1.example", ""] {
+        assert_eq!(
+            [status("/map/api/worlds", host).await, status("/metrics", host).await],
+            [403, 200],
+            "{host}"
+        );
+    }
+}

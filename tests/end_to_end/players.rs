@@ -1,47 +1,12 @@
 //! Players' reports, over gRPC.
 
-use footfall_builder::{builtin, models};
+use footfall_builder::builtin;
 use footfall_client::Call;
 use footfall_client::proto::{self, reply::Answer};
-use footfall_physics::{Body, Position, State};
+use footfall_physics::State;
 use footfall_wire::ToProto;
 
-use crate::harness::{PLAYER, SITES, Service, serve, soon};
-
-const OTHER: u64 = PLAYER + 1;
-
-fn at(time: f64, id: u64, call: impl Call) -> proto::Command {
-    proto::Command { id, time: Some(time), ..call.into_command() }
-}
-
-fn report(id: u64, at: Position) -> proto::Report {
-    proto::Report { id, at: Some(at.to_proto()), contact: true, ..Default::default() }
-}
-
-/// Shuts every door, and stands both players before the vault's.
-async fn set_the_scene(service: &Service) {
-    let door = |door: builtin::Door| proto::Spawn {
-        object: Some(proto::Object {
-            id: door.id.0,
-            setup: models::DOOR.0,
-            kind: proto::Kind::Door.into(),
-            state: State::HAS_PHYSICS_BSP.bits(),
-            ..Default::default()
-        }),
-        at: Some(Body::at(door.position).to_proto()),
-        replace: false,
-    };
-    let mut commands: Vec<_> = builtin::doors().into_iter().map(|d| at(0.0, 0, door(d))).collect();
-    commands.push(at(0.0, 0, proto::SetMirror { finished: true, loaded_only: false }));
-    for id in [PLAYER, OTHER] {
-        let to = Some(SITES.dungeon_outside_door.to_proto());
-        commands.push(at(60.0, 0, proto::Teleport { id, to, ..Default::default() }));
-        commands.push(at(60.0, 0, proto::SetLimits { id, run_speed: 10.0, jump_height: 3.0 }));
-        commands.push(at(61.0, 0, report(id, SITES.dungeon_outside_door)));
-    }
-    let replies = service.client.stream().await.unwrap().exchange(commands).await.unwrap();
-    assert!(!replies.iter().any(|reply| matches!(reply.answer, Some(Answer::Refusal(_)))));
-}
+use crate::harness::*;
 
 #[tokio::test]
 async fn a_configured_check_is_enforced_counted_and_captured() {
@@ -52,7 +17,7 @@ async fn a_configured_check_is_enforced_counted_and_captured() {
     let early = service.client.call(report(PLAYER, SITES.dungeon_vault)).await.unwrap();
     assert_eq!((early.verdict(), early.check()), (proto::Verdict::Unknown, proto::Check::Data));
 
-    set_the_scene(&service).await;
+    set_the_scene(&service.client).await;
     let blink = at(62.0, 1, report(PLAYER, SITES.dungeon_vault));
     let reply =
         service.client.stream().await.unwrap().exchange(vec![blink]).await.unwrap().remove(0);
@@ -64,7 +29,7 @@ async fn a_configured_check_is_enforced_counted_and_captured() {
     assert!(metrics.contains("footfall_verdicts_total{verdict=\"reject\",check=\"door\"} 1"));
     assert!(metrics.contains("footfall_corrections_total{check=\"door\"} 1"));
     soon(async {
-        while std::fs::read_dir(captures.path()).unwrap().next().is_none() {
+        while service.client.captures().await.unwrap().is_empty() {
             tokio::time::sleep(std::time::Duration::from_millis(20)).await;
         }
     })
@@ -75,7 +40,7 @@ async fn a_configured_check_is_enforced_counted_and_captured() {
 async fn a_door_that_a_tick_shuts_is_timed_on_the_callers_clock() {
     const UNIX_TIME: f64 = 1_800_000_000.0;
     let service = Service::run(serve(&[])).await;
-    set_the_scene(&service).await;
+    set_the_scene(&service.client).await;
     let id = builtin::doors().last().unwrap().id.0;
     let open = Some((State::HAS_PHYSICS_BSP | State::ETHEREAL).bits());
     let close = Some(proto::order::What::Close(proto::Close {}));
@@ -106,7 +71,7 @@ async fn a_player_who_provokes_searches_holds_up_only_itself() {
     let mut command = serve(&[]);
     command.env("FOOTFALL_CAPTURE__VIOLATIONS", "0");
     let service = Service::run(command).await;
-    set_the_scene(&service).await;
+    set_the_scene(&service.client).await;
     let blinks = [SITES.dungeon_vault, SITES.dungeon_outside_door].repeat(3);
     let mut commands: Vec<_> =
         (1..).zip(blinks).map(|(id, to)| at(62.0 + id as f64, id, report(PLAYER, to))).collect();
@@ -129,7 +94,7 @@ async fn the_limit_on_waiting_commands_falls_on_the_player_who_fills_it() {
     let mut command = serve(&[]);
     command.env("FOOTFALL_LIMITS__WAITING_COMMANDS", "200");
     let service = Service::run(command).await;
-    set_the_scene(&service).await;
+    set_the_scene(&service.client).await;
     let wait = |id| at(62.0, id, proto::Step { id: PLAYER, dt: 0.0, velocity: None });
     let mut commands = vec![at(62.0, 0, report(PLAYER, SITES.dungeon_vault))];
     commands.extend((1..300).map(wait));
@@ -143,4 +108,86 @@ async fn the_limit_on_waiting_commands_falls_on_the_player_who_fills_it() {
         }
     }
     assert_eq!(refused, Vec::from_iter(200..300));
+}
+
+#[tokio::test]
+async fn a_line_of_sight_follows_the_reports_before_it_and_nothing_after_it() {
+    let service = Service::start().await;
+    set_the_scene(&service.client).await;
+    let sight = |id, looker, target| at(62.0, id, proto::QuerySight { looker, target });
+    let open = Some((State::HAS_PHYSICS_BSP | State::ETHEREAL).bits());
+    let door = proto::Update {
+        id: builtin::doors().last().unwrap().id.0,
+        state: open,
+        ..Default::default()
+    };
+    let aside = SITES.dungeon_outside_door.offset([0.0, -1.5, 0.0].into());
+    let commands = vec![
+        at(62.0, 0, report(OTHER, aside)),
+        at(62.0, 1, report(PLAYER, SITES.dungeon_vault)),
+        sight(2, OTHER, PLAYER),
+        sight(3, PLAYER, OTHER),
+        at(62.0, 4, door),
+        sight(5, OTHER, PLAYER),
+        at(63.0, 6, report(OTHER, SITES.dungeon_outside_door)),
+    ];
+    let (sender, mut receiver) = service.client.stream().await.unwrap().split();
+    sender.send(commands).await.unwrap();
+    let mut replies = Vec::new();
+    while replies.len() < 7 {
+        replies.extend(soon(receiver.receive()).await.unwrap().unwrap());
+    }
+    assert_eq!(Vec::from_iter(replies.iter().map(|reply| reply.id)), [0, 4, 6, 1, 2, 3, 5]);
+    let visible = replies.drain(4..).map(|reply| proto::QuerySight::output(reply).unwrap().visible);
+    assert_eq!(Vec::from_iter(visible), [false, false, true]);
+}
+
+#[tokio::test]
+async fn one_player_fills_only_so_much_of_the_log() {
+    let mut command = serve(&[]);
+    command.env("FOOTFALL_CAPTURE__DIR", "");
+    let mut service = Service::run(command).await;
+    set_the_scene(&service.client).await;
+    service.client.execute(warps(PLAYER, 500).chain(warps(OTHER, 1)).collect()).await.unwrap();
+    assert_eq!(
+        service.metric(r#"footfall_verdicts_total{verdict="reject",check="speed"}"#).await,
+        501.0
+    );
+    let log = service.whole_log().await;
+    assert!(
+        log.matches("report rejected").count() < 20
+            && log.matches("violation captured").count() < 9
+    );
+    assert!(log.contains("0x50000002"));
+}
+
+fn warps(id: u64, count: usize) -> impl Iterator<Item = proto::Command> {
+    let spots = [road(0.0), SITES.dungeon_outside_door].into_iter().cycle();
+    spots.take(count).map(move |to| at(62.0, 0, report(id, to)))
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_log_that_nobody_reads_stops_nothing() {
+    let mut command = serve(&[]);
+    command.env("FOOTFALL_CAPTURE__VIOLATIONS", "0");
+    let mut service = Service::run(command).await;
+    service.stop_reading_the_log();
+    set_the_scene(&service.client).await;
+    for id in 1..=1000 {
+        let teleport = proto::Teleport {
+            id,
+            to: Some(SITES.dungeon_outside_door.to_proto()),
+            ..Default::default()
+        };
+        let limits = proto::SetLimits { id, run_speed: 4.0, jump_height: 1.0 };
+        let commands =
+            [at(61.0, 0, teleport), at(61.0, 0, limits)].into_iter().chain(warps(id, 10));
+        soon(service.client.execute(commands.chain([at(62.0, 0, proto::Remove { id })]).collect()))
+            .await
+            .unwrap();
+    }
+    until(async || service.metric("footfall_dropped_log_lines_total").await > 0.0).await;
+    service.signal("TERM");
+    assert!(soon(service.process.wait()).await.unwrap().success());
 }

@@ -387,7 +387,7 @@ public sealed class Command : Message
     public ulong Id { get; set; }
     /// <summary>Which of the world's independent copies of the map. An instance exists from its first use.</summary>
     public ulong Instance { get; set; }
-    /// <summary>Seconds on the caller's clock; only differences matter. Absent means the service's own clock. Keep to one clock in a world.</summary>
+    /// <summary>Seconds on the caller's clock; only differences matter. Keep to one clock in a world. Absent means now, by the service's own clock as the last time given has set it.</summary>
     public double? Time { get; set; }
     public Move? Move { get => (Move?)_action.Get(4); set => _action.Set(4, value); }
     public Step? Step { get => (Step?)_action.Get(5); set => _action.Set(5, value); }
@@ -785,7 +785,7 @@ public sealed class Contact : Message
 public sealed class Teleport : Message
 {
     public ulong Id { get; set; }
-    /// <summary>What the server asked for. The client may slide a little way from it, or fall.</summary>
+    /// <summary>What the server asked for. The client echoes it, and may then slide a little way from it, or fall.</summary>
     public Position? To { get; set; }
     /// <summary>The stamps that the client will echo once it has arrived. They are 16 bits, and wrap.</summary>
     public uint TeleportStamp { get; set; }
@@ -793,7 +793,7 @@ public sealed class Teleport : Message
     public uint? ForceStamp { get; set; }
     /// <summary>The player's setup, scale and settings; its id is ignored. Absent keeps those of a registered object, and otherwise means a human (0x02000001) at scale 1.</summary>
     public GameObject? Object { get; set; }
-    /// <summary>The player has not been moved: the caller is picking up a player who is already playing, after a new epoch, lost reports, or a correction that it did not send. The next report is taken on trust, and any pending correction is forgotten.</summary>
+    /// <summary>The player has not been moved: the caller is picking up a player who is already playing, after a new epoch, lost reports, or a correction that it did not send. The next report is judged from `to`, as if some seconds of reports had been lost. Any pending correction is forgotten.</summary>
     public bool Resume { get; set; }
 
     internal override void Write(Writer writer)
@@ -825,7 +825,7 @@ public sealed class Teleport : Message
 public sealed class SetLimits : Message
 {
     public ulong Id { get; set; }
-    /// <summary>Metres a second, straight ahead: 4 x run rate x scale.</summary>
+    /// <summary>Metres a second, straight ahead: the motion table's run speed (4 for a human) x run rate x scale.</summary>
     public float RunSpeed { get; set; }
     /// <summary>Metres, at full power.</summary>
     public float JumpHeight { get; set; }
@@ -863,7 +863,7 @@ public sealed class Report : Message
     /// <summary>The stamps as the client sent them.</summary>
     public uint TeleportStamp { get; set; }
     public uint ForceStamp { get; set; }
-    /// <summary>The game server, not the client, says that the player is charging at or sticking to a melee target, which is half as fast again as running.</summary>
+    /// <summary>The game server, not the client, says that the player has charged at a melee target or stuck to one since its last report. That is half as fast again as running, and near the target five times.</summary>
     public bool Charging { get; set; }
     /// <summary>The movement keys that are down. Only a move state says; leave it absent otherwise.</summary>
     public Keys? Keys { get; set; }
@@ -955,11 +955,11 @@ public sealed class Judgement : Message
     public Surface? BlockedBy { get; set; }
     /// <summary>Where footfall now takes the player to be.</summary>
     public Position? Resolved { get; set; }
-    /// <summary>On a reject: the last accepted position on the ground, whether or not the check is enforced.</summary>
+    /// <summary>On a reject: where a body stands at or near the last accepted position on the ground, whether or not the check is enforced.</summary>
     public Position? PutBack { get; set; }
     /// <summary>Present when the player is to be corrected now: put it here, take a new force stamp, and tell the client. Any report with a newer force stamp then counts as its answer.</summary>
     public Position? Correction { get; set; }
-    /// <summary>Do not move the player to the claimed position: the report is rejected by an enforced check, or was sent before the client heard of a teleport or a correction.</summary>
+    /// <summary>Do not move the player to the claimed position: the report is rejected by an enforced check, or was sent before the client heard of a teleport or a correction. While any check is enforced it is also set for a made-up cell, and for a search that ran out.</summary>
     public bool Discard { get; set; }
     /// <summary>The player or the landblock is exempt, so the report was accepted unjudged.</summary>
     public bool Exempt { get; set; }
@@ -1034,7 +1034,7 @@ public sealed class Measure : Message
 public sealed class SetMirror : Message
 {
     public bool Finished { get; set; }
-    /// <summary>Whether a landblock counts as mirrored only between LoadLandblock and UnloadLandblock. Otherwise all do, except between UnloadLandblock and LoadLandblock. A report in a landblock that is not mirrored is answered unknown.</summary>
+    /// <summary>Whether a landblock counts as mirrored only between LoadLandblock and UnloadLandblock. Otherwise all do, except between UnloadLandblock and LoadLandblock. A report in a landblock that is not mirrored is answered unknown, unless its speed or the data files refute it.</summary>
     public bool LoadedOnly { get; set; }
 
     internal override void Write(Writer writer)
@@ -1057,11 +1057,11 @@ public sealed class SetMirror : Message
 /// <summary>What is done about a world's rejects. A new world has the service's configured policy.</summary>
 public sealed class Policy : Message
 {
-    /// <summary>The checks whose rejects correct the player. Others are only counted and logged.</summary>
+    /// <summary>The checks whose rejects correct the player, as do those of the checks that guard them. Others are only counted and logged.</summary>
     public List<Check> Enforce { get; init; } = [];
     /// <summary>Players whose reports are accepted unjudged.</summary>
     public List<ulong> ExemptPlayers { get; init; } = [];
-    /// <summary>Likewise for reports in or from these landblocks, as the game writes them: 0xA9B4FFFF.</summary>
+    /// <summary>Likewise for reports in these landblocks, as the game writes them: 0xA9B4FFFF. One that enters them is judged on its speed.</summary>
     public List<uint> ExemptLandblocks { get; init; } = [];
 
     internal override void Write(Writer writer)
@@ -2489,6 +2489,8 @@ public sealed class Ticked : Message
     public uint Planning { get; set; }
     /// <summary>The trial moves that were spent on planning.</summary>
     public ulong PlanningMoves { get; set; }
+    /// <summary>How many later events are left out. There is room for 20,000, or fewer in a response that is nearly full. Watchers are given them all.</summary>
+    public ulong MissedEvents { get; set; }
 
     internal override void Write(Writer writer)
     {
@@ -2497,6 +2499,7 @@ public sealed class Ticked : Message
         writer.Plain(3, Codecs.UInt32, Walking);
         writer.Plain(4, Codecs.UInt32, Planning);
         writer.Plain(5, Codecs.UInt64, PlanningMoves);
+        writer.Plain(6, Codecs.UInt64, MissedEvents);
     }
 
     internal override bool Read(int field, Reader reader)
@@ -2508,6 +2511,7 @@ public sealed class Ticked : Message
             case 3: Walking = reader.Single(Codecs.UInt32); return true;
             case 4: Planning = reader.Single(Codecs.UInt32); return true;
             case 5: PlanningMoves = reader.Single(Codecs.UInt64); return true;
+            case 6: MissedEvents = reader.Single(Codecs.UInt64); return true;
             default: return false;
         }
     }

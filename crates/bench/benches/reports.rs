@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use footfall_capture::{Line, Reader};
-use footfall_engine::host::{Command, Execution, Reply, Request, Session, Universe};
+use footfall_engine::host::{Command, Execution, Reply, Request, Session, Universe, Unpaced};
 use footfall_physics::RuleSet;
 
 /// A report counts at the least of this many times, which leaves out what else the machine did.
@@ -58,7 +58,7 @@ fn pass(universe: &Universe, requests: &[Request]) -> Result<Vec<Cost>> {
         let (at_once, deferred) = (began.elapsed(), matches!(heard, Execution::Search(_)));
         let reply = match heard {
             Execution::Answered(reply) => reply,
-            Execution::Search(search) => session.finish(search)?,
+            Execution::Search(search) => session.finish_report(search, &Unpaced)?,
         };
         if let Reply::Judgement(judgement) = reply {
             costs.push(Cost { at_once, whole: began.elapsed(), work: judgement.work, deferred });

@@ -18,6 +18,8 @@ pub struct Label {
     pub scope: Scope,
     /// The rejected report that it was saved for, if it was.
     pub violation: Option<Violation>,
+    /// Which of the servers that share its folder wrote it. Only that one deletes it.
+    pub server: Option<u32>,
 }
 
 /// A rejected report.
@@ -39,6 +41,7 @@ record!(Label {
     #[serde(default, skip_serializing_if = "is_everything")]
     scope: Scope,
     violation: Option<Violation>,
+    server: Option<u32>,
 });
 record!(Violation { check: String, reason: String, from: Option<Position>, to: Option<Position> });
 
@@ -52,6 +55,6 @@ impl Label {
         let kind = if violation.is_some() { "violation" } else { "recording" };
         let random = RandomState::new().hash_one(since_1970) as u32;
         let id = format!("{kind}-{}-{random:08x}", since_1970.as_secs());
-        Self { id, started: since_1970.as_secs_f64(), scope, violation }
+        Self { id, started: since_1970.as_secs_f64(), scope, violation, server: None }
     }
 }

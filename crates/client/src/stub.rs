@@ -43,6 +43,7 @@ impl Interceptor for Headers {
             ("authorization", &self.authorization),
             ("x-footfall-shard", &self.shard),
             ("x-footfall-max-wait-ms", &self.max_wait),
+            ("x-footfall-max-response-bytes", &Some(RESPONSE_BYTES.into())),
         ] {
             if let Some(value) = value {
                 request.metadata_mut().insert(name, value.clone());

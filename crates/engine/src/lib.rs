@@ -26,6 +26,7 @@
 //! What this page lists keeps working from release to release.
 
 mod command;
+mod copies;
 mod data;
 mod engine;
 #[doc(hidden)]
@@ -33,9 +34,11 @@ pub mod host;
 mod judging;
 mod limits;
 mod objects;
+mod pacer;
 mod queries;
 mod recording;
 mod session;
+mod sight;
 mod simulation;
 mod state;
 mod survey;

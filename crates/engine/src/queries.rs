@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use footfall_physics::{
-    Actor, Body, CAMERA_RADIUS, CellId, Ground, ObjectId, Pipeline, Position, Resolution,
-    SIGHT_PROBE, Static, SweepMode, Unresolved,
+    Actor, Body, CAMERA_RADIUS, CellId, Ground, ObjectId, Pipeline, Position, Resolution, Static,
+    SweepMode, Unresolved,
 };
 use footfall_world::{Abort, Object, Refusal, check};
 
 use crate::command::{
-    QueryCamera, QueryCells, QueryGround, QueryMove, QueryPlace, QuerySight, QueryStatics,
-    QueryStep, QuerySweep, Sight,
+    QueryCamera, QueryCells, QueryGround, QueryMove, QueryPlace, QueryStatics, QueryStep,
+    QuerySweep,
 };
 use crate::state::Transaction;
 
@@ -47,18 +47,6 @@ pub(crate) fn camera(tx: &mut Transaction, query: &QueryCamera) -> Result<Resolu
         &QuerySweep { from, to, radius: CAMERA_RADIUS, mode: SweepMode::all() },
         viewer,
     )
-}
-
-pub(crate) fn sight(tx: &mut Transaction, query: &QuerySight) -> Result<Sight, Abort> {
-    let probe = match tx.store.atlas().model(SIGHT_PROBE, None) {
-        Err(hole) if hole.record == SIGHT_PROBE.0 && hole.damage.is_none() => None,
-        found => Some(found.map_err(Refusal::Hole)?),
-    };
-    let (mut pipeline, landblocks) = tx.pipeline();
-    let looker = landblocks.resident("looker", query.looker)?;
-    let target = landblocks.resident("target", query.target)?;
-    let line = pipeline.sight(&looker.obstacle, &target.obstacle, probe.as_deref())?;
-    Ok(Sight { visible: line.is_ok(), blocked_by: line.err().flatten() })
 }
 
 pub(crate) fn cells(tx: &mut Transaction, query: &QueryCells) -> Result<Vec<CellId>, Abort> {

@@ -9,6 +9,8 @@ use footfall_world::{Abort, Connection, InstanceId, Lock, Refusal, Snapshot, Sta
 
 use crate::command::{Command, Description, Reply, Request};
 use crate::judging::{self, Search};
+use crate::pacer::{Pacer, Unpaced};
+use crate::sight::{self, DeferredSight};
 use crate::state::{Attached, Transaction};
 use crate::transactor::Transactor;
 use crate::world::World;
@@ -58,6 +60,15 @@ impl Session {
         run(&mut self.begin(request, Some(observer))?, request)
     }
 
+    /// As [`Self::execute`], asking `pacer` between the pieces of any long work.
+    pub fn execute_paced(
+        &mut self,
+        request: &Request,
+        pacer: &dyn Pacer,
+    ) -> Result<Reply, Refusal> {
+        run(&mut Transactor { pacer, ..self.begin(request, None)? }, request)
+    }
+
     /// As [`Self::execute`], but leaves a long search to be made elsewhere. The verdict is the same.
     pub fn execute_quickly(&mut self, request: &Request) -> Result<Execution, Refusal> {
         let mut transactor = self.begin(request, None)?;
@@ -71,15 +82,41 @@ impl Session {
     }
 
     /// Copies what a report is judged in, and changes nothing. `None` for any other command.
-    pub fn defer(&mut self, request: &Request) -> Result<Option<Box<Search>>, Refusal> {
+    pub fn defer_report(&mut self, request: &Request) -> Result<Option<Box<Search>>, Refusal> {
         let Command::Report(report) = &request.command else { return Ok(None) };
         Search::begin(&mut self.begin(request, None)?, request, report).map(Some)
     }
 
     /// Judges a deferred report, for as long as that takes, and commits the ruling.
-    pub fn finish(&mut self, search: Box<Search>) -> Result<Reply, Refusal> {
+    pub fn finish_report(
+        &mut self,
+        search: Box<Search>,
+        pacer: &dyn Pacer,
+    ) -> Result<Reply, Refusal> {
         let Request { instance, time, .. } = *search.request();
-        search.finish(&mut self.open(instance, time, None)?)
+        search.finish(&mut Transactor { pacer, ..self.open(instance, time, None)? })
+    }
+
+    /// Copies what a line of sight is drawn in. `None` for any other command.
+    pub fn defer_sight(&mut self, request: &Request) -> Result<Option<DeferredSight>, Refusal> {
+        let Command::QuerySight(query) = &request.command else { return Ok(None) };
+        DeferredSight::begin(&mut self.begin(request, None)?, query).map(Some)
+    }
+
+    /// Takes one end of a deferred line of sight to be where it is now.
+    pub fn update_sight(
+        &mut self,
+        sight: &mut DeferredSight,
+        end: ObjectId,
+    ) -> Result<(), Refusal> {
+        sight.update(&mut self.open(sight.instance, self.world.clock().latest(), None)?, end)
+    }
+
+    /// Draws a deferred line of sight.
+    pub fn finish_sight(&mut self, sight: &DeferredSight) -> Result<Reply, Refusal> {
+        sight
+            .finish(&mut self.open(sight.instance, self.world.clock().latest(), None)?)
+            .map(Reply::Sight)
     }
 
     /// A copy of some landblocks of an instance as they are now, to question with no lock held.
@@ -128,7 +165,7 @@ impl Session {
         observer: Option<&'s mut (dyn Observer + 'o)>,
     ) -> Result<Transactor<'s, 'o>, Refusal> {
         let handle = self.connection.open(&self.world.store, instance, time, observer)?;
-        Ok(Transactor { world: &self.world, handle })
+        Ok(Transactor { world: &self.world, handle, pacer: &Unpaced })
     }
 }
 
@@ -193,7 +230,7 @@ fn run(transactor: &mut Transactor, request: &Request) -> Result<Reply, Refusal>
         Command::QueryCamera(query) => {
             recorded!(Reply::Resolution, |tx| queries::camera(tx, query))
         }
-        Command::QuerySight(query) => recorded!(Reply::Sight, |tx| queries::sight(tx, query)),
+        Command::QuerySight(query) => recorded!(Reply::Sight, |tx| sight::sight(tx, query)),
         Command::QueryCells(query) => recorded!(Reply::Cells, |tx| queries::cells(tx, query)),
         Command::QueryGround(query) => recorded!(Reply::Ground, |tx| queries::ground(tx, query)),
         Command::QueryStatics(query) => recorded!(Reply::Statics, |tx| queries::statics(tx, query)),

@@ -3,6 +3,7 @@
 use footfall_physics::{LandblockId, Pipeline, Registry, Unresolved};
 use footfall_world::{Abort, Change, InstanceHandle, Lock, Refusal, Snapshot, Start, Touched};
 
+use crate::pacer::Pacer;
 use crate::recording;
 use crate::state::{Attached, LockedLandblocks, Transaction};
 use crate::world::World;
@@ -11,11 +12,12 @@ use crate::world::World;
 pub(crate) struct Transactor<'s, 'o> {
     pub(crate) world: &'s World,
     pub(crate) handle: InstanceHandle<'s, 'o, Attached>,
+    pub(crate) pacer: &'s dyn Pacer,
 }
 
 impl Transactor<'_, '_> {
-    /// Runs `work` with the landblocks that it needs locked. Before they are let go, the recorders and
-    /// the simulation learn of its changes.
+    /// Runs `work` with the landblocks that it needs locked. Before they are let go, the recorders,
+    /// the simulation and the watchers learn of its changes.
     #[inline]
     pub(crate) fn transact<T>(
         &mut self,
@@ -23,13 +25,18 @@ impl Transactor<'_, '_> {
         start: Start,
         mut work: impl FnMut(&mut Transaction) -> Result<T, Abort>,
     ) -> Result<T, Refusal> {
-        let recorders = &self.world.recorders;
+        let World { recorders, watchers, .. } = self.world;
         self.handle.transact(lock, start, |tx| {
             tx.landblocks.changes.touched = recorders.any().then(Touched::default);
             let done = work(tx);
             recording::note_unrecorded_changes(recorders, &mut tx.landblocks);
             if !tx.landblocks.changes.events.is_empty() {
                 tell_simulation(&mut tx.landblocks);
+            }
+            let locked = &tx.landblocks;
+            if watchers.any() && !locked.changes.is_empty() {
+                let objects = (!locked.changes.has_overwritten).then_some(&*locked.changes.objects);
+                watchers.note(locked.instance.id, locked.iter().map(|state| state.id), objects);
             }
             done
         })

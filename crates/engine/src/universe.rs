@@ -10,6 +10,7 @@ use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
 
 use crate::limits::Limits;
+use crate::pacer::Pacer;
 use crate::survey::{self, LandblockIndex, Locale, Survey};
 use crate::world::World;
 
@@ -109,18 +110,24 @@ impl Universe {
 
     /// Finds places to stand under a world's rules, whatever objects are there. It blocks while it
     /// reads the data, and the first call reads every landblock's terrain.
-    pub fn survey(&self, world: &World, survey: &Survey) -> Result<Vec<Locale>, Refusal> {
+    pub fn survey(
+        &self,
+        world: &World,
+        survey: &Survey,
+        pacer: &dyn Pacer,
+    ) -> Result<Vec<Locale>, Refusal> {
         survey::survey(
             world,
             self.index.get_or_init(|| LandblockIndex::of(self.atlas().source())),
             survey,
+            pacer,
         )
     }
 
     /// Lets go of geometry that no command has used since the last call, and of idle instances that
     /// hold nothing. Registered objects are never evicted.
     pub fn evict_idle(&self) {
-        self.worlds().iter().for_each(|world| world.store.evict_idle());
+        self.worlds().iter().for_each(|world| world.evict_idle());
         self.atlas().release_unused();
     }
 

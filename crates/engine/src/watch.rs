@@ -1,8 +1,9 @@
 //! Watching landblocks.
 //!
 //! A watcher pulls: each time it asks, it is given the objects that differ from what it last saw. So
-//! a slow one gets the newest state, and costs nothing meanwhile. Events cannot be found that way,
-//! so they wait in a bounded queue, which counts what it has had to drop.
+//! a slow one gets the newest state, and costs nothing meanwhile. It learns which those are from the
+//! journals of its landblocks, so it costs what changes and not what exists. Events cannot be found
+//! that way, so they wait in a bounded queue, which counts what it has had to drop.
 
 use std::sync::Arc;
 
@@ -12,7 +13,8 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use crate::command::Event;
-use crate::state::watchers::EventQueue;
+use crate::state::Instance;
+use crate::state::watchers::{EventQueue, Journal};
 use crate::world::World;
 
 /// Landblocks that one watcher may choose: a region 6 km square.
@@ -22,7 +24,20 @@ const MOST_LANDBLOCKS: usize = 1024;
 pub struct Watcher {
     world: Arc<World>,
     queue: Arc<EventQueue>,
-    known: FxHashMap<ObjectId, Seen>,
+    landblocks: FxHashMap<LandblockId, Cursor>,
+    /// The settings that it has been told of each object.
+    known: FxHashMap<ObjectId, Arc<Object>>,
+    /// The objects of this round that it has yet to be told of, last first.
+    pending: Vec<ObjectId>,
+    /// Those that were crossing a border when it looked, and are kept for the next round.
+    crossing: Vec<ObjectId>,
+}
+
+/// How far a watcher has read a journal.
+struct Cursor {
+    journal: Arc<Journal>,
+    notes: u64,
+    change: u64,
 }
 
 /// An object as a watcher sees it. Whom a house admits is left out.
@@ -47,6 +62,8 @@ pub struct News {
     pub events: Vec<Event>,
     /// Older events that were dropped, because it asked too seldom.
     pub missed: u64,
+    /// Whether there was too much to give at once, so that the next news continues this.
+    pub continued: bool,
 }
 
 impl Watcher {
@@ -57,63 +74,121 @@ impl Watcher {
         landblocks: &[LandblockId],
     ) -> Result<Self, Refusal> {
         check::within("landblocks", landblocks.len(), 1..=MOST_LANDBLOCKS)?;
-        let landblocks = landblocks.iter().copied().collect();
-        let queue = Arc::new(EventQueue { instance, landblocks, waiting: Mutex::default() });
+        let ids = landblocks.iter().copied();
+        let queue = Arc::new(EventQueue {
+            instance,
+            landblocks: ids.clone().collect(),
+            waiting: Mutex::default(),
+        });
         world.watchers.add(Arc::clone(&queue));
-        Ok(Self { world, queue, known: FxHashMap::default() })
+        let cursor = |id| {
+            (id, Cursor { journal: world.watchers.journal(instance, id), notes: 0, change: 0 })
+        };
+        let (landblocks, (known, pending, crossing)) =
+            (ids.map(cursor).collect(), Default::default());
+        Ok(Self { world, queue, landblocks, known, pending, crossing })
     }
 
-    /// What has changed. It holds one landblock at a time, for as long as copying its bodies takes.
-    pub fn poll(&mut self) -> Result<News, Refusal> {
+    /// Whether [`Self::poll`] may have anything to tell. It locks no landblock.
+    pub fn may_have_news(&self) -> bool {
+        !(self.pending.is_empty() && self.crossing.is_empty())
+            || self.landblocks.values().any(|cursor| cursor.journal.notes() != cursor.notes)
+            || !self.queue.waiting.lock().0.is_empty()
+            || self.world.is_closed()
+    }
+
+    /// About how much memory it takes, apart from its events.
+    pub fn bytes(&self) -> usize {
+        self.known.capacity() * size_of::<(ObjectId, Arc<Object>, u8)>()
+            + self.pending.capacity() * size_of::<ObjectId>()
+    }
+
+    /// What has changed, with at `most` so many objects and as many events. It holds one landblock
+    /// at a time, for as long as copying its changed bodies takes.
+    pub fn poll(&mut self, most: usize) -> Result<News, Refusal> {
         if self.world.is_closed() {
             return Err(Refusal::UnknownWorld(self.world.name().to_owned()));
         }
         // Events come first, so that the objects are never older than the news of them.
-        let (events, missed) = std::mem::take(&mut *self.queue.waiting.lock());
-        let mut news = News { events: events.into(), missed, ..News::default() };
-        let mut last = std::mem::take(&mut self.known);
-        self.known.reserve(last.len());
-        for seen in self.copy() {
-            let id = seen.object.profile.id;
-            match last.remove(&id) {
-                // It crossed a border while the landblocks were being copied.
-                None if self.known.contains_key(&id) => continue,
-                Some(old) if old == seen => {}
-                Some(old) if old.object == seen.object => news.moved.push((id, seen.body)),
-                _ => news.objects.push(seen.clone()),
-            }
-            self.known.insert(id, seen);
-        }
+        let mut news = self.take_events(most);
         let instance = self.world.store.existing(self.queue.instance);
-        for (id, old) in last {
-            match instance.as_ref().and_then(|instance| instance.directory.home_of(id)) {
-                Some(home) if self.queue.landblocks.contains(&home) => {
-                    drop(self.known.insert(id, old))
-                }
-                _ => news.gone.push(id),
-            }
+        if self.pending.is_empty() {
+            self.begin_round(instance.as_deref());
         }
-        news.objects.sort_unstable_by_key(|seen| seen.object.profile.id);
-        news.moved.sort_unstable_by_key(|&(id, _)| id);
-        news.gone.sort_unstable();
+        for id in self.pending.split_off(self.pending.len().saturating_sub(most)).into_iter().rev()
+        {
+            self.tell_of(
+                id,
+                instance.as_ref().and_then(|one| one.directory.home_of(id)),
+                &mut news,
+            );
+        }
+        if self.pending.is_empty() {
+            self.pending.shrink_to_fit();
+        }
+        news.continued |= !self.pending.is_empty();
         Ok(news)
     }
 
-    fn copy(&self) -> Vec<Seen> {
-        let mut all = Vec::with_capacity(self.known.capacity());
-        let Some(instance) = self.world.store.existing(self.queue.instance) else { return all };
-        for &id in &self.queue.landblocks {
-            instance.read(id, |state| {
-                let residents = state.residents.values();
-                all.extend(residents.map(|one| Seen { object: one.object(None), body: one.body }));
-            });
+    fn take_events(&self, most: usize) -> News {
+        let (events, missed) = &mut *self.queue.waiting.lock();
+        let taken = events.drain(..most.min(events.len())).collect();
+        if events.is_empty() {
+            events.shrink_to_fit();
         }
-        all
+        News {
+            events: taken,
+            missed: std::mem::take(missed),
+            continued: !events.is_empty(),
+            ..News::default()
+        }
+    }
+
+    /// Brings the journals up to date, and lists what they have that is new to it.
+    fn begin_round(&mut self, instance: Option<&Instance>) {
+        let mut has_missed_departures = false;
+        self.pending.append(&mut self.crossing);
+        for (&id, cursor) in
+            self.landblocks.iter_mut().filter(|(_, one)| one.journal.notes() != one.notes)
+        {
+            cursor.notes = cursor.journal.notes();
+            let mut log = cursor.journal.log.lock();
+            let unread = cursor.journal.take_unread();
+            let update = |one: &Instance| {
+                one.read(id, |state| log.update(unread.as_ref(), &state.residents))
+            };
+            if instance.and_then(update).is_none() {
+                log.update::<()>(unread.as_ref(), &FxHashMap::default());
+            }
+            has_missed_departures |= cursor.change < log.forgotten;
+            self.pending.extend(log.since(std::mem::replace(&mut cursor.change, log.latest)));
+        }
+        if has_missed_departures {
+            let is_in_view = |id| {
+                instance?.directory.home_of(id).filter(|home| self.landblocks.contains_key(home))
+            };
+            self.pending.extend(self.known.keys().filter(|&&id| is_in_view(id).is_none()));
+        }
+        self.pending.sort_unstable_by(|a, b| b.cmp(a));
+        self.pending.dedup();
+    }
+
+    fn tell_of(&mut self, id: ObjectId, home: Option<LandblockId>, news: &mut News) {
+        let Some(cursor) = home.and_then(|home| self.landblocks.get(&home)) else {
+            return news.gone.extend(self.known.remove(&id).map(|_| id));
+        };
+        let log = cursor.journal.log.lock();
+        let Some(entry) = log.get(id) else { return self.crossing.push(id) };
+        match self.known.insert(id, Arc::clone(&entry.object)) {
+            Some(old) if old == entry.object => news.moved.push((id, entry.body)),
+            _ => news.objects.push(Seen { object: Object::clone(&entry.object), body: entry.body }),
+        }
     }
 }
 
 impl Drop for Watcher {
     fn drop(&mut self) {
+        self.landblocks.clear();
         self.world.watchers.remove(&self.queue);
     }
 }

@@ -72,6 +72,11 @@ impl World {
         self.store.is_closed()
     }
 
+    /// Whether a panic may have left it half changed. It then refuses every command.
+    pub fn is_damaged(&self) -> bool {
+        self.store.is_damaged()
+    }
+
     /// The instances that exist, in ascending order.
     pub fn instance_ids(&self) -> Vec<InstanceId> {
         self.store.instances().iter().map(|instance| instance.id).collect()
@@ -129,6 +134,11 @@ impl World {
         if self.judge.is_finished() {
             self.store.keep_history(self.judge.terms().tolerances.history_seconds());
         }
+    }
+
+    pub(crate) fn evict_idle(&self) {
+        self.store.evict_idle();
+        self.judge.forget_unloaded(|id| id != InstanceId::default() && !self.has_instance(id));
     }
 
     pub(crate) fn empty_snapshot(&self) -> Snapshot {

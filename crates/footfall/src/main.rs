@@ -9,6 +9,7 @@ mod demo;
 mod explain;
 mod inspect;
 mod load;
+mod log;
 mod offline;
 mod replay;
 mod serve;
@@ -18,6 +19,11 @@ use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+/// It gives freed memory back to the system, which the C library's does not once that is in pieces.
+#[cfg(unix)]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// The exit status for bad usage or input, as clap has it. A check that fails gives 1.
 const BAD_INPUT: u8 = 2;

@@ -1,17 +1,15 @@
 //! `footfall serve`: the service, until it is told to stop.
 
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use footfall_physics::RuleSet;
-use footfall_server::config::{self, Log, LogFormat};
-use footfall_server::{Config, Server};
-use tracing_subscriber::EnvFilter;
-use tracing_subscriber::filter::LevelFilter;
+use footfall_server::{Config, Server, config};
 
 use crate::connection::{CA_VARIABLE, TOKEN_VARIABLE};
+use crate::log::Log;
 
 /// How many turns a busy thread gives its tasks before it looks at its sockets. A turn can be a
 /// millisecond of moves, so with tokio's 61 one busy stream would hold up every other.
@@ -58,7 +56,7 @@ impl Args {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let config = args.into_config()?;
-    start_log(&config.log)?;
+    let log = Log::start(&config.log)?;
     let is_flag = |name: &str| [CONFIG_VARIABLE, TOKEN_VARIABLE, CA_VARIABLE].contains(&name);
     for variable in config::ignored_variables().iter().filter(|name| !is_flag(name)) {
         tracing::warn!(variable, "ignored, since it names no setting");
@@ -68,14 +66,15 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
         runtime.worker_threads(config.threads.into());
     }
     let runtime = runtime.event_interval(TURNS_BETWEEN_POLLS).enable_all().build()?;
-    let served = runtime.block_on(serve(&config));
+    let served = runtime.block_on(serve(&config, &log));
     // A call that still waits for the files' hashes must not hold up the exit.
     runtime.shutdown_background();
     served.map(|()| ExitCode::SUCCESS)
 }
 
-async fn serve(config: &Config) -> anyhow::Result<()> {
+async fn serve(config: &Config, log: &Log) -> anyhow::Result<()> {
     let stop = crate::signal::stop_requested()?;
+    crate::signal::survive_file_size_limit()?;
     let server = Server::start(config).await?;
     tracing::info!(
         grpc = %server.grpc_address(),
@@ -85,30 +84,30 @@ async fn serve(config: &Config) -> anyhow::Result<()> {
         version = env!("CARGO_PKG_VERSION"),
         "serving",
     );
-    stop.await;
+    tokio::select! {
+        () = stop => {}
+        () = count_dropped_lines(log, &server) => {}
+    }
     tracing::info!("stopping");
     server.stop().await;
     tracing::info!("stopped");
     Ok(())
 }
 
-fn start_log(log: &Log) -> anyhow::Result<()> {
-    // To a filter any bare word is a module's name, so a misspelt level would silence the log.
-    let is_known = |part: &str| part.contains('=') || part.trim().parse::<LevelFilter>().is_ok();
-    ensure!(
-        log.level.split(',').all(is_known),
-        "log.level: {:?} is not error, warn, info, debug or trace",
-        log.level
-    );
-    let subscriber = tracing_subscriber::fmt()
-        .with_env_filter(EnvFilter::try_new(&log.level).context("log.level")?)
-        .with_target(false)
-        // It would report a full disk or a closed pipe there too, and panic.
-        .log_internal_errors(false)
-        .with_writer(io::stderr);
-    match log.format {
-        LogFormat::Text => subscriber.with_ansi(io::stderr().is_terminal()).init(),
-        LogFormat::Json => subscriber.json().flatten_event(true).init(),
+/// Keeps the metric up to date, and has the log say so once it has stopped dropping lines.
+async fn count_dropped_lines(log: &Log, server: &Server) {
+    let (mut told, mut counted) = (0, 0);
+    loop {
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        let dropped = log.dropped_lines();
+        server.set_dropped_log_lines(dropped);
+        if std::mem::replace(&mut counted, dropped) == dropped && dropped > told {
+            tracing::warn!(
+                lines = dropped - told,
+                "lines were left out while the log was not being read"
+            );
+            // If that line is dropped too, it is tried again.
+            told = if log.dropped_lines() == dropped { dropped } else { told };
+        }
     }
-    Ok(())
 }

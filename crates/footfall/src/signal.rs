@@ -54,3 +54,10 @@ pub(crate) async fn hung_up() {
 pub(crate) async fn hung_up() {
     std::future::pending().await
 }
+
+/// Has a write past the system's limit on a file's size fail, where it would end the process.
+pub(crate) fn survive_file_size_limit() -> io::Result<()> {
+    #[cfg(unix)]
+    drop(tokio::signal::unix::signal(libc::SIGXFSZ.into())?);
+    Ok(())
+}

@@ -25,7 +25,7 @@ record!(written struct Found { object: Object });
 record!(written struct Cells { cells: Option<Vec<CellId>> });
 record!(written struct Statics { statics: Vec<Static> });
 record!(written struct Sight { visible: Option<bool>, hit: Option<Surface> });
-record!(written struct Ticked { awake: u32, events: Vec<Event> });
+record!(written struct Ticked { awake: u32, events: Vec<Event>, missed_events: Option<u64> });
 
 const OK: &Status = &Status { outcome: Outcome::Ok };
 
@@ -49,7 +49,14 @@ pub fn result_json(command: &Command, reply: &Reply) -> String {
         Reply::Judgement(judgement) => write(judgement),
         Reply::Policy(policy) => merged!(OK, policy),
         Reply::Ticked(ticked) => {
-            merged!(OK, &Ticked { awake: ticked.awake, events: ticked.events.clone() })
+            merged!(
+                OK,
+                &Ticked {
+                    awake: ticked.awake,
+                    events: ticked.events.clone(),
+                    missed_events: Some(ticked.missed_events).filter(|&n| n > 0)
+                }
+            )
         }
         Reply::Trip(trip) => {
             let outcome = trip.ending.name();

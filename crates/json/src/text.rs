@@ -51,7 +51,12 @@ where
     value.and_then(|value| json.end().map(|()| value)).map_err(|error| {
         let (path, why) = (track.path().to_string(), error.to_string());
         let why = why.rsplit_once(" at line ").map_or(&*why, |(why, _)| why);
-        Fault::new(path.trim_start_matches('.'), brief(why, MESSAGE_CHARS))
+        match why.strip_prefix("missing field `").and_then(|rest| rest.strip_suffix('`')) {
+            Some(field) => {
+                Fault::new(format!("{path}.{field}").trim_start_matches('.'), "is missing")
+            }
+            None => Fault::new(path.trim_start_matches('.'), brief(why, MESSAGE_CHARS)),
+        }
     })
 }
 

@@ -1,4 +1,4 @@
-//! A connection that holds one of the limited places, and gives it up if it falls silent.
+//! A connection that holds one of the limited permits, and gives it up if it falls silent.
 
 use std::io::{self, IoSlice};
 use std::pin::Pin;
@@ -10,6 +10,8 @@ use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::{Instant, Sleep, sleep};
 use tonic::transport::server::Connected;
 
+use crate::admission::Caller;
+
 pub(crate) trait Socket: AsyncRead + AsyncWrite + Send + Unpin {}
 impl<T: AsyncRead + AsyncWrite + Send + Unpin> Socket for T {}
 
@@ -17,6 +19,7 @@ impl<T: AsyncRead + AsyncWrite + Send + Unpin> Socket for T {}
 pub(crate) struct Connection {
     socket: Box<dyn Socket>,
     _permit: OwnedSemaphorePermit,
+    caller: Caller,
     /// Rings once in each `period`, so that no read or write need look at the clock.
     alarm: Pin<Box<Sleep>>,
     period: Duration,
@@ -28,9 +31,10 @@ impl Connection {
     pub(crate) fn new(
         socket: Box<dyn Socket>,
         _permit: OwnedSemaphorePermit,
+        caller: Caller,
         period: Duration,
     ) -> Self {
-        Self { socket, _permit, alarm: Box::pin(sleep(period)), period, was_used: false }
+        Self { socket, _permit, caller, alarm: Box::pin(sleep(period)), period, was_used: false }
     }
 
     /// Passes on the outcome of a read or a write, unless it must wait and a whole period was silent.
@@ -51,9 +55,11 @@ impl Connection {
 }
 
 impl Connected for Connection {
-    type ConnectInfo = ();
+    type ConnectInfo = Caller;
 
-    fn connect_info(&self) {}
+    fn connect_info(&self) -> Caller {
+        self.caller.clone()
+    }
 }
 
 impl AsyncRead for Connection {
@@ -107,13 +113,21 @@ mod tests {
     use tokio::sync::Semaphore;
 
     use super::*;
+    use crate::admission::BytePools;
 
     #[tokio::test(start_paused = true)]
     async fn it_lasts_while_it_is_used_and_fails_after_a_silent_period() {
         let ((near, mut far), period) = (duplex(64), Duration::from_secs(90));
         let permit = Arc::new(Semaphore::new(1)).try_acquire_owned().unwrap();
-        let (mut connection, began) =
-            (Connection::new(Box::new(near), permit, period), Instant::now());
+        let (mut connection, began) = (
+            Connection::new(
+                Box::new(near),
+                permit,
+                BytePools::new(&Default::default()).caller(0),
+                period,
+            ),
+            Instant::now(),
+        );
         let talk = async {
             for _ in 0..5 {
                 sleep(Duration::from_secs(80)).await;

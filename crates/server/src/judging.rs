@@ -1,14 +1,10 @@
-//! What the service does about verdicts: it counts them, logs the rejects, and saves their captures.
+//! What every new world judges with: the configured terms, and the captures that take its rejects.
 
 use std::sync::{Arc, Weak};
 
 use footfall_capture::store::{Captures, Evidence, Violation};
-use footfall_engine::host::{
-    Command, Judgement, Reply, Request, Terms, Verdict, ViolationSink, World,
-};
+use footfall_engine::host::{Command, Judgement, Reply, Request, Terms, ViolationSink, World};
 use footfall_physics::ObjectId;
-
-use crate::state::State;
 
 /// What every new world judges with.
 pub(crate) struct JudgeDefaults {
@@ -25,29 +21,6 @@ impl JudgeDefaults {
     pub(crate) fn attach(&self, world: &World) {
         world.set_terms(self.terms.clone());
         world.set_violation_sink(self.sink.clone());
-    }
-}
-
-/// Counts and logs a command's verdict, if it has one.
-#[inline]
-pub(crate) fn note(state: &State, world: &World, asked: &Request, reply: &Reply) {
-    let (Command::Report(asked_report), Reply::Judgement(judgement)) = (&asked.command, reply)
-    else {
-        return;
-    };
-    state.metrics.verdicts.count(judgement);
-    if judgement.verdict == Verdict::Reject {
-        tracing::info!(
-            world = world.name(),
-            instance = asked.instance.0,
-            player = %asked_report.id,
-            check = judgement.check.map(|check| check.name()),
-            reason = judgement.reason,
-            from = judgement.evidence.as_ref().map(|e| e.before.body().position.to_string()),
-            to = %asked_report.report.at,
-            corrected = judgement.correction.is_some(),
-            "report rejected"
-        );
     }
 }
 

@@ -13,22 +13,22 @@
 //! # }
 //! ```
 
-mod access;
+mod admission;
 pub mod config;
 mod connection;
 mod data;
-mod executor;
+mod execution;
 mod grpc;
 mod http;
 mod judging;
 mod listener;
-mod long_commands;
 mod metrics;
-mod mover_queues;
+mod reject_log;
+mod scheduler;
 mod server;
 mod state;
-mod ticker;
 mod tls;
+mod world_name;
 mod worlds;
 
 pub use footfall_engine::host::Data;

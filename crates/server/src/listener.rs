@@ -5,7 +5,6 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use metrics::Counter;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
@@ -27,19 +26,22 @@ pub(crate) struct Listener {
     listener: TcpListener,
     tls: Option<TlsAcceptor>,
     permits: Arc<Semaphore>,
-    refused_connections: Counter,
+    state: Arc<State>,
+    /// The connections so far.
+    count: u64,
     /// Whether the last caller was turned away, so that a flood is logged once.
     is_full: bool,
     handshakes: JoinSet<Option<(Connection, SocketAddr)>>,
 }
 
 impl Listener {
-    pub(crate) fn new(listener: TcpListener, tls: Option<TlsAcceptor>, state: &State) -> Self {
+    pub(crate) fn new(listener: TcpListener, tls: Option<TlsAcceptor>, state: &Arc<State>) -> Self {
         Self {
             listener,
             tls,
             permits: Arc::new(Semaphore::new(state.config.limits.connections.get().into())),
-            refused_connections: state.metrics.admission.connections_turned_away.clone(),
+            state: state.clone(),
+            count: 0,
             is_full: false,
             handshakes: JoinSet::new(),
         }
@@ -72,13 +74,15 @@ impl Listener {
             if !was_full {
                 tracing::warn!(%peer, "the limit connections is reached; closing new ones");
             }
-            return self.refused_connections.increment(1);
+            return self.state.metrics.admission.refused_connections.increment(1);
         };
+        self.count += 1;
+        let caller = self.state.bytes.caller(self.count);
         let handshake = timeout(HANDSHAKE, handshake(socket, self.tls.clone()));
         self.handshakes.spawn(async move {
             let shaken = handshake.await.unwrap_or_else(|late| Err(late.into()));
             let socket = shaken.inspect_err(|error| tracing::debug!(%peer, %error, "no greeting"));
-            Some((Connection::new(socket.ok()?, permit, IDLE), peer))
+            Some((Connection::new(socket.ok()?, permit, caller, IDLE), peer))
         });
     }
 }

@@ -62,6 +62,9 @@ pub enum StartError {
     /// The limits do not allow the default world.
     #[error("cannot create the default world: {0}")]
     DefaultWorld(footfall_engine::host::Refusal),
+    /// The system gives no thread for the clock.
+    #[error("cannot start the clock: {0}")]
+    Clock(io::Error),
     /// The built-in description of the API is damaged.
     #[error(transparent)]
     Reflection(#[from] tonic_reflection::server::Error),
@@ -98,7 +101,7 @@ impl Server {
         let mut background = JoinSet::new();
         background.spawn(serve_pages(pages, state.clone()));
         background.spawn(maintain(state.clone()));
-        crate::ticker::start(state.clone());
+        crate::execution::ticker::start(state.clone()).map_err(StartError::Clock)?;
         hash_in_background(state.data.clone());
         Ok(Self { grpc_address, http_address, state, health, grpc, _background: background })
     }
@@ -111,6 +114,11 @@ impl Server {
     /// Where the HTTP pages are served.
     pub fn http_address(&self) -> SocketAddr {
         self.http_address
+    }
+
+    /// Notes how many lines the log has dropped so far.
+    pub fn set_dropped_log_lines(&self, lines: u64) {
+        self.state.metrics.admission.dropped_log_lines.absolute(lines);
     }
 
     /// Fails readiness, and after a while ends each stream after its current batch, and waits for calls to finish.
@@ -214,6 +222,7 @@ async fn maintain(state: Arc<State>) {
             _ = evictions.tick() => off_the_reactor(|| state.worlds.evict_idle()),
             _ = upkeep.tick() => {
                 state.metrics.upkeep();
+                state.scheduler.forget_idle();
                 remove_abandoned(&state);
             }
         }
@@ -226,6 +235,7 @@ fn remove_abandoned(state: &State) {
     let wait_limit = state.config.limits.abandoned_seconds;
     for hosted in state.worlds.all() {
         hosted.budgets.forget_idle(now);
+        hosted.reject_log.forget_idle(now);
         let is_abandoned = wait_limit > 0 && hosted.idle_timer.count_second() > wait_limit;
         if is_abandoned && off_the_reactor(|| state.worlds.expire(&hosted)) {
             state.metrics.admission.expired_worlds.increment(1);

@@ -8,8 +8,9 @@ use footfall_engine::host::{Refusal, Universe};
 use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio_util::sync::CancellationToken;
 
-use crate::access::TokenTable;
+use crate::admission::{BytePools, TokenTable};
 use crate::metrics::Metrics;
+use crate::scheduler::Scheduler;
 use crate::worlds::Worlds;
 use crate::{Config, Data};
 
@@ -26,9 +27,8 @@ pub(crate) struct State {
     pub(crate) stopping: CancellationToken,
     /// One for each watcher that may yet connect.
     pub(crate) watch_permits: Arc<tokio::sync::Semaphore>,
-    pub(crate) long_commands: crate::long_commands::LongCommandLimit,
-    /// One for each long search that may yet run.
-    pub(crate) search_threads: Arc<tokio::sync::Semaphore>,
+    pub(crate) scheduler: Scheduler,
+    pub(crate) bytes: BytePools,
     started: Instant,
 }
 
@@ -54,8 +54,8 @@ impl State {
         let config = config.clone();
         Ok(Arc::new(Self {
             watch_permits: Arc::new(tokio::sync::Semaphore::new(config.limits.watchers.into())),
-            search_threads: Arc::new(tokio::sync::Semaphore::new(config.judge.search_threads())),
-            long_commands: Default::default(),
+            scheduler: Scheduler::new(config.thread_count(), config.judge.search_threads()),
+            bytes: BytePools::new(&config.limits),
             tokens: TokenTable::new(&config.access),
             unready: stopping.child_token(),
             config,
@@ -66,14 +66,6 @@ impl State {
             stopping,
             started: Instant::now(),
         }))
-    }
-
-    /// How many threads may work at once.
-    pub(crate) fn threads(&self) -> usize {
-        match self.config.threads {
-            0 => std::thread::available_parallelism().map_or(1, usize::from),
-            threads => threads.into(),
-        }
     }
 
     /// The server's own clock at `moment`, in seconds.

@@ -6,20 +6,17 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::SystemTime;
 
 use dashmap::{DashMap, Entry, OccupiedEntry};
-use footfall_engine::host::{Refusal, Universe, World};
+use footfall_engine::host::{Refusal, Session, Universe, World};
 use footfall_physics::RuleSet;
 use footfall_wire::{Numbered, pb};
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
-use crate::access::Budgets;
-use crate::executor::Executor;
+use crate::admission::Budgets;
 use crate::judging::JudgeDefaults;
-
-/// The world that an empty name means.
-const DEFAULT: &str = "default";
-/// The longest name, in bytes. Names go into logs and headers.
-const NAME_BYTES: usize = 64;
+use crate::metrics::BodyCounts;
+use crate::reject_log::RejectLog;
+use crate::world_name::{DEFAULT, checked};
 
 pub(crate) struct Worlds {
     pub(crate) universe: Universe,
@@ -40,8 +37,11 @@ pub(crate) struct HostedWorld {
     pub(crate) budgets: Budgets,
     pub(crate) idle_timer: IdleTimer,
     rules: RuleSet,
-    /// Warm executors, between one unary call and the next.
-    idle: Mutex<Vec<Executor>>,
+    pub(crate) reject_log: RejectLog,
+    /// Its bodies, while the service's clock is ticking it.
+    pub(crate) ticking: Mutex<Option<BodyCounts>>,
+    /// Warm sessions, between one call or job and the next.
+    idle: Mutex<Vec<Session>>,
 }
 
 /// Whether anyone still uses a world. A stream holds a clone for as long as it is open.
@@ -135,6 +135,8 @@ impl Worlds {
             stepped,
             budgets: Budgets::default(),
             idle_timer: IdleTimer::default(),
+            reject_log: RejectLog::default(),
+            ticking: Mutex::default(),
             idle: Mutex::default(),
         })
     }
@@ -150,6 +152,12 @@ impl Worlds {
         entry.insert(hosted.clone()).closed.cancel();
         tracing::info!(world = hosted.name, %rules, "world replaced");
         Ok(hosted)
+    }
+
+    /// Empties a world under a new epoch, unless that has happened already. Returns whether it did.
+    pub(crate) fn reset(&self, hosted: &HostedWorld) -> bool {
+        let Entry::Occupied(entry) = self.by_name.entry(hosted.name.clone()) else { return false };
+        entry.get().epoch == hosted.epoch && self.renew(entry, hosted.rules, hosted.stepped).is_ok()
     }
 
     /// Drops an abandoned world, or empties it if it is the default. Returns whether it did.
@@ -193,7 +201,7 @@ impl Worlds {
         by_name
     }
 
-    /// Frees the geometry unused since the last call, and the idle executors that might hold it.
+    /// Frees the geometry unused since the last call, and the idle sessions that might hold it.
     pub(crate) fn evict_idle(&self) {
         for hosted in self.all() {
             hosted.idle.lock().clear();
@@ -212,25 +220,12 @@ impl HostedWorld {
         }
     }
 
-    /// Lends an executor to a unary call.
-    pub(crate) fn with_executor<T>(&self, call: impl FnOnce(&mut Executor) -> T) -> T {
+    /// Lends a session to a call or a job.
+    pub(crate) fn with_session<T>(&self, work: impl FnOnce(&mut Session) -> T) -> T {
         let idle = self.idle.lock().pop();
-        let mut executor = idle.unwrap_or_else(|| Executor::new(self.world.clone()));
-        let result = call(&mut executor);
-        self.idle.lock().push(executor);
+        let mut session = idle.unwrap_or_else(|| Session::new(self.world.clone()));
+        let result = work(&mut session);
+        self.idle.lock().push(session);
         result
-    }
-}
-
-/// The name that `name` means, if a world can have it.
-pub(crate) fn checked<'a>(field: &str, name: &'a str) -> Result<&'a str, Refusal> {
-    let allowed = |byte: u8| byte.is_ascii_alphanumeric() || b".-_".contains(&byte);
-    match name {
-        "" => Ok(DEFAULT),
-        _ if name.len() <= NAME_BYTES && name.bytes().all(allowed) => Ok(name),
-        _ => {
-            let why = format!("must be at most {NAME_BYTES} letters, digits, '.', '-' and '_'");
-            Err(Refusal::invalid(field, why))
-        }
     }
 }

@@ -65,9 +65,9 @@ impl ToProto for Ticked {
     type Proto = pb::Ticked;
 
     fn to_proto(&self) -> pb::Ticked {
-        let &Self { ref events, awake, walking, planning, planning_moves } = self;
+        let &Self { ref events, awake, walking, planning, planning_moves, missed_events } = self;
         let events = events.iter().map(ToProto::to_proto).collect();
-        pb::Ticked { events, awake, walking, planning, planning_moves }
+        pb::Ticked { events, awake, walking, planning, planning_moves, missed_events }
     }
 }
 
@@ -75,8 +75,15 @@ impl ToDomain for pb::Ticked {
     type Domain = Ticked;
 
     fn to_domain(&self) -> Result<Ticked, Refusal> {
-        let &Self { ref events, awake, walking, planning, planning_moves } = self;
-        Ok(Ticked { events: each("events", events)?, awake, walking, planning, planning_moves })
+        let &Self { ref events, awake, walking, planning, planning_moves, missed_events } = self;
+        Ok(Ticked {
+            events: each("events", events)?,
+            awake,
+            walking,
+            planning,
+            planning_moves,
+            missed_events,
+        })
     }
 }
 
@@ -237,6 +244,7 @@ impl ToProto for News {
             gone: self.gone.iter().map(|id| id.0).collect(),
             events: self.events.iter().map(ToProto::to_proto).collect(),
             missed_events: self.missed,
+            continued: self.continued,
             ..pb::WatchResponse::default()
         }
     }

@@ -6,7 +6,11 @@ use footfall_physics::{CellId, ObjectId};
 pub struct Changes<T> {
     /// In order. Ordinary moves are left out, since they are nearly all there is.
     pub events: Vec<Change<T>>,
-    /// Every object that has changed in any way. It is kept only if the caller has set it to `Some`.
+    /// Every object that has changed in any way. Some may come more than once.
+    pub objects: Vec<ObjectId>,
+    /// Whether a landblock has been overwritten, whose objects are not listed.
+    pub has_overwritten: bool,
+    /// The objects again, with their cells. It is kept only if the caller has set it to `Some`.
     pub touched: Option<Touched>,
 }
 
@@ -39,6 +43,21 @@ pub struct Touched {
 
 impl<T> Default for Changes<T> {
     fn default() -> Self {
-        Self { events: Vec::new(), touched: None }
+        Self { events: Vec::new(), objects: Vec::new(), has_overwritten: false, touched: None }
+    }
+}
+
+impl<T> Changes<T> {
+    /// Whether nothing has been changed.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.objects.is_empty() && !self.has_overwritten
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.events.clear();
+        self.objects.clear();
+        (self.has_overwritten, self.touched) = (false, None);
     }
 }

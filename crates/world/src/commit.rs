@@ -27,6 +27,9 @@ impl<A: Attachments> LockedLandblocks<'_, A> {
         for state in &mut self.states {
             state.registry.register(&resident.obstacle, &resident.cells, self.rules);
         }
+        if !resident.obstacle.profile().kind.is_creature() {
+            self.count_fixture_change();
+        }
         self.put_in(home, Box::new(resident));
         self.changes.events.push(Change::Added(id));
     }
@@ -35,6 +38,9 @@ impl<A: Attachments> LockedLandblocks<'_, A> {
     pub(crate) fn remove(&mut self, id: ObjectId) {
         self.touch(id);
         self.remember(id);
+        if self.standing(id).is_some_and(|one| !one.obstacle.profile().kind.is_creature()) {
+            self.count_fixture_change();
+        }
         self.instance.directory.0.remove(&id);
         for state in &mut self.states {
             if let Some(resident) = state.residents.remove(&id) {
@@ -103,13 +109,17 @@ impl<A: Attachments> LockedLandblocks<'_, A> {
             }
         }
 
-        let home = resident.body.position.cell.landblock();
+        let (home, kind) =
+            (resident.body.position.cell.landblock(), resident.obstacle.profile().kind);
         if let Some(leaving) = (home != own.id).then(|| own.residents.remove(&id)).flatten() {
             directory.alter(&id, |_, listing| Listing { home, ..listing });
             self.put_in(home, leaving);
         }
         if let Some(former) = former {
             self.keep(&former.0, &former.1);
+        }
+        if !kind.is_creature() {
+            self.count_fixture_change();
         }
     }
 
@@ -145,9 +155,15 @@ impl<A: Attachments> LockedLandblocks<'_, A> {
         state.residents.insert(resident.id(), resident);
     }
 
-    /// Notes that an object is about to change, if the caller has asked for every one.
+    #[cold]
+    fn count_fixture_change(&mut self) {
+        self.states.iter_mut().for_each(|state| state.fixture_changes += 1);
+    }
+
+    /// Notes that an object is about to change.
     #[inline]
     fn touch(&mut self, id: ObjectId) {
+        self.changes.objects.push(id);
         if let Some(touched) = &mut self.changes.touched {
             touched.objects.push(id);
             let resident = self.states.iter().find_map(|state| state.residents.get(&id));

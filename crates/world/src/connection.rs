@@ -182,8 +182,7 @@ impl<A: Attachments> InstanceHandle<'_, '_, A> {
         if instance.is_retired() {
             return Attempt::StaleInstance;
         }
-        self.changes.events.clear();
-        self.changes.touched = None;
+        self.changes.clear();
         let mut transaction = Transaction {
             store,
             landblocks: LockedLandblocks {
@@ -205,6 +204,9 @@ impl<A: Attachments> InstanceHandle<'_, '_, A> {
             };
             state.used = true;
             transaction.landblocks.states.push(state);
+        }
+        if store.is_damaged() {
+            return Attempt::Aborted(Refusal::UnknownWorld(store.name.clone()).into());
         }
         work(&mut transaction).map_or_else(Attempt::Aborted, Attempt::Done)
     }

@@ -115,6 +115,9 @@ impl<A: Attachments> Instance<A> {
                 self.landblocks.remove(&state.id);
             }
         }
+        if self.directory.0.len() < self.directory.0.capacity() / 4 {
+            self.directory.0.shrink_to_fit();
+        }
         self.is_empty()
     }
 

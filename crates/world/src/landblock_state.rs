@@ -19,6 +19,8 @@ pub struct LandblockState<A: Attachments> {
     pub residents: FxHashMap<ObjectId, Box<Resident<A::Object>>>,
     /// The objects that have moved, changed or gone of late, as they were.
     pub history: History,
+    /// Goes up whenever an object here that is no creature may have changed.
+    pub fixture_changes: u64,
     /// The user's own.
     pub attached: A::Landblock,
     /// Whether a transaction has locked it since the last eviction.
@@ -31,7 +33,17 @@ impl<A: Attachments> LandblockState<A> {
     pub(crate) fn new(id: LandblockId) -> Self {
         let (registry, (geometry, residents, history, attached)) =
             (Registry::new(id), Default::default());
-        Self { id, geometry, registry, residents, history, attached, used: true, retired: false }
+        Self {
+            id,
+            geometry,
+            registry,
+            residents,
+            history,
+            fixture_changes: 0,
+            attached,
+            used: true,
+            retired: false,
+        }
     }
 
     /// The ids of its residents, in ascending order.

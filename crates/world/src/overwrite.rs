@@ -34,6 +34,7 @@ impl<A: Attachments> Transaction<'_, '_, A> {
         homes.iter().try_for_each(|&home| self.landblocks.get(home).map(drop))?;
         self.store.count_objects(new.objects.len() - homes.len(), leaving.len())?;
 
+        self.landblocks.changes.has_overwritten = true;
         for state in &mut self.landblocks.states {
             state.attached = Default::default();
             state.residents.retain(|id, _| !leaving.contains(id));

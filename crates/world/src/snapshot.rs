@@ -10,12 +10,12 @@ use rustc_hash::FxHashMap;
 use crate::{Abort, Attachments, Directory, Geometry, History, Listing, LockedLandblocks};
 
 /// Landblocks as they were when each was added. Their geometry is loaded when it is first asked for.
+/// Clones share what has been copied.
 #[derive(Clone)]
 pub struct Snapshot {
     geometry: Geometry,
     rules: Rules,
     landblocks: Vec<CopiedLandblock>,
-    listings: FxHashMap<ObjectId, Listing>,
     /// Asked about any object whose listing has not been copied, since a house may stand anywhere.
     directory: Option<Arc<Directory>>,
 }
@@ -24,15 +24,19 @@ pub struct Snapshot {
 struct CopiedLandblock {
     id: LandblockId,
     geometry: OnceLock<Arc<Landblock>>,
-    registry: Registry,
+    registry: Arc<Registry>,
+    past: Option<Arc<Past>>,
+}
+
+struct Past {
     history: History,
+    listings: FxHashMap<ObjectId, Listing>,
 }
 
 impl Snapshot {
     /// One with no landblocks.
     pub fn new(geometry: Geometry, rules: Rules) -> Self {
-        let (landblocks, listings, directory) = Default::default();
-        Self { geometry, rules, landblocks, listings, directory }
+        Self { geometry, rules, landblocks: Vec::new(), directory: None }
     }
 
     /// Adds a landblock with no objects, unless it is there already.
@@ -61,17 +65,28 @@ impl Snapshot {
         id: LandblockId,
         objects: impl Iterator<Item = ObjectId>,
     ) -> Result<(), Abort> {
-        let history = &from.get(id)?.history;
-        let copies = self.landblocks.iter_mut().filter(|copy| copy.id == id);
-        copies.for_each(|copy| copy.history.clone_from(history));
-        self.listings.extend(objects.filter_map(|id| Some((id, from.instance.directory.get(id)?))));
+        let listings = objects.filter_map(|id| Some((id, from.instance.directory.get(id)?)));
+        let past = Past { history: from.get(id)?.history.clone(), listings: listings.collect() };
+        if let Some(copy) = self.landblocks.iter_mut().find(|copy| copy.id == id) {
+            copy.past = Some(Arc::new(past));
+        }
         Ok(())
+    }
+
+    /// Adds the landblocks of another, which it shares with that one.
+    pub fn merge(&mut self, other: &Self) {
+        self.landblocks.retain(|copy| other.get(copy.id).is_none());
+        self.landblocks.extend(other.landblocks.iter().cloned());
+        self.directory.clone_from(&other.directory);
     }
 
     /// Shadows an object in those of `cells` whose landblocks it holds, and in no others.
     pub fn register(&mut self, obstacle: &Obstacle, cells: &[CellId]) {
         for copy in &mut self.landblocks {
-            copy.registry.register(obstacle, cells, &self.rules);
+            let is_there = cells.iter().any(|cell| cell.landblock() == copy.id);
+            if is_there || copy.registry.get(obstacle.profile().id).is_some() {
+                Arc::make_mut(&mut copy.registry).register(obstacle, cells, &self.rules);
+            }
         }
     }
 
@@ -80,21 +95,25 @@ impl Snapshot {
         self.get(id).is_some_and(|copy| copy.geometry.get().is_some())
     }
 
-    /// A landblock's recent past, if it holds the landblock.
+    /// A landblock's recent past, if that has been copied.
     pub fn history(&self, id: LandblockId) -> Option<&History> {
-        self.get(id).map(|copy| &copy.history)
+        Some(&self.get(id)?.past.as_ref()?.history)
     }
 
     /// An object's [`Listing::solid_since`], if it is registered.
     pub fn solid_since(&self, id: ObjectId) -> Option<f64> {
-        let copied = self.listings.get(&id).map(|listing| listing.solid_since);
+        let copied = self.listing(id).map(|listing| listing.solid_since);
         copied.or_else(|| self.directory.as_ref()?.solid_since(id))
     }
 
     fn add(&mut self, registry: Registry, id: LandblockId) {
-        let (geometry, history) = Default::default();
+        let (geometry, registry) = (OnceLock::new(), Arc::new(registry));
         self.landblocks.retain(|copy| copy.id != id);
-        self.landblocks.push(CopiedLandblock { id, geometry, registry, history });
+        self.landblocks.push(CopiedLandblock { id, geometry, registry, past: None });
+    }
+
+    fn listing(&self, id: ObjectId) -> Option<&Listing> {
+        self.landblocks.iter().find_map(|copy| copy.past.as_ref()?.listings.get(&id))
     }
 
     #[inline]
@@ -112,7 +131,7 @@ impl Scene for Snapshot {
     }
 
     fn admission(&self, house: ObjectId, player: ObjectId) -> Admission {
-        match (self.listings.get(&house), &self.directory) {
+        match (self.listing(house), &self.directory) {
             (Some(listing), _) => listing.admission(player),
             (None, Some(directory)) => directory.admission(house, player),
             (None, None) => Admission::NoSuchHouse,

@@ -27,14 +27,26 @@ pub struct Store<A: Attachments> {
     instances: RwLock<FxHashMap<InstanceId, Arc<Instance<A>>>>,
     objects: AtomicUsize,
     closed: AtomicBool,
+    damaged: AtomicBool,
 }
 
 impl<A: Attachments> Store<A> {
     /// An empty store, which keeps no history.
     pub fn new(name: &str, rules: Rules, geometry: Geometry, limits: StoreLimits) -> Self {
-        let (name, (clock, history_seconds, instances, objects, closed)) =
+        let (name, (clock, history_seconds, instances, objects, closed, damaged)) =
             (name.to_owned(), Default::default());
-        Self { name, rules, geometry, limits, clock, history_seconds, instances, objects, closed }
+        Self {
+            name,
+            rules,
+            geometry,
+            limits,
+            clock,
+            history_seconds,
+            instances,
+            objects,
+            closed,
+            damaged,
+        }
     }
 
     /// The atlas of its geometry.
@@ -56,6 +68,17 @@ impl<A: Attachments> Store<A> {
     /// Whether it has been closed.
     pub fn is_closed(&self) -> bool {
         self.closed.load(Relaxed)
+    }
+
+    /// Has every later transaction refused, since a panic may have left it half changed.
+    pub fn mark_damaged(&self) {
+        self.damaged.store(true, Relaxed);
+    }
+
+    /// Whether it has been marked so.
+    #[inline]
+    pub fn is_damaged(&self) -> bool {
+        self.damaged.load(Relaxed)
     }
 
     /// The instances that exist, in ascending order.

@@ -34,3 +34,13 @@ impl<'a, A: Attachments> Transaction<'a, '_, A> {
         }
     }
 }
+
+impl<A: Attachments> Drop for Transaction<'_, '_, A> {
+    /// A panic may have left its changes half made. The store is marked before the locks are let go.
+    #[inline]
+    fn drop(&mut self) {
+        if std::thread::panicking() && !self.landblocks.changes.is_empty() {
+            self.store.mark_damaged();
+        }
+    }
+}

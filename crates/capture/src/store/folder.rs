@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use footfall_engine::host::World;
@@ -59,6 +59,8 @@ pub(super) struct Folder {
     pub(super) settings: Settings,
     data: Box<DescribeData>,
     temporary: Mutex<Option<TempDir>>,
+    /// This server's number among those that share the folder, and the locked file that keeps it.
+    number: Mutex<Option<(u32, File)>>,
     captures: Mutex<BTreeMap<String, Info>>,
 }
 
@@ -70,7 +72,40 @@ impl Folder {
             captures.entry(info.label.id.clone()).or_insert(info).files.push(part);
         }
         captures.values_mut().for_each(|info| info.files.sort_by_key(|part| part.number));
-        Self { settings, data, temporary: Mutex::default(), captures: Mutex::new(captures) }
+        let (temporary, number) = Default::default();
+        Self { settings, data, temporary, number, captures: Mutex::new(captures) }
+    }
+
+    /// A new capture of this server's.
+    pub(super) fn own(&self, mut info: Info) -> Result<Info, StoreError> {
+        info.label.server = Some(self.server_number()?).filter(|&number| number > 0);
+        Ok(info)
+    }
+
+    /// The lowest number that no running server has. So a server that is alone always has 0, and finds
+    /// its earlier captures to be its own.
+    fn server_number(&self) -> Result<u32, StoreError> {
+        let (mut held, mut number) = (self.number.lock(), 0);
+        while held.is_none() {
+            let path = self.dir()?.join(format!("server-{number}.lock"));
+            let lock = || -> io::Result<Option<File>> {
+                path.parent().map(fs::create_dir_all).transpose()?;
+                let file = File::options().create(true).append(true).read(true).open(&path)?;
+                match file.try_lock() {
+                    Err(TryLockError::WouldBlock) => Ok(None),
+                    locked => Ok(locked.map(|()| Some(file))?),
+                }
+            };
+            let file = lock().map_err(|cause| StoreError::Io { path: path.clone(), cause })?;
+            (*held, number) = (file.map(|file| (number, file)), number + 1);
+        }
+        Ok(held.as_ref().map_or(0, |&(number, _)| number))
+    }
+
+    /// Tells this server's captures from those of others.
+    fn is_own(&self) -> impl Fn(&Info) -> bool {
+        let own = self.number.lock().as_ref().map(|&(number, _)| number);
+        move |info| Some(info.label.server.unwrap_or(0)) == own
     }
 
     pub(super) fn list(&self) -> Vec<Info> {
@@ -101,8 +136,12 @@ impl Folder {
     }
 
     pub(super) fn path(&self, id: &str, number: u64) -> Result<PathBuf, StoreError> {
+        Ok(self.dir()?.join(file_name(id, number)))
+    }
+
+    fn dir(&self) -> Result<PathBuf, StoreError> {
         if !self.settings.dir.as_os_str().is_empty() {
-            return Ok(self.settings.dir.join(file_name(id, number)));
+            return Ok(self.settings.dir.clone());
         }
         let mut temporary = self.temporary.lock();
         let dir = match &mut *temporary {
@@ -112,17 +151,38 @@ impl Folder {
                     .map_err(|cause| StoreError::Io { path: std::env::temp_dir(), cause })?,
             ),
         };
-        Ok(dir.path().join(file_name(id, number)))
+        Ok(dir.path().into())
     }
 
-    /// Adds text to a file of a capture, which is made if need be.
-    pub(super) fn append(&self, id: &str, number: u64, text: &str) -> Result<(), StoreError> {
-        let path = self.path(id, number)?;
-        let append = || -> io::Result<()> {
-            path.parent().map(fs::create_dir_all).transpose()?;
-            File::options().create(true).append(true).open(&path)?.write_all(text.as_bytes())
+    /// Adds lines to a file of a capture, which is made if need be. Returns how many of their bytes it
+    /// now has. If the disk takes only some, the whole lines among those stay, and no empty file does.
+    pub(super) fn append(
+        &self,
+        id: &str,
+        number: u64,
+        text: &str,
+    ) -> (u64, Result<(), StoreError>) {
+        let path = match self.path(id, number) {
+            Ok(path) => path,
+            Err(error) => return (0, Err(error)),
         };
-        append().map_err(|cause| StoreError::Io { path: path.clone(), cause })
+        let mut kept = 0;
+        let mut append = || -> io::Result<()> {
+            path.parent().map(fs::create_dir_all).transpose()?;
+            let mut file = File::options().create(true).write(true).truncate(false).open(&path)?;
+            let before = file.seek(SeekFrom::End(0))?;
+            let written = file.write_all(text.as_bytes());
+            let taken = &text.as_bytes()[..(file.stream_position()? - before) as usize];
+            kept = taken.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end as u64 + 1);
+            match (&written, before + kept) {
+                (_, 0) => fs::remove_file(&path)?,
+                (Err(_), length) => file.set_len(length)?,
+                (Ok(()), _) => {}
+            }
+            written
+        };
+        let appended = append().map_err(|cause| StoreError::Io { path: path.clone(), cause });
+        (kept, appended)
     }
 
     pub(super) fn delete(&self, id: &str, part: Part) {
@@ -136,8 +196,8 @@ impl Folder {
 
     /// Deletes the oldest recordings past the limit.
     pub(super) fn prune_recordings(&self) {
-        let mut ended = self.list();
-        ended.retain(|info| !info.running && info.label.violation.is_none());
+        let (mut ended, is_own) = (self.list(), self.is_own());
+        ended.retain(|info| is_own(info) && !info.running && info.label.violation.is_none());
         let excess = ended.len().saturating_sub(self.settings.recordings);
         ended[..excess].iter().for_each(|info| self.forget(&info.label.id));
     }
@@ -151,8 +211,10 @@ impl Folder {
     }
 
     fn spare_violation(&self) -> Option<String> {
+        let is_own = self.is_own();
         let captures = self.captures.lock();
-        let violations = || captures.values().filter(|info| info.label.violation.is_some());
+        let violations =
+            || captures.values().filter(|info| is_own(info) && info.label.violation.is_some());
         if violations().count() <= self.settings.violations {
             return None;
         }

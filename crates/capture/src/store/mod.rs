@@ -146,7 +146,8 @@ impl Captures {
         if running.len() >= settings.running {
             return Err(StoreError::TooMany(settings.running));
         }
-        let info = Info { running: true, ..Info::new(world, Label::new(scope, None)) };
+        let info =
+            self.folder.own(Info { running: true, ..Info::new(world, Label::new(scope, None)) })?;
         let segments = segments::Segments::create(Arc::clone(&self.folder), info.clone())?;
         let queue = Arc::new(Queue::new(settings));
         let recording = Recording::start(world, scope, queue.clone());

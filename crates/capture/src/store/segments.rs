@@ -20,9 +20,9 @@ pub(super) struct Segments {
 }
 
 impl Segments {
-    /// Makes the first file, so that a folder that cannot be written is found out at once.
+    /// Tries the first file, so that a folder that cannot be written is found out at once.
     pub(super) fn create(folder: Arc<Folder>, info: Info) -> Result<Self, StoreError> {
-        folder.append(&info.label.id, 1, "")?;
+        folder.append(&info.label.id, 1, "").1?;
         folder.publish(&info);
         Ok(Self { folder, info, queries: 0 })
     }
@@ -94,12 +94,13 @@ impl Segments {
         let found = self.info.files.binary_search_by_key(&segment, |part| part.number);
         let header = if found.is_err() { self.folder.header(&self.info) } else { String::new() };
         let (Info { label, files, .. }, text) = (&mut self.info, header + text);
-        self.folder.append(&label.id, segment, &text)?;
-        let bytes = text.len() as u64;
+        let (bytes, appended) = self.folder.append(&label.id, segment, &text);
         match found {
             Ok(index) => files[index].bytes += bytes,
-            Err(index) => files.insert(index, Part { number: segment, bytes }),
+            Err(index) if bytes > 0 => files.insert(index, Part { number: segment, bytes }),
+            Err(_) => {}
         }
+        appended?;
         let old = files.extract_if(.., |part| part.number + kept <= newest);
         old.for_each(|part| self.folder.delete(&label.id, part));
         self.folder.publish(&self.info);

@@ -1,23 +1,26 @@
 //! Saves a small capture of each rejected report, at a bounded rate.
 
-use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
-use std::sync::mpsc::{SyncSender, sync_channel};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread::{self, JoinHandle};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use footfall_engine::host::{Reply, Request, Scope, World};
 use footfall_physics::ObjectId;
 use parking_lot::Mutex;
 
 use super::folder::{Folder, Info, Part};
-use super::{Label, Violation};
+use super::{Label, StoreError, Violation};
 use crate::request_line;
 
 /// Seconds' worth of the rate that may be spent at once, as when a crowd is rejected together.
 const BURST_SECONDS: f64 = 10.0;
 /// More than are likely to be cheating at one moment.
 const PLAYERS_REMEMBERED: usize = 64;
+/// How long after one of a player's captures is logged its further ones are not.
+const LOG_PAUSE: Duration = Duration::from_secs(5);
 /// Captures that may wait for the disk.
 const WAITING: usize = 256;
 
@@ -93,8 +96,9 @@ impl Violations {
         let mut writer = self.writer.lock();
         if writer.is_none() {
             let ((cases, waiting), folder) = (sync_channel(WAITING), Arc::clone(&self.folder));
-            let write_all = move || waiting.iter().for_each(|case| write(&folder, case));
-            let thread = thread::Builder::new().name("violations".into()).spawn(write_all);
+            let thread = thread::Builder::new()
+                .name("violations".into())
+                .spawn(move || write_all(&folder, waiting));
             *writer = thread.ok().map(|thread| (cases, thread));
         }
         if writer.as_ref().is_none_or(|(cases, _)| cases.try_send(case).is_err()) {
@@ -113,19 +117,42 @@ impl Violations {
     }
 }
 
-fn write(folder: &Folder, (mut info, Evidence { scene, report, reply, .. }): Case) {
+/// `logged` holds the players whose captures the log has named of late, and when.
+fn write(
+    folder: &Folder,
+    (info, Evidence { scene, report, reply, player, .. }): Case,
+    logged: &mut HashMap<ObjectId, Instant>,
+) -> Result<(), StoreError> {
+    let mut info = folder.own(info)?;
     let mut text = folder.header(&info);
     let report = request_line(&report, Some((Violations::QUERY, &reply)));
     for line in scene.iter().map(|request| request_line(request, None)).chain([report]) {
         text.extend([&line, "\n"]);
     }
-    if let Err(error) = folder.append(&info.label.id, 1, &text) {
-        return tracing::warn!(%error, "a violation was not captured");
-    }
+    let (bytes, appended) = folder.append(&info.label.id, 1, &text);
+    let part = Part { number: 1, bytes };
+    // Without its last line, which is the report, it shows nothing.
+    appended.inspect_err(|_| folder.delete(&info.label.id, part))?;
     info.commands = 1;
-    info.files.push(Part { number: 1, bytes: text.len() as u64 });
+    info.files.push(part);
     folder.publish(&info);
     folder.prune_violations();
-    let player = info.label.scope.object.map(|id| id.to_string());
-    tracing::info!(id = info.label.id, world = info.world, player, "violation captured");
+    logged.retain(|_, when| when.elapsed() < LOG_PAUSE);
+    if let Entry::Vacant(unlogged) = logged.entry(player) {
+        unlogged.insert(Instant::now());
+        tracing::info!(id = info.label.id, world = info.world, %player, "violation captured");
+    }
+    Ok(())
+}
+
+fn write_all(folder: &Folder, waiting: Receiver<Case>) {
+    let (mut logged, mut was_failing) = (HashMap::new(), false);
+    for case in waiting {
+        let written = write(folder, case, &mut logged);
+        if let (Err(error), false) =
+            (&written, std::mem::replace(&mut was_failing, written.is_err()))
+        {
+            tracing::warn!(%error, "violations are not being captured");
+        }
+    }
 }

@@ -101,7 +101,7 @@ fn a_destination_needs_only_its_landblock() {
 
 #[test]
 fn a_fault_names_its_field() {
-    assert_eq!(fault(r#""step","object":OBJECT,"from":BODY"#), "missing field `dt`");
+    assert_eq!(fault(r#""step","object":OBJECT,"from":BODY"#), "dt: is missing");
     assert_eq!(
         fault(r#""cells","object":OBJECT,"at":{"cell":"0xA9B40001","origin":[1,"2",3]}"#),
         r#"at.origin[1]: invalid type: string "2", expected f32"#

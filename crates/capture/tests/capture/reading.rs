@@ -84,7 +84,7 @@ fn a_whole_file_is_not_called_cut_off() {
 #[test]
 fn an_error_names_the_file_the_line_and_the_cause() {
     assert_eq!(error(""), "test.jsonl: is empty");
-    assert_eq!(error("\r\n\r\n{\"op\":\"despawn\"}"), "test.jsonl:3: missing field `id`");
+    assert_eq!(error("\r\n\r\n{\"op\":\"despawn\"}"), "test.jsonl:3: id: is missing");
     assert_eq!(error("{\"op\":x}\n"), "test.jsonl:1: not JSON: expected value at column 7");
     assert_eq!(error(b"{\"op\":\"\xE9\"}\n"), "test.jsonl:1: not UTF-8 or UTF-16 text");
     assert_eq!(error("[1]"), r#"test.jsonl:1: expected a JSON object on each line, found "[1]""#);

@@ -101,7 +101,7 @@ fn files_rotate_at_their_cap_and_each_replays_alone() {
     let info = captures.stop(&id).unwrap();
     let files = files(&captures, &info);
     assert!(info.files[0].number > 1, "{info:?}");
-    assert_eq!((files.len(), fs::read_dir(dir.path()).unwrap().count()), (3, 3));
+    assert_eq!((files.len(), capture_files(dir.path())), (3, 3));
     assert!(files.iter().all(|file| file.len() <= 65_536));
     let apart: u64 = files.iter().map(|file| replay_exactly(file)).sum();
     assert!(apart > 0 && replay_exactly(&files.concat()) == apart);
@@ -192,7 +192,7 @@ fn no_player_can_push_out_the_evidence_about_another() {
     captures.stop_all();
     let players = captures.list().into_iter().map(|info| info.label.scope.object.unwrap().0);
     assert_eq!(players.collect::<Vec<_>>(), [1, 2, 2]);
-    assert_eq!(fs::read_dir(dir.path()).unwrap().count(), 3);
+    assert_eq!(capture_files(dir.path()), 3);
 }
 
 #[test]
@@ -203,4 +203,9 @@ fn violations_are_saved_at_a_bounded_rate_that_one_player_cannot_use_up() {
     let of_one = (0..1000).filter(|_| has_room(1)).count();
     let of_others = (2..1000).filter(|&player| has_room(player)).count();
     assert!((5..100).contains(&of_one) && (5..100).contains(&of_others), "{of_one} {of_others}");
+}
+
+fn capture_files(dir: &std::path::Path) -> usize {
+    let names = fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().file_name());
+    names.filter(|name| name != "server-0.lock").count()
 }

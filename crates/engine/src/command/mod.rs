@@ -166,6 +166,17 @@ pub enum Command {
 impl Command {
     /// The mirror is finished, and holds every landblock that has not been unloaded.
     pub const MIRRORED: Self = Self::SetMirror { finished: true, loaded_only: false };
+
+    /// The memory that its list of guests takes, which is all that can make a command about one object large.
+    pub fn listed_bytes(&self) -> usize {
+        let access = match self {
+            Self::Spawn { spawn, .. } => spawn.object.access.as_ref(),
+            Self::Update(update) => update.access.as_ref(),
+            Self::Teleport { object: Some(object), .. } => object.access.as_ref(),
+            _ => None,
+        };
+        access.map_or(0, |access| size_of_val(&*access.guests))
+    }
 }
 
 impl From<Spawn> for Command {

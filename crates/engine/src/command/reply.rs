@@ -49,6 +49,8 @@ pub struct Sight {
 pub struct Ticked {
     /// What happened, in order.
     pub events: Vec<Event>,
+    /// The events after those, which are left out: there is room for 20,000.
+    pub missed_events: u64,
     /// The bodies that are awake afterwards.
     pub awake: u32,
     /// Those of them that are on a walk.
@@ -70,4 +72,10 @@ pub struct Trip {
     pub seconds: f64,
     /// Where it passes, about every half metre, from its start to its end.
     pub path: Vec<Position>,
+}
+
+impl Sight {
+    pub(crate) fn of(line: Result<(), Option<Surface>>) -> Self {
+        Self { visible: line.is_ok(), blocked_by: line.err().flatten() }
+    }
 }

@@ -8,7 +8,7 @@ use super::Command;
 /// One row of the table.
 #[derive(Clone, Copy, Debug)]
 pub struct Description {
-    /// The object that it is about. Commands about one object keep their order.
+    /// The object that it is about, by which a recording can choose it.
     pub subject: Option<ObjectId>,
     /// Where it expects to work.
     pub(crate) start: Start,
@@ -67,9 +67,9 @@ impl Command {
             Self::Update(u) =>                       (object(u.id),                      Shared,    SERVER, Short,     KEEP),
             Self::Remove(id) =>                      (object(*id),                       Exclusive, SERVER, Short,     KEEP),
             Self::Get(id) =>                         (object(*id),                       Shared,    EITHER, Short,     KEEP),
-            Self::LoadLandblock { landblock, .. } => (place(*landblock),                 Exclusive, SERVER, Short,     KEEP),
+            Self::LoadLandblock { landblock, objects, .. } => (place(*landblock),                 Exclusive, SERVER, bulk(objects), KEEP),
             Self::UnloadLandblock(landblock) =>      (place(*landblock),                 Exclusive, SERVER, Short,     KEEP),
-            Self::Restore(r) =>                      (place(r.landblock),                Exclusive, SERVER, Short,     KEEP),
+            Self::Restore(r) =>                      (place(r.landblock),                Exclusive, SERVER, bulk(&r.objects), KEEP),
 
             Self::Report(r) =>                       (object(r.id),                      Shared,    OWNER,  MaySearch, KEEP),
             Self::Teleport { id, .. } =>             (object(*id),                       Exclusive, SERVER, Short,     KEEP),
@@ -93,6 +93,18 @@ impl Command {
             Self::QueryWalk(q) =>                    (from(None, &q.from.position),      Shared,    VIEWER, Long,      SHED),
         };
         Description { subject, start, lock, sender, cost, may_be_shed }
+    }
+
+    /// The registered objects that it names, and so whose earlier commands it must follow.
+    #[inline]
+    pub fn named_objects(&self) -> impl Iterator<Item = ObjectId> + use<> {
+        let Description { subject, start, .. } = self.describe();
+        let is_registered = matches!(start, Start::HomeOf(_)) || !self.is_read_only();
+        let second = match self {
+            Self::QuerySight(query) => Some(query.target).filter(|&target| target != query.looker),
+            _ => None,
+        };
+        subject.filter(|_| is_registered).into_iter().chain(second)
     }
 
     /// Whether it changes nothing, which is why a viewer may send it.
@@ -126,4 +138,9 @@ fn at(object: &Object, position: &Position) -> Target {
 /// The cell of a placement is only a hint, and may be no cell at all.
 fn near(object: &Object, cell: u32) -> Target {
     (Some(object.profile.id), LandblockId::of(cell).map_or(Start::Nowhere, Start::Landblock))
+}
+
+/// Registering an object takes some microseconds.
+fn bulk<T>(objects: &[T]) -> Cost {
+    if objects.len() > 1000 { Cost::Long } else { Cost::Short }
 }

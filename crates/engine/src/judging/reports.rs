@@ -15,8 +15,8 @@ use crate::world::World;
 /// What a ruling was made in, if that was a copy of the world.
 #[derive(Clone, Copy)]
 pub(super) struct CopiedScene<'a> {
-    /// The landblocks that it looked at, as they were.
-    pub(super) landblocks: &'a [&'a Restore],
+    /// Gives the landblocks that it looked at, as they were.
+    pub(super) landblocks: &'a dyn Fn() -> Vec<Restore>,
     /// Whether a recording would hold them otherwise by now, as when a door has moved.
     pub(super) is_outdated: bool,
 }

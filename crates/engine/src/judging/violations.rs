@@ -6,7 +6,7 @@ use footfall_judge::{CREATURE_RANGE, Judgement, Verdict};
 use footfall_physics::Obstacle;
 
 use crate::command::{PlayerReport, Request, Restore};
-use crate::recording::{save_history, save_part};
+use crate::recording::{save_history, save_part, save_some};
 use crate::state::{Instance, LandblockState, LockedLandblocks};
 use crate::world::World;
 
@@ -20,22 +20,13 @@ pub(super) fn bears_on_verdict(object: &Obstacle, asked: &PlayerReport) -> bool 
 }
 
 /// A landblock without what the verdict on a report does not depend on.
-pub(super) fn save_for_verdict(
+fn save_for_verdict(
     world: &World,
     instance: &Instance,
     state: &LandblockState,
     asked: &PlayerReport,
 ) -> Restore {
-    let residents = state.residents.values().map(|resident| &resident.obstacle);
-    let all =
-        residents.filter(|one| !one.profile().kind.is_creature()).chain(state.registry.obstacles());
-    let kept = all.filter(|object| bears_on_verdict(object, asked)).map(|one| one.profile().id);
-    let (kept, cells): (BTreeSet<_>, _) =
-        (kept.collect(), state.registry.cells().into_iter().collect());
-    let mut saved = save_part(state, &instance.directory, &kept, &cells);
-    saved.objects.iter_mut().for_each(|other| other.player = None);
-    saved.cells.iter_mut().for_each(|shadows| shadows.ids.retain(|id| kept.contains(id)));
-    saved.cells.retain(|shadows| !shadows.ids.is_empty());
+    let saved = save_some(state, &instance.directory, |object| bears_on_verdict(object, asked));
     Restore {
         judging: Some(world.judge.save(instance.id, state.id)),
         history: Some(save_history(state)).filter(|states| !states.is_empty()),
@@ -50,13 +41,13 @@ pub(super) fn save_violation(
     landblocks: &LockedLandblocks,
     (request, asked): (&Request, &PlayerReport),
     judgement: &Judgement,
-    copied: Option<&[&Restore]>,
+    copied: Option<&dyn Fn() -> Vec<Restore>>,
 ) {
     let (id, instance) = (asked.id, landblocks.instance);
     let sink = (judgement.verdict == Verdict::Reject).then(|| world.violation_sink());
     let Some(sink) = sink.flatten().filter(|sink| sink.has_room(id)) else { return };
     let mut scene: Vec<_> = match copied {
-        Some(copied) => copied.iter().copied().cloned().collect(),
+        Some(copied) => copied(),
         None => {
             landblocks.iter().map(|state| save_for_verdict(world, instance, state, asked)).collect()
         }

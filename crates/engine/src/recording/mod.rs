@@ -15,7 +15,7 @@ use std::sync::Arc;
 use footfall_world::Abort;
 
 pub(crate) use self::restore::restore;
-pub(crate) use self::save::{save_history, save_part};
+pub(crate) use self::save::{outline, save_history, save_part, save_some};
 use crate::command::{Reply, Request};
 use crate::state::recorders::{Recorder, Recorders, Scope};
 use crate::state::{LockedLandblocks, Transaction};

@@ -37,6 +37,25 @@ pub(crate) fn save_part(
     restore
 }
 
+/// The objects that `keep` picks, and their places on the cells' lists. No player's past is saved.
+pub(crate) fn save_some(
+    state: &LandblockState,
+    directory: &Directory,
+    keep: impl Fn(&Obstacle) -> bool,
+) -> Restore {
+    // A house may be shadowed nowhere, and still guard cells.
+    let residents = state.residents.values().map(|resident| &resident.obstacle);
+    let all =
+        residents.filter(|one| !one.profile().kind.is_creature()).chain(state.registry.obstacles());
+    let kept: BTreeSet<_> = all.filter(|one| keep(one)).map(|one| one.profile().id).collect();
+    let mut saved =
+        save_part(state, directory, &kept, &state.registry.cells().into_iter().collect());
+    saved.objects.iter_mut().for_each(|other| other.player = None);
+    saved.cells.iter_mut().for_each(|shadows| shadows.ids.retain(|id| kept.contains(id)));
+    saved.cells.retain(|shadows| !shadows.ids.is_empty());
+    saved
+}
+
 /// The former states of its objects.
 pub(crate) fn save_history(state: &LandblockState) -> Vec<SavedFormer> {
     let save = |Former { obstacle, until }: &Former| SavedFormer {
@@ -65,7 +84,7 @@ fn save_object(state: &LandblockState, directory: &Directory, id: ObjectId) -> O
 }
 
 /// As much of an object as others can meet.
-fn outline(obstacle: &Obstacle) -> Saved {
+pub(crate) fn outline(obstacle: &Obstacle) -> Saved {
     let (profile, model) = (*obstacle.profile(), obstacle.model());
     Saved {
         object: Object { motion_table: model.motion_table, ..Object::new(profile, model.id) },

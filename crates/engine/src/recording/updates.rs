@@ -8,10 +8,10 @@ use smallvec::SmallVec;
 
 use super::save::{save, save_history, save_part};
 use crate::command::{Command, Reply, Request, Restore};
-use crate::state::LockedLandblocks;
 use crate::state::backlog::Backlog;
 use crate::state::judge::JudgeState;
 use crate::state::recorders::{Recorders, Scope, Subscription};
+use crate::state::{LandblockNotes, LockedLandblocks};
 use crate::world::World;
 
 /// A recorder that takes a command, with its segment. One without has no room for it.
@@ -73,7 +73,7 @@ pub(super) fn note_changes(
     let residents = objects.iter().filter_map(|&id| landblocks.standing(id));
     cells.extend(residents.flat_map(|resident| &resident.cells));
     let taker = |id| takers.iter().find(|(taker, _)| taker.id == id);
-    landblocks.edit_attached(|state, backlogs| {
+    landblocks.edit_attached(|state, LandblockNotes { backlogs, .. }| {
         backlogs.retain_mut(|backlog| {
             if !matches!(taker(backlog.recorder), Some((_, Some(_)))) {
                 backlog.objects.extend(&objects);
@@ -108,7 +108,7 @@ fn catch_up(
     judge: Option<&JudgeState>,
 ) {
     let (instance, time) = (landblocks.instance, landblocks.now);
-    landblocks.edit_attached(|state, backlogs| {
+    landblocks.edit_attached(|state, LandblockNotes { backlogs, .. }| {
         let own = backlogs.iter().position(|backlog| backlog.recorder == to.id);
         let known = own.map(|at| backlogs.swap_remove(at)).filter(|b| b.segment == segment);
         let mut restore = match &known {
@@ -164,7 +164,7 @@ fn note_newcomer(
 
 /// A move may ask a house that stands in another landblock, so that must be recorded too.
 fn require_guards(landblocks: &LockedLandblocks, of: &Subscription) -> Result<(), Abort> {
-    let backlogs = landblocks.iter().flat_map(|state| &state.attached);
+    let backlogs = landblocks.iter().flat_map(|state| &state.attached.backlogs);
     let guards = backlogs.filter(|b| b.recorder == of.id).flat_map(|b| b.guards.iter().flatten());
     let mut homes = guards.filter_map(|&house| landblocks.instance.directory.home_of(house));
     homes.try_for_each(|home| landblocks.get(home).map(drop))

@@ -22,6 +22,9 @@ const WEDGED_AFTER: f32 = 2.0;
 /// Seconds after which a flight that no gravity will end is stopped. ACE then removes a missile.
 const LONGEST_FLIGHT: f32 = 30.0;
 
+/// Few enough to be short even in a pile, and enough that asking costs nothing.
+const BODIES_BETWEEN_PAUSES: usize = 16;
+
 /// What becomes of an awake body.
 enum NextState {
     Awake,
@@ -46,6 +49,9 @@ pub(super) fn move_bodies(tick: &mut Tick, roster: &mut Roster) {
     let earlier_events = tick.report.events.len();
     let mut rest = &mut turns[..];
     while let Some(&mut (_, id, ref mut agent)) = rest.split_off_first_mut() {
+        if rest.len().is_multiple_of(BODIES_BETWEEN_PAUSES) {
+            tick.let_others_run();
+        }
         prefetch_turns(rest);
         match move_body(tick, id, agent, rest.first().map(|&(_, next, _)| next)) {
             NextState::Awake => {}

@@ -2,6 +2,7 @@
 
 use footfall_physics::{Kind, ObjectId, Position, Profile, State};
 use footfall_world::Abort;
+use rustc_hash::FxHashSet;
 
 use super::Ids;
 use super::tick::Tick;
@@ -27,25 +28,30 @@ pub(super) fn close_doors(tick: &mut Tick, roster: &mut Roster) {
 }
 
 /// Wakes the simulated bodies that an object has been put on, itself included, to be freed.
-pub(super) fn make_way_for(tick: &mut Tick, roster: &mut Roster, id: ObjectId) {
+/// Those that are `woken` already are passed over, so that each body of a pile is tested once.
+pub(super) fn make_way_for(
+    tick: &mut Tick,
+    roster: &mut Roster,
+    id: ObjectId,
+    woken: &mut FxHashSet<ObjectId>,
+) {
     let found = tick.near(id, |tx| {
         let intruder = tx.landblocks.resident("id", id)?;
         let (obstacle, profile) = (&intruder.obstacle, intruder.obstacle.profile());
         let shuts = profile.kind == Kind::Door && !profile.state.contains(State::ETHEREAL);
         let door = shuts.then_some(*obstacle.position());
-        let mut inside = occupants(tx, id, *profile)?;
+        let mut inside = occupants(tx, id, *profile, woken)?;
         inside.push(id);
-        let mut simulated = Ids::new();
-        for body in inside {
-            simulated.extend(
-                tx.landblocks.resident("id", body)?.attached.attention.simulated.then_some(body),
-            );
-        }
-        Ok((simulated, door))
+        let is_simulated =
+            |body| Ok((body, tx.landblocks.resident("id", body)?.attached.attention.simulated));
+        Ok((inside.into_iter().map(is_simulated).collect::<Result<Vec<_>, Abort>>()?, door))
     });
     let Ok((bodies, door)) = found else { return };
-    for body in bodies {
-        roster.wake(body);
+    for (body, is_simulated) in bodies {
+        woken.insert(body);
+        if is_simulated {
+            roster.wake(body);
+        }
     }
     if let Some(door) = door {
         reroute_past(roster, &door);
@@ -66,7 +72,7 @@ fn try_to_close(tx: &mut Transaction, id: ObjectId) -> Result<Option<Position>, 
     let door = &tx.landblocks.resident("id", id)?.obstacle;
     let (open, position) = (*door.profile(), *door.position());
     let closed = Profile { state: open.state - State::ETHEREAL, ..open };
-    if closed != open && !occupants(tx, id, closed)?.is_empty() {
+    if closed != open && !occupants(tx, id, closed, &FxHashSet::default())?.is_empty() {
         return Ok(None);
     }
     tx.landblocks.change_in_place(id, |door| {
@@ -76,7 +82,12 @@ fn try_to_close(tx: &mut Transaction, id: ObjectId) -> Result<Option<Position>, 
 }
 
 /// The bodies that an object would overlap if it had this profile.
-fn occupants(tx: &mut Transaction, id: ObjectId, profile: Profile) -> Result<Ids, Abort> {
+fn occupants(
+    tx: &mut Transaction,
+    id: ObjectId,
+    profile: Profile,
+    apart_from: &FxHashSet<ObjectId>,
+) -> Result<Ids, Abort> {
     let (mut pipeline, landblocks) = tx.pipeline();
     let resident = landblocks.resident("id", id)?;
     let mut solid = resident.obstacle.clone();
@@ -85,11 +96,13 @@ fn occupants(tx: &mut Transaction, id: ObjectId, profile: Profile) -> Result<Ids
     for other in landblocks.neighbours_of(resident) {
         let (other_id, state) = (other.profile().id, other.profile().state);
         if !state.contains(State::STATIC)
-            && !inside.contains(&other_id)
+            && !apart_from.contains(&other_id)
             && pipeline.overlaps(other.into(), other.position(), &solid)?
         {
             inside.push(other_id);
         }
     }
+    inside.sort_unstable();
+    inside.dedup();
     Ok(inside)
 }

@@ -17,23 +17,31 @@ mod trip;
 mod walking;
 
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use footfall_physics::{MAX_QUANTUM, ObjectId};
 use footfall_world::{Refusal, check};
+use rustc_hash::FxHashSet;
 
 pub(crate) use self::order::order;
 use self::tick::Tick;
 pub(crate) use self::trip::walk;
 use crate::command::Ticked;
+use crate::pacer;
 use crate::state::inbox::{Note, Task};
 use crate::state::roster::Roster;
 use crate::state::walk::Walk;
 use crate::transactor::Transactor;
+use crate::world::World;
 
 /// Seconds. In less than 1/240 a slow walker's step is within the pipeline's tolerance of nothing.
 const LENGTHS: RangeInclusive<f32> = 1.0 / 240.0..=MAX_QUANTUM;
 /// Ticks in one command: a minute's worth.
 const COUNTS: RangeInclusive<u32> = 1..=1800;
+
+/// Events in one reply, which then fits in what a gRPC client accepts by default.
+const MOST_EVENTS: usize = 20_000;
+const ROSTER_WAIT: Duration = Duration::from_millis(2);
 
 /// The few objects that touch one another.
 type Ids = smallvec::SmallVec<[ObjectId; 4]>;
@@ -50,12 +58,20 @@ pub(crate) fn tick(
     let (world, mut report) = (transactor.world, Box::<Ticked>::default());
     let instance = world.store.instance(transactor.handle.instance().id)?;
     for _ in 0..count {
-        let mut roster = instance.attached.roster.lock();
+        // Whoever has the roster may be waiting for its turn to go on.
+        let mut roster = loop {
+            pacer::proceed(transactor.pacer)?;
+            if let Some(roster) = instance.attached.roster.try_lock_for(ROSTER_WAIT) {
+                break roster;
+            }
+        };
+        let _damage = DamageOnPanic(world);
         transactor.handle.now = roster.next_time(time.max(world.clock().latest()), dt);
         let known = report.events.len();
         let tick = &mut Tick { transactor, dt, walking: Vec::new(), report: &mut report };
+        let mut woken = FxHashSet::default();
         for (id, note) in instance.attached.inbox.take_notes() {
-            read_note(tick, &mut roster, id, note);
+            read_note(tick, &mut roster, id, note, &mut woken);
         }
         roster.ticks += 1;
         doors::close_doors(tick, &mut roster);
@@ -63,11 +79,34 @@ pub(crate) fn tick(
         planning::plan(tick, &mut roster);
         bodies::move_bodies(tick, &mut roster);
         world.watchers.publish(instance.id, &report.events[known..]);
+        report.missed_events += report.events.len().saturating_sub(MOST_EVENTS) as u64;
+        report.events.truncate(MOST_EVENTS);
     }
     Ok(report)
 }
 
-fn read_note(tick: &mut Tick, roster: &mut Roster, id: ObjectId, note: Note) {
+/// A tick that panics has taken orders that it will never carry out.
+struct DamageOnPanic<'w>(&'w World);
+
+impl Drop for DamageOnPanic<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.store.mark_damaged();
+        }
+    }
+}
+
+/// `woken` holds the bodies that this tick has already woken for being in something.
+fn read_note(
+    tick: &mut Tick,
+    roster: &mut Roster,
+    id: ObjectId,
+    note: Note,
+    woken: &mut FxHashSet<ObjectId>,
+) {
+    if note.gone || note.stirred {
+        woken.remove(&id);
+    }
     if note.gone {
         roster.forget(id);
     } else if note.stirred && !roster.awake.contains_key(&id) {
@@ -91,6 +130,6 @@ fn read_note(tick: &mut Tick, roster: &mut Roster, id: ObjectId, note: Note) {
         None => {}
     }
     if note.intrudes {
-        doors::make_way_for(tick, roster, id);
+        doors::make_way_for(tick, roster, id, woken);
     }
 }

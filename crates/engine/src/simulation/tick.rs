@@ -23,7 +23,13 @@ impl Tick<'_, '_, '_> {
         id: ObjectId,
         work: impl FnMut(&mut Transaction) -> Result<T, Abort>,
     ) -> Result<T, Refusal> {
+        self.let_others_run();
         self.transactor.transact(Lock::Shared, Start::HomeOf(id), work)
+    }
+
+    /// A tick that has begun is finished, whether or not it is still wanted.
+    pub(super) fn let_others_run(&self) {
+        self.transactor.pacer.proceed();
     }
 
     pub(super) fn tell(&mut self, id: ObjectId, position: Position, what: Happening) {

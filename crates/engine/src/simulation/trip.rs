@@ -9,6 +9,7 @@ use footfall_world::{Lock, Refusal, Snapshot, Start, check};
 use super::order::check_speed;
 use super::rescue::freed;
 use crate::command::{QueryWalk, TICK_SECONDS, Trip};
+use crate::pacer;
 use crate::state::roster::Solids;
 use crate::transactor::Transactor;
 
@@ -46,6 +47,7 @@ impl TrialWalk<'_, '_, '_> {
         let mut walker = Walker::new(Goal::at(to), speed, &body);
         let mut path = vec![from.position];
         let ending = loop {
+            pacer::proceed(self.transactor.pacer)?;
             let mut budget = i64::from(self.transactor.world.limits.planning_moves);
             if let Some(ending) = self.ask(|pipeline| walker.plan(pipeline, actor, &mut budget))? {
                 break ending;

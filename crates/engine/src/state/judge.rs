@@ -6,7 +6,7 @@ use footfall_judge::Policy;
 use footfall_physics::LandblockId;
 use footfall_world::{InstanceId, Refusal, check};
 use parking_lot::RwLock;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::command::{Judging, Terms};
 
@@ -76,6 +76,19 @@ impl JudgeState {
                 state.marks.remove(&(instance, landblock));
             }
         });
+    }
+
+    /// Forgets which landblocks were unloaded in the instances that are gone, which begin afresh.
+    pub(crate) fn forget_unloaded(&self, is_gone: impl Fn(InstanceId) -> bool) {
+        let marked: FxHashSet<_> =
+            self.0.read().marks.keys().map(|&(instance, _)| instance).collect();
+        let gone: FxHashSet<_> = marked.into_iter().filter(|&instance| is_gone(instance)).collect();
+        if !gone.is_empty() {
+            self.edit(|state| {
+                state.marks.retain(|(instance, _), &mut loaded| loaded || !gone.contains(instance));
+                state.marks.shrink_to_fit();
+            });
+        }
     }
 
     pub(crate) fn save(&self, instance: InstanceId, landblock: LandblockId) -> Judging {

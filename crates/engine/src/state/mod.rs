@@ -8,13 +8,16 @@ pub(crate) mod roster;
 pub(crate) mod walk;
 pub(crate) mod watchers;
 
+use std::sync::Weak;
+
 use footfall_judge::Player;
-use footfall_world::Attachments;
+use footfall_world::{Attachments, Snapshot};
 use parking_lot::Mutex;
 
 use self::backlog::Backlog;
 use self::inbox::{Attention, Inbox};
 use self::roster::Roster;
+use crate::command::Restore;
 
 pub(crate) type Store = footfall_world::Store<Attached>;
 pub(crate) type Instance = footfall_world::Instance<Attached>;
@@ -28,9 +31,25 @@ pub(crate) enum Attached {}
 
 impl Attachments for Attached {
     type Object = ObjectState;
-    /// What each recording that has seen the landblock has yet to learn of it.
-    type Landblock = Vec<Backlog>;
+    type Landblock = LandblockNotes;
     type Instance = Simulation;
+}
+
+#[derive(Default)]
+pub(crate) struct LandblockNotes {
+    /// What each recording that has seen the landblock has yet to learn of it.
+    pub(crate) backlogs: Vec<Backlog>,
+    /// Its latest copy, for as long as anything waits with that.
+    pub(crate) copy: Weak<FixtureCopy>,
+}
+
+/// A landblock without its creatures.
+pub(crate) struct FixtureCopy {
+    pub(crate) snapshot: Snapshot,
+    /// The same, as a violation's capture holds it.
+    pub(crate) saved: Restore,
+    /// The counts of the landblock's changes when it was made.
+    pub(crate) revision: (u64, u64),
 }
 
 #[derive(Default)]

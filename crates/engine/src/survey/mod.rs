@@ -11,6 +11,7 @@ use rand::rngs::Xoshiro256PlusPlus as Dice;
 
 pub(crate) use self::index::LandblockIndex;
 use self::spots::Tester;
+use crate::pacer::{self, Pacer};
 use crate::world::World;
 
 /// The most landblocks in one answer: a second or so of loading.
@@ -76,6 +77,7 @@ pub(crate) fn survey(
     world: &World,
     index: &LandblockIndex,
     survey: &Survey,
+    pacer: &dyn Pacer,
 ) -> Result<Vec<Locale>, Refusal> {
     let mut models = Models::default();
     let model = models.get(world.atlas(), survey.setup, None)?;
@@ -97,5 +99,6 @@ pub(crate) fn survey(
         Some(Locale { landblock, area, surrounded, spots, doorways })
     };
     let tried = candidates.into_iter().take(wanted + MOST_BARREN);
-    Ok(tried.filter_map(describe).take(wanted).collect())
+    let locales = tried.take_while(|_| pacer.proceed()).filter_map(describe).take(wanted).collect();
+    pacer::proceed(pacer).map(|()| locales)
 }

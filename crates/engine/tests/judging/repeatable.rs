@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use footfall_engine::host::{
-    Check, Execution, Judgement, PlayerReport, Request, ViolationSink, World,
+    Check, Execution, Judgement, PlayerReport, Request, Unpaced, ViolationSink, World,
 };
 use footfall_physics::ObjectId;
 
@@ -24,7 +24,7 @@ fn a_deferred_search_sees_the_world_as_it_was() {
         panic!("a blink takes a long search");
     };
     world.set_door(OPEN);
-    assert_eq!(world.session.finish(search).unwrap(), at_once);
+    assert_eq!(world.session.finish_report(search, &Unpaced).unwrap(), at_once);
 }
 
 #[test]
@@ -34,8 +34,8 @@ fn a_report_that_needs_no_search_is_judged_the_same_when_deferred() {
     let mut world = TestWorld::at_the_door();
     let claim =
         PlayerReport { id: PLAYER, report: world.standing(round_the_corner), explain: false };
-    let search = world.session.defer(&world.request(claim)).unwrap().unwrap();
-    assert_eq!(judgement(world.session.finish(search).unwrap()), at_once);
+    let search = world.session.defer_report(&world.request(claim)).unwrap().unwrap();
+    assert_eq!(judgement(world.session.finish_report(search, &Unpaced).unwrap()), at_once);
 }
 
 #[test]

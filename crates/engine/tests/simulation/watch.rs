@@ -1,8 +1,12 @@
 //! What a watcher is told.
 
+use std::collections::BTreeMap;
+
 use footfall_builder::{HOME, Landscape, outdoors};
-use footfall_engine::host::{Command, Ending, Happening, Order, Watcher};
-use footfall_physics::{ObjectId, Surface, Vec3};
+use footfall_engine::host::{Command, Ending, Happening, Order, Request, Spawn, Watcher};
+use footfall_physics::{Body, ObjectId, Surface, Vec3};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
 use crate::test_simulation::*;
 
@@ -20,14 +24,14 @@ fn a_watcher_gets_a_snapshot_and_then_only_what_changes_in_its_landblocks() {
     let ids = |seen: &[footfall_engine::host::Seen]| -> Vec<_> {
         seen.iter().map(|seen| seen.object.profile.id).collect()
     };
-    assert_eq!(ids(&watcher.poll().unwrap().objects), [DOOR, WALKER]);
-    assert!(watcher.poll().unwrap().is_empty());
+    assert_eq!(ids(&watcher.poll(usize::MAX).unwrap().objects), [DOOR, WALKER]);
+    assert!(watcher.poll(usize::MAX).unwrap().is_empty());
 
     simulation.set_state(DOOR, OPEN);
     simulation.send(WALKER, [185.0, 30.0, 0.0]);
     simulation.send(OTHER, [255.0, 30.0, 0.0]);
     simulation.play_out(WALKER);
-    let news = watcher.poll().unwrap();
+    let news = watcher.poll(usize::MAX).unwrap();
     assert_eq!(
         (ids(&news.objects), news.moved),
         (vec![DOOR], vec![(WALKER, simulation.body(WALKER))])
@@ -38,7 +42,7 @@ fn a_watcher_gets_a_snapshot_and_then_only_what_changes_in_its_landblocks() {
     simulation.run(Command::Remove(DOOR));
     simulation.send(WALKER, [200.0, 30.0, 0.0]);
     simulation.play_out(WALKER);
-    assert_eq!(watcher.poll().unwrap().gone, [DOOR, WALKER]);
+    assert_eq!(watcher.poll(usize::MAX).unwrap().gone, [DOOR, WALKER]);
 }
 
 #[test]
@@ -47,10 +51,10 @@ fn a_callers_own_mover_is_watched_too() {
     simulation.enter(WALKER, [30.0, 30.0, 0.0]);
     simulation.enter(OTHER, [30.1, 32.0, 0.0]);
     let mut watcher = watch(&simulation);
-    watcher.poll().unwrap();
+    watcher.poll(usize::MAX).unwrap();
     let to = simulation.body(WALKER).position.offset(Vec3::Y * 1.5);
     simulation.run(Command::Move { id: WALKER, to, velocity: None });
-    let news = watcher.poll().unwrap();
+    let news = watcher.poll(usize::MAX).unwrap();
     assert_eq!(news.moved.len(), 1);
     assert!(matches!(
         news.events[0].what,
@@ -71,7 +75,53 @@ fn a_watcher_that_falls_behind_is_told_how_much_it_missed() {
         doors.iter().for_each(|&id| simulation.order(id, Order::Close));
         simulation.tick(1);
     }
-    let news = watcher.poll().unwrap();
+    let news = watcher.poll(usize::MAX).unwrap();
     assert_eq!(news.events, simulation.events[news.missed as usize..]);
-    assert_eq!((news.missed, watcher.poll().unwrap().missed), (CLOSINGS as u64 - 16_384, 0));
+    assert_eq!(
+        (news.missed, watcher.poll(usize::MAX).unwrap().missed),
+        (CLOSINGS as u64 - 16_384, 0)
+    );
+}
+
+#[test]
+fn watchers_that_read_seldom_or_in_parts_end_with_the_true_picture() {
+    let mut simulation = TestSimulation::new(Landscape::flat());
+    let (world, mut dice) = (simulation.session.world().clone(), ChaCha8Rng::seed_from_u64(1));
+    let view = [HOME, outdoors([200.0, 9.0, 0.0]).cell.landblock()];
+    let new =
+        |_| (Watcher::new(world.clone(), simulation.instance, &view).unwrap(), BTreeMap::new());
+    let mut watchers = [(); 3].map(new);
+    let read = |(watcher, picture): &mut (Watcher, BTreeMap<_, _>), most| {
+        let news = watcher.poll(most).unwrap();
+        news.gone.iter().for_each(|id| assert!(picture.remove(id).is_some()));
+        news.moved.iter().for_each(|&(id, body)| assert!(picture.insert(id, body).is_some()));
+        picture.extend(news.objects.iter().map(|seen| (seen.object.profile.id, seen.body)));
+    };
+    for round in 0..30_000 {
+        let (id, x) = (ObjectId(dice.random_range(1..60)), dice.random_range(0.0..500.0));
+        let spawn = Box::new(Spawn { object: creature(id), at: Body::at(outdoors([x, 9.0, 0.0])) });
+        let command = if dice.random_bool(0.7) {
+            Command::Spawn { spawn, replace: true }
+        } else {
+            Command::Remove(id)
+        };
+        let _ = simulation
+            .session
+            .execute(&Request { instance: simulation.instance, ..command.into() });
+        for (watcher, (period, most)) in watchers.iter_mut().zip([(1, 99), (7, 2), (29_000, 99)]) {
+            (round % period == 9 % period).then(|| read(watcher, most));
+        }
+    }
+    let mut truth = BTreeMap::new();
+    world.look(
+        simulation.instance,
+        |id| view.contains(&id),
+        |one, body| _ = truth.insert(one.profile().id, *body),
+    );
+    for watcher in &mut watchers {
+        while watcher.0.may_have_news() {
+            read(watcher, 5);
+        }
+        assert_eq!(watcher.1, truth);
+    }
 }

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use footfall_builder::{Ground, HOME, House, Landscape, builtin, models};
-use footfall_engine::host::{Limits, Locale, Setting, Survey, Universe};
+use footfall_engine::host::{Limits, Locale, Setting, Survey, Universe, Unpaced};
 use footfall_physics::{LandblockId, RuleSet, Vec3};
 
 fn survey(land: Landscape, setting: Setting) -> Vec<Locale> {
     let universe = Universe::new(Arc::new(land), Limits::default());
     let survey = Survey { setting, setup: models::HUMAN, landblocks: 20, spots: 300, seed: 1 };
-    universe.survey(&universe.create_world("survey", RuleSet::Retail).unwrap(), &survey).unwrap()
+    universe
+        .survey(&universe.create_world("survey", RuleSet::Retail).unwrap(), &survey, &Unpaced)
+        .unwrap()
 }
 
 #[test]

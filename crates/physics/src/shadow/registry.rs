@@ -113,6 +113,11 @@ impl Registry {
         copy
     }
 
+    /// The cells here in which an object is shadowed.
+    pub fn cells_of(&self, id: ObjectId) -> &[CellId] {
+        self.slot_of.get(&id).map_or(&[], |&index| &self.slots[index as usize].cells)
+    }
+
     /// The object with this id, if it is shadowed here.
     #[inline]
     pub fn get(&self, id: ObjectId) -> Option<&Obstacle> {

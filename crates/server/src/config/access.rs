@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::worlds::checked;
+use crate::world_name::checked;
 
 /// The shortest secret: 64 bits even if it is written in hex, and too many to guess over a network.
 const SECRET_LENGTH: usize = 16;
@@ -17,6 +17,11 @@ const SECRET_LENGTH: usize = 16;
 pub struct Access {
     /// Whether to serve other machines without tokens.
     pub open: bool,
+    /// Host names by which the pages may be asked for without a token, beside `localhost`.
+    #[serde(deserialize_with = "one_or_many")]
+    pub hosts: Vec<String>,
+    /// Mixed into the signatures of issued tokens.
+    pub token_key: Option<Secret>,
     /// The tokens by name. Once there is one, every caller needs one.
     pub tokens: BTreeMap<String, Token>,
 }
@@ -69,6 +74,9 @@ impl Access {
     pub(super) fn check(&self) -> Result<(), String> {
         if self.open && !self.tokens.is_empty() {
             return Err("access.open: there are tokens too; remove them, or this".into());
+        }
+        if self.token_key.as_ref().is_some_and(|key| key.0.len() < SECRET_LENGTH) {
+            return Err(format!("access.token_key: must be at least {SECRET_LENGTH} characters"));
         }
         for (index, (name, token)) in self.tokens.iter().enumerate() {
             checked("access.tokens", name).map_err(|why| format!("the name in {why}"))?;

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::UTF_8;
 use figment::Figment;
 use figment::providers::{Env, Format, Serialized, Toml};
 
@@ -133,15 +133,9 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     Ok(decode(&bytes))
 }
 
-/// The text of a file in UTF-8 or UTF-16, with or without a BOM, and with any line break.
+/// The text of a file in UTF-8, or in UTF-16 with its BOM, and with any line break.
 fn decode(bytes: &[u8]) -> String {
-    // TOML starts with an ASCII character, so its zero half gives away UTF-16. A BOM overrules this.
-    let guess = match bytes {
-        [1..=0x7F, 0, ..] => UTF_16LE,
-        [0, 1..=0x7F, ..] => UTF_16BE,
-        _ => UTF_8,
-    };
-    guess.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+    UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 #[cfg(test)]
@@ -213,8 +207,7 @@ mod tests {
         let marked = format!("\u{FEFF}{text}");
         let little = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big = |text: &str| text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-        let files: [Vec<u8>; 5] =
-            [little(&marked), big(&marked), little(text), big(text), marked.into_bytes()];
+        let files: [Vec<u8>; 3] = [little(&marked), big(&marked), marked.into_bytes()];
         for bytes in files {
             let config = Config::from_toml(&decode(&bytes)).unwrap();
             assert_eq!(config.rules, footfall_physics::RuleSet::Ace);

@@ -73,6 +73,14 @@ impl Default for Config {
 }
 
 impl Config {
+    /// How many threads may work at once.
+    pub(crate) fn thread_count(&self) -> usize {
+        match self.threads {
+            0 => std::thread::available_parallelism().map_or(1, usize::from),
+            threads => threads.into(),
+        }
+    }
+
     /// The defaults, on loopback ports that the system picks, with captures in a temporary folder
     /// and no wait at a stop.
     pub fn on_free_ports() -> Self {
@@ -137,6 +145,8 @@ pub struct Limits {
     pub batch_entries: usize,
     /// The size of a unary response past which its remaining moves and queries are refused.
     pub response_bytes: usize,
+    /// The memory for each of requests, responses, waiting commands and watchers.
+    pub buffered_bytes: usize,
     /// Commands of one stream or call that may wait behind long searches.
     pub waiting_commands: usize,
     /// Streams of either kind.
@@ -171,6 +181,7 @@ impl Default for Limits {
             watchers: 256,
             batch_entries: 1 << 18,
             response_bytes: 64 << 20,
+            buffered_bytes: 256 << 20,
             waiting_commands: 16_384,
             streams: const { NonZeroU16::new(16_384).expect("it is not 0") },
             calls: const { NonZeroU16::new(16_384).expect("it is not 0") },

@@ -8,8 +8,8 @@ use footfall_wire::pb::footfall_service_server::FootfallService;
 use footfall_wire::pb::reply::Answer;
 use tonic::{Request, Response, Status, Streaming};
 
-use super::{Service, stream, watch};
-use crate::access::Need;
+use super::{Methods, stream, watch};
+use crate::admission::Need;
 
 /// Implements the service. Each of the `calls` names the role that it needs, and its handler. Each
 /// of the `commands` wraps one action, which is checked as it would be in a batch,
@@ -20,7 +20,7 @@ macro_rules! methods {
         commands { $($method:ident($request:ident: $action:ident) -> $response:ident $({ $answer:ident })?;)* }
     ) => {
         #[tonic::async_trait]
-        impl FootfallService for Service {
+        impl FootfallService for Methods {
             type StreamStream = stream::Responses;
 
             async fn stream(

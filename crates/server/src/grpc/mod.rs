@@ -1,10 +1,9 @@
 //! The gRPC service: admits each call, and hands its commands to an executor.
 
-mod admission;
 mod captures;
 mod entries;
+mod layer;
 mod methods;
-mod permits;
 mod reader;
 mod status;
 mod stream;
@@ -13,44 +12,48 @@ mod tokens;
 mod watch;
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use footfall_engine::host::Refusal;
 use footfall_physics::RuleSet;
 use footfall_wire::pb::command::Action;
 use footfall_wire::pb::reply::Answer;
 use footfall_wire::{Numbered, pb};
-use prost::Message;
 use tonic::{Request, Status};
 
-pub(crate) use self::admission::AdmissionLayer;
-use self::admission::Admitted;
-use crate::access::{Grant, Guard, Need, Role};
-use crate::executor::SLICE;
-use crate::mover_queues::MoverQueues;
+pub(crate) use self::layer::AdmissionLayer;
+use self::layer::Admitted;
+use crate::admission::{Grant, Need, Role};
+use crate::execution::{Executor, Pause, Response};
 use crate::state::{State, off_the_reactor};
-use crate::worlds::{HostedWorld, IfTaken, checked};
+use crate::world_name::checked;
+use crate::worlds::{HostedWorld, IfTaken};
 
-/// The service, as one caller may use it.
+/// The service that tonic calls.
+#[derive(Clone)]
+struct Methods(Arc<State>);
+
+/// The service, as one admitted call may use it.
 #[derive(Clone)]
 struct Service {
     state: Arc<State>,
     grant: Arc<Grant>,
-    /// `None` until a call has been admitted, and `grant` allows nothing until then.
-    admitted: Option<Admitted>,
+    admitted: Admitted,
 }
 
-impl Service {
+impl Methods {
     /// Checks the caller's role. Every method starts here, and goes on with the service it returns.
-    fn admit<T>(&self, mut request: Request<T>, need: Need) -> Result<(Self, T), Status> {
+    fn admit<T>(&self, mut request: Request<T>, need: Need) -> Result<(Service, T), Status> {
         let admitted = request.extensions_mut().remove::<Admitted>();
         let admitted =
             admitted.ok_or_else(|| Status::internal("the call has not been admitted"))?;
-        admitted.grant.require(need).map_err(|refusal| self.refuse(refusal))?;
-        let (state, grant) = (self.state.clone(), admitted.grant.clone());
-        Ok((Self { state, grant, admitted: Some(admitted) }, request.into_inner()))
+        admitted.grant.require(need).map_err(|refusal| status::counted(&self.0, refusal))?;
+        let (state, grant) = (self.0.clone(), admitted.grant.clone());
+        Ok((Service { state, grant, admitted }, request.into_inner()))
     }
+}
 
+impl Service {
     fn refuse(&self, refusal: Refusal) -> Status {
         status::counted(&self.state, refusal)
     }
@@ -71,33 +74,46 @@ impl Service {
         Ok(hosted)
     }
 
-    async fn run_batch(&self, batch: pb::ExecuteRequest) -> Result<pb::ExecuteResponse, Status> {
-        let hosted = self.hosted(&batch.world)?;
-        let (arrived, mut replies, mut mover_queues) =
-            (Instant::now(), Vec::new(), MoverQueues::default());
-        self.state.metrics.batch_size.record(batch.commands.len() as f64);
-        let (most, mut bytes, mut measured) = (self.state.config.limits.response_bytes, 0, 0);
-        for (index, slice) in batch.commands.chunks(SLICE).enumerate() {
-            if index > 0 {
-                tokio::task::yield_now().await;
-                bytes += replies[measured..].iter().map(pb::Reply::encoded_len).sum::<usize>();
-                measured = replies.len();
-            }
-            let full = Refusal::Limit { name: "response_bytes", limit: most as u64 };
-            let guard = Guard::of(&self.grant, &hosted, (bytes > most).then_some(full));
-            hosted.with_executor(|executor| {
-                executor.run(
-                    &self.state,
-                    &mut mover_queues,
-                    guard.as_ref(),
-                    slice,
-                    arrived,
-                    &mut replies,
-                );
-            });
+    /// Waits while the caller's connection holds all that it may of responses that it has not read.
+    async fn wait_for_reader(&self) {
+        while self.admitted.caller.responses.room() == 0 && !self.state.stopping.is_cancelled() {
+            tokio::time::sleep(Duration::from_millis(50)).await;
         }
-        mover_queues.drain_into(&self.state, &mut replies).await;
-        Ok(pb::ExecuteResponse { epoch: hosted.epoch, replies })
+    }
+
+    fn executor(&self, hosted: &Arc<HostedWorld>) -> Executor {
+        Executor::new(&self.state, hosted, &self.grant, &self.admitted.caller)
+    }
+
+    async fn run_batch(&self, batch: pb::ExecuteRequest) -> Result<pb::ExecuteResponse, Status> {
+        let (hosted, arrived) = (self.hosted(&batch.world)?, Instant::now());
+        self.state.metrics.batch_size.record(batch.commands.len() as f64);
+        let (most, account) = (self.admitted.response_bytes, &self.admitted.caller.responses);
+        let response = Response::whole(
+            &batch.commands,
+            most,
+            self.state.config.limits.response_bytes,
+            account,
+        );
+        let mut response = response.map_err(|refusal| self.refuse(refusal))?;
+        let (mut executor, mut left) = (self.executor(&hosted), &batch.commands[..]);
+        while !left.is_empty() || executor.waiting() > 0 {
+            let run =
+                |session: &mut _| executor.run(session, &mut left, (arrived, None), &mut response);
+            let late = match hosted.with_session(run) {
+                Some(Pause::Long(command)) => Some(command.await),
+                Some(Pause::SliceOver) => {
+                    tokio::task::yield_now().await;
+                    None
+                }
+                _ if executor.waiting() > 0 => {
+                    Some(executor.next_late().await.ok_or_else(status::stopping)?)
+                }
+                _ => None,
+            };
+            late.into_iter().for_each(|late| response.push_late(late));
+        }
+        Ok(pb::ExecuteResponse { epoch: hosted.epoch, replies: response.into_replies() })
     }
 
     /// Carries out the command of a unary call, whose refusal is a status.

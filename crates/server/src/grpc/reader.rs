@@ -4,6 +4,7 @@
 //! noting when the connection wakes this task, and the second by reading ahead.
 
 use std::collections::VecDeque;
+use std::io::Read;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, Wake, Waker};
@@ -11,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use axum::http::Uri;
 use bytes::{Bytes, BytesMut};
+use flate2::read::GzDecoder;
 use footfall_engine::host::Refusal;
 use futures_util::task::AtomicWaker;
 use http_body::{Body as _, Frame};
@@ -19,20 +21,26 @@ use tonic::Status;
 use tonic::body::Body;
 
 use super::{entries, status};
-use crate::state::State;
+use crate::admission::{ByteAccount, Charge};
+use crate::state::{State, off_the_reactor};
 
 /// gRPC's flag byte and length.
 const PREFIX_BYTES: usize = 5;
+/// That flag, for a compressed message.
+const COMPRESSED: u8 = 1;
+/// A message of up to this size is read whatever its caller holds.
+const SMALL_BYTES: usize = 16 << 10;
 /// What a place in the queue costs, so that empty messages count too.
 const OVERHEAD_BYTES: usize = 64;
 
-/// When the message that was last handed on arrived.
+/// When the message that was last handed on arrived, and the memory that it holds.
 #[derive(Clone)]
-pub(super) struct Arrived(Arc<Mutex<Instant>>);
+pub(super) struct LastMessage(Arc<Mutex<(Instant, Option<Charge>)>>);
 
-impl Arrived {
-    pub(super) fn get(&self) -> Instant {
-        *self.0.lock()
+impl LastMessage {
+    pub(super) fn take(&self) -> (Instant, Option<Charge>) {
+        let (arrived, memory) = &mut *self.0.lock();
+        (*arrived, memory.take())
     }
 }
 
@@ -76,13 +84,16 @@ pub(super) struct MessageReader {
     uri: Uri,
     body: Body,
     limits: ReadLimits,
-    pub(super) arrived: Arrived,
+    account: ByteAccount,
+    pub(super) last_message: LastMessage,
     wake_timer: Arc<WakeTimer>,
     /// Rings `doorbell`.
     waker: Waker,
     /// The start of a message.
     partial: BytesMut,
-    queue: VecDeque<(Bytes, Instant)>,
+    /// The memory for all of that message, once its length is known.
+    partial_memory: Option<Charge>,
+    queue: VecDeque<(Bytes, Instant, Option<Charge>)>,
     queued_bytes: usize,
     /// How the body ended, once it has.
     end: Option<Result<(), Status>>,
@@ -103,17 +114,25 @@ impl Wake for WakeTimer {
 }
 
 impl MessageReader {
-    pub(super) fn new(state: Arc<State>, uri: Uri, body: Body, limits: ReadLimits) -> Self {
+    pub(super) fn new(
+        state: Arc<State>,
+        uri: Uri,
+        body: Body,
+        limits: ReadLimits,
+        account: ByteAccount,
+    ) -> Self {
         let wake_timer = Arc::<WakeTimer>::default();
         Self {
             state,
             uri,
             body,
             limits,
-            arrived: Arrived(Arc::new(Mutex::new(Instant::now()))),
+            account,
+            last_message: LastMessage(Arc::new(Mutex::new((Instant::now(), None)))),
             waker: Waker::from(wake_timer.clone()),
             wake_timer,
             partial: BytesMut::new(),
+            partial_memory: None,
             queue: VecDeque::new(),
             queued_bytes: 0,
             end: None,
@@ -126,7 +145,10 @@ impl MessageReader {
             match Pin::new(&mut self.body).poll_frame(&mut Context::from_waker(&self.waker)) {
                 Poll::Ready(Some(Ok(frame))) => {
                     self.partial.extend_from_slice(&frame.into_data().unwrap_or_default());
-                    self.queue_whole_messages(*woken.get_or_insert_with(Instant::now));
+                    self.end = self
+                        .queue_whole_messages(*woken.get_or_insert_with(Instant::now))
+                        .err()
+                        .map(Err);
                 }
                 Poll::Ready(Some(Err(status))) => self.end = Some(Err(status)),
                 Poll::Ready(None) if self.partial.is_empty() => self.end = Some(Ok(())),
@@ -138,24 +160,62 @@ impl MessageReader {
         }
     }
 
-    fn queue_whole_messages(&mut self, arrived: Instant) {
+    fn queue_whole_messages(&mut self, arrived: Instant) -> Result<(), Status> {
         while let Some(&[_, length @ ..]) = self.partial.first_chunk::<PREFIX_BYTES>() {
-            let (length, (name, most)) = (u32::from_be_bytes(length) as usize, self.limits.message);
-            if length > most {
-                self.end = Some(Err(self.refuse(name, most)));
+            let length = u32::from_be_bytes(length) as usize;
+            if self.partial_memory.is_none() {
+                self.partial_memory = Some(self.charge(length)?);
             }
-            if length > most || self.partial.len() < PREFIX_BYTES + length {
+            if self.partial.len() < PREFIX_BYTES + length {
                 break;
             }
             let message = self.partial.split_to(PREFIX_BYTES + length).freeze();
+            if length > SMALL_BYTES {
+                // What is left would otherwise keep the whole of a large buffer.
+                self.partial = self.partial[..].into();
+            }
             self.queued_bytes += message.len() + OVERHEAD_BYTES;
-            self.queue.push_back((message, arrived));
+            self.queue.push_back((message, arrived, self.partial_memory.take()));
+        }
+        Ok(())
+    }
+
+    /// Takes the memory for a message, or refuses the call.
+    fn charge(&self, length: usize) -> Result<Charge, Status> {
+        match self.limits.message {
+            (name, most) if length > most => Err(self.refuse(name, most)),
+            _ if length > SMALL_BYTES && length > self.account.room() => {
+                Err(status::counted(&self.state, self.account.refusal()))
+            }
+            _ => Ok(self.account.charge(length)),
         }
     }
 
-    fn hand_on(&mut self, message: Bytes, arrived: Instant) -> Result<Frame<Bytes>, Status> {
+    /// A gzipped message as a plain one, which must be within the same limits.
+    fn unpack(&self, message: &[u8]) -> Result<(Bytes, Charge), Status> {
+        let mut plain = vec![0; PREFIX_BYTES];
+        let mut gzip =
+            GzDecoder::new(&message[PREFIX_BYTES..]).take(self.limits.message.1 as u64 + 1);
+        let length = off_the_reactor(|| gzip.read_to_end(&mut plain));
+        let length = length
+            .map_err(|why| Status::invalid_argument(format!("the message is not gzip: {why}")))?;
+        let memory = self.charge(length)?;
+        plain[1..PREFIX_BYTES].copy_from_slice(&(length as u32).to_be_bytes());
+        Ok((plain.into(), memory))
+    }
+
+    fn hand_on(
+        &mut self,
+        mut message: Bytes,
+        arrived: Instant,
+        mut memory: Option<Charge>,
+    ) -> Result<Frame<Bytes>, Status> {
         self.queued_bytes -= message.len() + OVERHEAD_BYTES;
-        *self.arrived.0.lock() = arrived;
+        if message[0] == COMPRESSED {
+            (message, memory) =
+                self.unpack(&message).map(|(plain, memory)| (plain, Some(memory)))?;
+        }
+        *self.last_message.0.lock() = (arrived, memory);
         self.limits
             .wait_limit
             .map_or(Ok(()), |wait_limit| wait_limit.check(&self.state, arrived))?;
@@ -182,7 +242,9 @@ impl http_body::Body for MessageReader {
         self.wake_timer.task.register(task.waker());
         self.read_ahead();
         match (self.queue.pop_front(), &self.end) {
-            (Some((message, arrived)), _) => Poll::Ready(Some(self.hand_on(message, arrived))),
+            (Some((message, arrived, memory)), _) => {
+                Poll::Ready(Some(self.hand_on(message, arrived, memory)))
+            }
             (None, Some(end)) => Poll::Ready(end.clone().err().map(Err)),
             (None, None) => Poll::Pending,
         }

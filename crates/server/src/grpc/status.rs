@@ -7,7 +7,7 @@ use footfall_wire::pb::{Reason, Refusal};
 use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
 
-use crate::access::BadToken;
+use crate::admission::BadToken;
 use crate::state::State;
 
 /// The status of a refused call. Its standard details carry the reason and the field.
@@ -40,4 +40,9 @@ pub(super) fn bad_token(state: &State, why: BadToken) -> Status {
 
 pub(super) fn stopping() -> Status {
     Status::unavailable("footfall is stopping")
+}
+
+/// For a call that panicked.
+pub(super) fn failed() -> Status {
+    Status::internal("footfall failed on this call; its log has the details")
 }

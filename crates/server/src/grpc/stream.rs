@@ -7,18 +7,17 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Instant;
 
-use footfall_engine::host::Refusal;
+use footfall_engine::host::{Refusal, Session};
 use footfall_wire::pb;
-use futures_util::Stream;
-use futures_util::TryStreamExt;
+use futures_util::future::OptionFuture;
 use futures_util::stream::{once, try_unfold};
+use futures_util::{Stream, TryStreamExt};
 use tokio_util::sync::WaitForCancellationFutureOwned;
 use tonic::{Status, Streaming};
 
 use super::{Service, status};
-use crate::access::{Guard, Role};
-use crate::executor::{Executor, SLICE};
-use crate::mover_queues::MoverQueues;
+use crate::admission::{Charge, Role};
+use crate::execution::{Executor, LongCommand, Pause, Response};
 use crate::worlds::{HostedWorld, IdleTimer};
 
 pub(crate) type Responses = Pin<Box<dyn Stream<Item = Result<pb::StreamResponse, Status>> + Send>>;
@@ -47,12 +46,16 @@ struct CommandStream {
     requests: Streaming<pb::StreamRequest>,
     /// Keeps the world from expiring. A viewer's stream does not.
     _idle_timer: Option<IdleTimer>,
+    session: Session,
     executor: Executor,
-    mover_queues: MoverQueues,
     /// Whether the caller has sent its last batch.
     ended: bool,
-    /// A batch that is not yet answered, and how many of its commands are.
-    unfinished: Option<(Batch, usize)>,
+    /// A batch whose commands have not all been taken.
+    batch: Option<Batch>,
+    /// The command that all later ones wait for, if there is one.
+    long: Option<LongCommand>,
+    /// Whether they wait for any command that waits behind a search.
+    has_backlog: bool,
     /// Commands that it has carried out since it last let other tasks run.
     unbroken: usize,
     /// The epoch until it has been sent, and then 0.
@@ -61,20 +64,21 @@ struct CommandStream {
 
 struct Batch {
     commands: Vec<pb::Command>,
+    /// How many of them have been taken.
+    taken: usize,
     arrived: Instant,
     /// Why its moves and queries are refused, if it has waited too long.
     shed: Option<Refusal>,
+    _memory: Option<Charge>,
 }
 
 impl Service {
     /// The batch that has just been read, whose turn it now is.
     fn begin(&self, commands: Vec<pb::Command>) -> Result<Batch, Status> {
         self.grant.still_holds().map_err(|why| status::bad_token(&self.state, why))?;
-        let arrived =
-            self.admitted.as_ref().map_or_else(Instant::now, |admitted| admitted.arrived.get());
+        let (arrived, _memory) = self.admitted.last_message.take();
         let (metrics, waited) = (&self.state.metrics, arrived.elapsed());
-        let shed =
-            self.admitted.as_ref().and_then(|admitted| admitted.wait_limit?.too_late(waited));
+        let shed = self.admitted.wait_limit.and_then(|limit| limit.too_late(waited));
         if !commands.is_empty() {
             metrics.queue_wait.record(waited);
             metrics.batch_size.record(commands.len() as f64);
@@ -82,15 +86,8 @@ impl Service {
         if shed.is_some() {
             metrics.admission.shed.increment(1);
         }
-        Ok(Batch { commands, arrived, shed })
+        Ok(Batch { commands, taken: 0, arrived, shed, _memory })
     }
-}
-
-/// What a stream has to answer next.
-enum Turn {
-    Batch(Batch),
-    /// The reply to a command that waited for a search.
-    Late(pb::Reply),
 }
 
 impl CommandStream {
@@ -107,11 +104,13 @@ impl CommandStream {
         tracing::debug!(world = hosted.name, "stream opened");
         Ok(Some(Box::new(Self {
             closed: Box::pin(hosted.closed.clone().cancelled_owned()),
-            executor: Executor::new(hosted.world.clone()),
-            mover_queues: MoverQueues::default(),
+            session: Session::new(hosted.world.clone()),
+            executor: service.executor(&hosted),
             ended: false,
+            batch: Some(first),
+            long: None,
+            has_backlog: false,
             unbroken: 0,
-            unfinished: Some((first, 0)),
             epoch: hosted.epoch,
             _idle_timer: (service.grant.role != Role::Viewer).then(|| hosted.idle_timer.clone()),
             service,
@@ -122,61 +121,83 @@ impl CommandStream {
 
     /// The next response, or `None` when every batch is answered and no more will come.
     async fn respond(&mut self) -> Result<Option<pb::StreamResponse>, Status> {
-        // With a backlog nothing here ever waits, and even its own connection would go unread.
-        if self.unbroken >= UNBROKEN {
-            self.unbroken = 0;
-            tokio::task::yield_now().await;
-        }
-        let (batch, done) = match self.unfinished.take() {
-            Some(unfinished) => unfinished,
-            None => match self.next_turn().await? {
-                Some(Turn::Batch(batch)) => (batch, 0),
-                Some(Turn::Late(reply)) => {
-                    return Ok(Some(pb::StreamResponse { epoch: 0, replies: vec![reply] }));
-                }
-                None => return Ok(None),
-            },
-        };
-        let state = &self.service.state;
-        let end = batch.commands.len().min(done + SLICE);
-        let mut replies = Vec::new();
-        let commands = &batch.commands[done..end];
-        let guard = Guard::of(&self.service.grant, &self.hosted, batch.shed.clone());
-        self.executor.run(
-            state,
-            &mut self.mover_queues,
-            guard.as_ref(),
-            commands,
-            batch.arrived,
-            &mut replies,
+        let mut response = Response::streamed(
+            self.service.admitted.response_bytes,
+            &self.service.admitted.caller.responses,
         );
-        self.unbroken += commands.len().max(1);
-        self.unfinished = (end < batch.commands.len()).then_some((batch, end));
-        Ok(Some(pb::StreamResponse { epoch: std::mem::take(&mut self.epoch), replies }))
-    }
-
-    async fn next_turn(&mut self) -> Result<Option<Turn>, Status> {
-        while !self.ended || self.mover_queues.waiting() > 0 {
-            let batch = tokio::select! {
-                biased;
-                () = &mut self.closed => return Err(self.why_closed()),
-                late = self.mover_queues.next(&self.service.state), if self.mover_queues.waiting() > 0 => {
-                    return Ok(Some(Turn::Late(late.ok_or_else(status::stopping)?.reply)));
+        loop {
+            // With batches queued nothing here ever waits, and even its own connection would go unread.
+            if self.unbroken >= UNBROKEN {
+                self.unbroken = 0;
+                tokio::task::yield_now().await;
+            }
+            self.service.wait_for_reader().await;
+            let is_due = match self.batch.take_if(|_| self.long.is_none() && !self.has_backlog) {
+                Some(batch) => self.run(batch, &mut response),
+                None if self.ended && self.executor.waiting() == 0 && self.long.is_none() => {
+                    return Ok(None);
                 }
-                batch = self.requests.message(), if !self.ended => batch?,
+                None => self.wait(&mut response).await?,
             };
-            match batch {
-                Some(pb::StreamRequest { world, .. })
-                    if !world.is_empty() && world != self.hosted.name =>
-                {
-                    let why = format!("this stream serves {:?}; open another", self.hosted.name);
-                    return Err(self.service.refuse(Refusal::invalid("world", why)));
-                }
-                Some(batch) => return Ok(Some(Turn::Batch(self.service.begin(batch.commands)?))),
-                None => self.ended = true,
+            if is_due {
+                let epoch = std::mem::take(&mut self.epoch);
+                return Ok(Some(pb::StreamResponse { epoch, replies: response.into_replies() }));
             }
         }
-        Ok(None)
+    }
+
+    /// Runs a slice of a batch. Returns whether there is a response to send, as there is to any batch.
+    fn run(&mut self, mut batch: Batch, response: &mut Response) -> bool {
+        let mut left = &batch.commands[batch.taken..];
+        let (before, timing) = (left.len(), (batch.arrived, batch.shed.as_ref()));
+        let pause = self.executor.run(&mut self.session, &mut left, timing, response);
+        self.unbroken += (before - left.len()).max(1);
+        let is_due = pause.is_none() || !response.is_empty() || self.epoch != 0;
+        match pause {
+            Some(Pause::SliceOver) => self.unbroken = UNBROKEN,
+            Some(Pause::Backlog) => self.has_backlog = true,
+            Some(Pause::Long(command)) => self.long = Some(command),
+            None => {}
+        }
+        if !left.is_empty() {
+            batch.taken = batch.commands.len() - left.len();
+            self.batch = Some(batch);
+        }
+        is_due
+    }
+
+    /// Waits for a late reply or a batch. Returns whether there is a response to send.
+    async fn wait(&mut self, response: &mut Response) -> Result<bool, Status> {
+        let wants_batch = !self.ended && self.batch.is_none() && self.long.is_none();
+        let late = tokio::select! {
+            biased;
+            () = &mut self.closed, if self.batch.is_none() || self.long.is_some() => return Err(self.why_closed()),
+            Some(late) = OptionFuture::from(self.long.as_mut()) => {
+                self.long = None;
+                late
+            }
+            late = self.executor.next_late(), if self.executor.waiting() > 0 => {
+                self.has_backlog = false;
+                late.ok_or_else(status::stopping)?
+            }
+            batch = self.requests.message(), if wants_batch => return self.take(batch?).map(|()| false),
+        };
+        response.push_late(late);
+        Ok(true)
+    }
+
+    fn take(&mut self, batch: Option<pb::StreamRequest>) -> Result<(), Status> {
+        match batch {
+            Some(pb::StreamRequest { world, .. })
+                if !world.is_empty() && world != self.hosted.name =>
+            {
+                let why = format!("this stream serves {:?}; open another", self.hosted.name);
+                return Err(self.service.refuse(Refusal::invalid("world", why)));
+            }
+            Some(batch) => self.batch = Some(self.service.begin(batch.commands)?),
+            None => self.ended = true,
+        }
+        Ok(())
     }
 
     fn why_closed(&self) -> Status {

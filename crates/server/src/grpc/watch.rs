@@ -11,28 +11,35 @@ use footfall_engine::host::{InstanceId, Refusal, TICK_SECONDS, Watcher};
 use footfall_wire::{ToDomain, ToProto, pb};
 use futures_util::Stream;
 use futures_util::stream::try_unfold;
+use parking_lot::Mutex;
 use tokio::sync::OwnedSemaphorePermit;
 use tonic::Status;
 
 use super::{Service, status};
+use crate::admission::{ByteAccount, Charge};
+use crate::scheduler::{Share, WorkKind};
 use crate::worlds::HostedWorld;
 
 pub(crate) type Responses = Pin<Box<dyn Stream<Item = Result<pb::WatchResponse, Status>> + Send>>;
 
-/// The most entries of each list in one message, which keeps it under the 4 MB that gRPC clients
-/// accept by default.
+/// The most objects in one message, and the most events. That keeps it under the 4 MB that gRPC
+/// clients accept by default.
 const MOST_IN_A_LIST: usize = 4096;
+/// More than an object and an event take in a message together.
+const ENTRY_BYTES: usize = 512;
 /// Seconds.
 const LONGEST_INTERVAL: f32 = 60.0;
 
 struct WatchStream {
     service: Service,
     hosted: Arc<HostedWorld>,
-    watcher: Watcher,
+    watcher: Arc<Mutex<Watcher>>,
     interval: Duration,
-    /// What is left of news that was too large for one message.
-    unsent: Option<pb::WatchResponse>,
-    has_snapshot: bool,
+    /// Whether the last message is to be continued, and whether it is part of the first news.
+    is_continued: bool,
+    is_snapshot: bool,
+    account: ByteAccount,
+    memory: Charge,
     _permit: OwnedSemaphorePermit,
 }
 
@@ -59,63 +66,68 @@ impl WatchStream {
         let full = Refusal::Limit { name: "watchers", limit: state.config.limits.watchers.into() };
         let permit = state.watch_permits.clone().try_acquire_owned().map_err(|_| full)?;
         let (world, instance) = (hosted.world.clone(), InstanceId(asked.instance));
-        service.grant.require_instance(&hosted, instance)?;
+        service.grant.require_instance(&world, instance)?;
         let watcher = Watcher::new(world, instance, &asked.to_domain()?)?;
         state.metrics.simulation.watchers.increment(1);
+        let account = ByteAccount::new(&state.bytes.watchers);
         Ok(Self {
             service: service.clone(),
             hosted,
-            watcher,
+            watcher: Arc::new(Mutex::new(watcher)),
             interval: Duration::from_secs_f32(asked.interval.max(TICK_SECONDS)),
-            unsent: None,
-            has_snapshot: false,
+            is_continued: true,
+            is_snapshot: true,
+            memory: account.charge(0),
+            account,
             _permit: permit,
         })
     }
 
     async fn respond(&mut self) -> Result<pb::WatchResponse, Status> {
-        let mut rest = match self.unsent.take() {
-            Some(rest) => rest,
-            None => self.wait_for_news().await?,
-        };
-        let mut part = pb::WatchResponse {
-            objects: first(&mut rest.objects),
-            moved: first(&mut rest.moved),
-            gone: first(&mut rest.gone),
-            events: first(&mut rest.events),
-            missed_events: std::mem::take(&mut rest.missed_events),
-            ..rest
-        };
-        part.continued =
-            rest.objects.len() + rest.moved.len() + rest.gone.len() > 0 || !rest.events.is_empty();
-        self.unsent = part.continued.then_some(rest);
-        Ok(part)
-    }
-
-    async fn wait_for_news(&mut self) -> Result<pb::WatchResponse, Status> {
-        let state = &self.service.state;
-        let snapshot = !std::mem::replace(&mut self.has_snapshot, true);
         loop {
-            if !snapshot {
+            let (state, was_continued) = (&self.service.state, self.is_continued);
+            if !was_continued {
                 self.hosted.closed.run_until_cancelled(tokio::time::sleep(self.interval)).await;
             }
             if state.stopping.is_cancelled() {
                 return Err(status::stopping());
             }
-            let news = self.watcher.poll().map_err(|refusal| self.service.refuse(refusal))?;
-            if snapshot || !news.is_empty() {
-                state.metrics.simulation.missed_events.increment(news.missed);
-                let (epoch, time) = (self.hosted.epoch, state.clock(Instant::now()));
-                return Ok(pb::WatchResponse { snapshot, epoch, time, ..news.to_proto() });
+            if !was_continued && !self.watcher.lock().may_have_news() {
+                continue;
+            }
+            let (epoch, time, snapshot) =
+                (self.hosted.epoch, state.clock(Instant::now()), self.is_snapshot);
+            let news = self.poll().await?;
+            (self.is_continued, self.is_snapshot) = (news.continued, snapshot && news.continued);
+            if was_continued || news != pb::WatchResponse::default() {
+                return Ok(pb::WatchResponse { snapshot, epoch, time, ..news });
             }
         }
     }
-}
 
-/// Takes as much off the front of a list as one message holds.
-fn first<T>(list: &mut Vec<T>) -> Vec<T> {
-    let rest = list.split_off(list.len().min(MOST_IN_A_LIST));
-    std::mem::replace(list, rest)
+    /// As much news as the caller has room for.
+    async fn poll(&mut self) -> Result<pb::WatchResponse, Status> {
+        let Service { state, admitted, .. } = &self.service;
+        self.service.wait_for_reader().await;
+        let most = (admitted.caller.responses.room() / ENTRY_BYTES).clamp(16, MOST_IN_A_LIST);
+        let _reserved = admitted.caller.responses.charge(most * ENTRY_BYTES);
+        let share =
+            Share { world: self.hosted.epoch, kind: WorkKind::Watch, owner: admitted.caller.id };
+        let watcher = Arc::clone(&self.watcher);
+        let news = state
+            .scheduler
+            .run(share, move |_| watcher.lock().poll(most).map(|news| news.to_proto()));
+        let news =
+            news.await.ok_or_else(status::failed)?.map_err(|why| self.service.refuse(why))?;
+        state.metrics.simulation.missed_events.increment(news.missed_events);
+
+        let (bytes, held) = (self.watcher.lock().bytes(), self.memory.bytes());
+        if bytes > held + self.account.room() {
+            return Err(self.service.refuse(self.account.refusal()));
+        }
+        self.memory.set(bytes);
+        Ok(news)
+    }
 }
 
 impl Drop for WatchStream {

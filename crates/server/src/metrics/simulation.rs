@@ -10,7 +10,7 @@ use super::{Buckets, counter, counters, gauge, histogram};
 /// From a few bodies, through the lengths of a tick at 60 and at 30 Hz, to a stall that players see.
 pub(super) const TICK: Buckets = Buckets(
     "footfall_tick_duration_seconds",
-    "Time for one tick of the service's clock, over all worlds, when any body is awake.",
+    "Time for one world's tick of the service's clock, when any body is awake.",
     &[1e-4, 1e-3, 4e-3, 8e-3, 0.016, 0.025, 0.033, 0.05, 0.1, 0.5],
 );
 
@@ -85,14 +85,16 @@ impl SimulationMetrics {
         BodyCounts([ticked.awake, ticked.walking, ticked.planning])
     }
 
-    /// Notes a tick of the service's clock. One with nothing to do `took` no time worth recording.
-    pub(crate) fn ticked(&self, counts: BodyCounts, took: Option<Duration>, late: bool) {
+    /// Notes the bodies of all the worlds that the service's clock ticks.
+    pub(crate) fn set_bodies(&self, counts: BodyCounts) {
         for (gauge, count) in [&self.awake, &self.walking, &self.planning].iter().zip(counts.0) {
             gauge.set(count);
         }
-        if let Some(took) = took {
-            self.tick.record(took);
-            self.late_ticks.increment(late.into());
-        }
+    }
+
+    /// Notes one world's tick of the service's clock.
+    pub(crate) fn ticked(&self, took: Duration, is_late: bool) {
+        self.tick.record(took);
+        self.late_ticks.increment(is_late.into());
     }
 }

@@ -6,17 +6,22 @@ use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
 use axum::http::{HeaderMap, Request, Response};
+use bytes::Bytes;
 use footfall_engine::host::Refusal;
 use footfall_wire::pb::footfall_service_server::{FootfallServiceServer, SERVICE_NAME};
+use http_body_util::BodyExt;
 use tonic::Status;
 use tonic::body::Body;
+use tonic::codec::CompressionEncoding;
 use tonic::codegen::{BoxFuture, Service as Tower};
 use tonic::server::NamedService;
 
-use super::permits::{CallKind, CallPermit, CallPermits};
-use super::reader::{Arrived, MessageReader, ReadLimits, WaitLimit};
-use super::{Service, status};
-use crate::access::{Grant, Role};
+use super::reader::{LastMessage, MessageReader, ReadLimits, WaitLimit};
+use super::{Methods, status};
+use crate::admission::{
+    ByteAccount, CallKind, CallPermit, CallPermits, Caller, Charge, Grant, Role,
+};
+use crate::execution::{MAX_RESPONSE, STOCK_CLIENT_BYTES};
 use crate::state::State;
 
 /// The header by which a caller says how long its work may wait before it is better shed.
@@ -31,14 +36,17 @@ const CLIENT_MESSAGE_BYTES: usize = 64 << 10;
 pub(crate) struct AdmissionLayer {
     state: Arc<State>,
     permits: Arc<CallPermits>,
-    service: FootfallServiceServer<Service>,
+    service: FootfallServiceServer<Methods>,
 }
 
 /// What admission has learnt of a call. It holds the call's permit for as long as it is kept.
 #[derive(Clone)]
 pub(super) struct Admitted {
     pub(super) grant: Arc<Grant>,
-    pub(super) arrived: Arrived,
+    pub(super) caller: Caller,
+    pub(super) last_message: LastMessage,
+    /// The largest response that its caller can receive.
+    pub(super) response_bytes: usize,
     /// `None` for a stream whose caller has asked for no shedding.
     pub(super) wait_limit: Option<WaitLimit>,
     _permit: Arc<CallPermit>,
@@ -46,13 +54,14 @@ pub(super) struct Admitted {
 
 impl AdmissionLayer {
     pub(crate) fn new(state: &Arc<State>) -> Self {
-        let service =
-            Service { state: state.clone(), grant: Arc::new(Grant::none()), admitted: None };
+        let service = FootfallServiceServer::new(Methods(state.clone()));
         Self {
             state: state.clone(),
             permits: Arc::new(CallPermits::new(&state.config.limits)),
-            // The reader has a limit of its own.
-            service: FootfallServiceServer::new(service).max_decoding_message_size(usize::MAX),
+            // The reader has a limit of its own, and unpacks what is compressed.
+            service: service
+                .max_decoding_message_size(usize::MAX)
+                .accept_compressed(CompressionEncoding::Gzip),
         }
     }
 
@@ -69,7 +78,12 @@ impl AdmissionLayer {
         let refuse = |refusal| status::counted(state, refusal);
         let grant =
             state.tokens.identify(&head.headers).map_err(|why| status::bad_token(state, why))?;
-        let max_wait = max_wait(&head.headers).map_err(refuse)?;
+        let max_wait = number(&head.headers, MAX_WAIT).map_err(refuse)?.map(Duration::from_millis);
+        let asked_bytes = number(&head.headers, MAX_RESPONSE).map_err(refuse)?.unwrap_or(0);
+        let response_bytes =
+            usize::try_from(asked_bytes).unwrap_or(usize::MAX).max(STOCK_CLIENT_BYTES);
+        let caller = head.extensions.get::<Caller>().cloned();
+        let caller = caller.ok_or_else(|| Status::internal("the call came by no connection"))?;
         let _permit = Arc::new(self.permits.take(kind, &grant).map_err(refuse)?);
         let message = match grant.role {
             Role::Client(_) => ("a game client's message_bytes", CLIENT_MESSAGE_BYTES),
@@ -83,8 +97,21 @@ impl AdmissionLayer {
             read_ahead_bytes,
             wait_limit: wait_limit.filter(|_| kind == CallKind::Call),
         };
-        let reader = MessageReader::new(state.clone(), head.uri.clone(), body, limits);
-        let admitted = Admitted { grant, arrived: reader.arrived.clone(), wait_limit, _permit };
+        let reader = MessageReader::new(
+            state.clone(),
+            head.uri.clone(),
+            body,
+            limits,
+            caller.requests.clone(),
+        );
+        let admitted = Admitted {
+            grant,
+            caller,
+            last_message: reader.last_message.clone(),
+            response_bytes,
+            wait_limit,
+            _permit,
+        };
         Ok((Request::from_parts(head, Body::new(reader)), admitted))
     }
 }
@@ -97,12 +124,29 @@ fn wait_limit(state: &State, kind: CallKind, max_wait: Option<Duration>) -> Opti
     configured.into_iter().chain(asked).min_by_key(|wait_limit| wait_limit.most)
 }
 
-fn max_wait(headers: &HeaderMap) -> Result<Option<Duration>, Refusal> {
-    let Some(value) = headers.get(MAX_WAIT) else { return Ok(None) };
+fn number(headers: &HeaderMap, name: &str) -> Result<Option<u64>, Refusal> {
+    let Some(value) = headers.get(name) else { return Ok(None) };
     match value.to_str().ok().and_then(|text| text.parse().ok()) {
-        Some(milliseconds @ 1..) => Ok(Some(Duration::from_millis(milliseconds))),
-        _ => Err(Refusal::invalid(MAX_WAIT, "must be a whole number above 0")),
+        Some(number @ 1..) => Ok(Some(number)),
+        _ => Err(Refusal::invalid(name, "must be a whole number above 0")),
     }
+}
+
+/// Counts the bytes of a response against its caller until the connection has sent them.
+fn charged(body: Body, account: ByteAccount) -> Body {
+    struct Charged {
+        bytes: Bytes,
+        _charge: Charge,
+    }
+    impl AsRef<[u8]> for Charged {
+        fn as_ref(&self) -> &[u8] {
+            &self.bytes
+        }
+    }
+    let charge = move |bytes: Bytes| {
+        Bytes::from_owner(Charged { _charge: account.charge(bytes.len()), bytes })
+    };
+    Body::new(body.map_frame(move |frame| frame.map_data(&charge)))
 }
 
 impl NamedService for AdmissionLayer {
@@ -127,11 +171,14 @@ impl Tower<Request<Body>> for AdmissionLayer {
                 if let (CallKind::Call, Some(wait_limit)) = (kind, admitted.wait_limit) {
                     wait_limit.check(&state, began)?;
                 }
+                let account = admitted.caller.responses.clone();
                 request.extensions_mut().insert(admitted);
-                Ok(request)
+                Ok((request, account))
             });
             match on_time {
-                Ok(request) => service.call(request).await,
+                Ok((request, account)) => {
+                    Ok(service.call(request).await?.map(|body| charged(body, account)))
+                }
                 Err(status) => Ok(status.into_http()),
             }
         })

@@ -1,9 +1,10 @@
-//! Who is calling, and what they may do.
+//! Who is calling, what they may do, and how much of the server they may hold.
 
 mod budgets;
+mod bytes;
 mod guard;
 mod issued;
-mod pages;
+mod permits;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -12,15 +13,16 @@ use std::time::SystemTime;
 use axum::http::{HeaderMap, header};
 use footfall_engine::host::{InstanceId, Refusal};
 use footfall_physics::ObjectId;
-use ring::{digest, hmac};
+use ring::digest;
 
 pub(crate) use self::budgets::Budgets;
+pub(crate) use self::bytes::{ByteAccount, BytePools, Caller, Charge};
 pub(crate) use self::guard::Guard;
-pub(crate) use self::pages::admit_to_page;
+use self::issued::SigningKey;
+pub(crate) use self::permits::{CallKind, CallPermit, CallPermits};
 use crate::config::{self, Access};
 
 /// What a token allows.
-#[derive(Debug)]
 pub(crate) struct Grant {
     /// The name of the token, or of the one that issued it.
     name: String,
@@ -28,7 +30,7 @@ pub(crate) struct Grant {
     worlds: Vec<String>,
     expires: Option<SystemTime>,
     /// Signs the tokens that it issues. Only a game server's has one.
-    signer: Option<hmac::Key>,
+    signer: Option<SigningKey>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,13 +73,18 @@ pub(crate) struct TokenTable {
 impl TokenTable {
     pub(crate) fn new(access: &Access) -> Self {
         let entry = |(name, token): (&String, &config::Token)| {
-            (hash(&token.secret.0), Arc::new(Grant::of(name, token)))
+            (hash(&token.secret.0), Arc::new(Grant::of(name, token, access)))
         };
         let everything = || Grant { worlds: vec!["*".into()], role: Role::Server, ..Grant::none() };
         Self {
             grants: access.tokens.iter().map(entry).collect(),
             open: access.tokens.is_empty().then(|| Arc::new(everything())),
         }
+    }
+
+    /// Whether callers need no token.
+    pub(crate) fn is_open(&self) -> bool {
+        self.open.is_some()
     }
 
     pub(crate) fn identify(&self, headers: &HeaderMap) -> Result<Arc<Grant>, BadToken> {
@@ -109,7 +116,7 @@ impl Grant {
         Self { name, role: Role::Viewer, worlds, expires: None, signer: None }
     }
 
-    fn of(name: &str, token: &config::Token) -> Self {
+    fn of(name: &str, token: &config::Token, access: &Access) -> Self {
         let mover = (InstanceId(token.instance), ObjectId(token.mover.unwrap_or_default()));
         let role = match token.role {
             config::Role::Server => Role::Server,
@@ -117,7 +124,7 @@ impl Grant {
             config::Role::Viewer => Role::Viewer,
         };
         let signer = (role == Role::Server)
-            .then(|| hmac::Key::new(hmac::HMAC_SHA256, token.secret.0.as_bytes()));
+            .then(|| SigningKey::new(name, &token.secret, access.token_key.as_ref()));
         Self { name: name.into(), role, worlds: token.worlds.clone(), expires: None, signer }
     }
 

@@ -1,27 +1,33 @@
 //! Which commands a role may send, and which are shed when they have waited too long.
 
-use footfall_engine::host::{InstanceId, Refusal, Request, Session};
+use footfall_engine::host::{InstanceId, Refusal, Request, Session, World};
 
-use super::budgets::Hold;
+use super::budgets::{Budgets, Hold};
 use super::{Grant, Need, Role};
-use crate::worlds::HostedWorld;
 
 /// Stands between some commands and their world.
 pub(crate) struct Guard<'a> {
     grant: &'a Grant,
-    hosted: &'a HostedWorld,
+    world: &'a World,
+    budgets: &'a Budgets,
     /// The answer to the commands that can be spared, if they are refused.
-    shed: Option<Refusal>,
+    shed: Option<&'a Refusal>,
 }
 
 impl<'a> Guard<'a> {
     /// `None` for a game server's commands that are on time, which so pay nothing.
     pub(crate) fn of(
         grant: &'a Grant,
-        hosted: &'a HostedWorld,
-        shed: Option<Refusal>,
+        world: &'a World,
+        budgets: &'a Budgets,
+        shed: Option<&'a Refusal>,
     ) -> Option<Self> {
-        (grant.role != Role::Server || shed.is_some()).then_some(Self { grant, hosted, shed })
+        (grant.role != Role::Server || shed.is_some()).then_some(Self {
+            grant,
+            world,
+            budgets,
+            shed,
+        })
     }
 
     /// Whether the times that its sender gives are the world's.
@@ -39,22 +45,22 @@ impl<'a> Guard<'a> {
         is_held_up: bool,
     ) -> Result<Option<Hold>, Refusal> {
         let description = request.command.describe();
-        if let Some(why) = self.shed.as_ref().filter(|_| description.may_be_shed) {
+        if let Some(why) = self.shed.filter(|_| description.may_be_shed) {
             return Err(why.clone());
         }
         let subject = description.subject.map(|id| (request.instance, id));
         let is_own = |mover| description.sender.own_client && subject == Some(mover);
         let need = if description.sender.viewer { Need::Look } else { Need::Change };
         if !self.keeps_the_clock() {
-            request.time = self.hosted.world.clock().at(now);
+            request.time = self.world.clock().at(now);
         }
         match self.grant.role {
             Role::Client(mover) if is_own(mover) => {
-                self.hosted.budgets.charge(mover, session, request, now, is_held_up).map(Some)
+                self.budgets.charge(mover, session, request, now, is_held_up).map(Some)
             }
             Role::Client(_) | Role::Viewer => {
                 self.grant.require(need)?;
-                self.grant.require_instance(self.hosted, request.instance).map(|()| None)
+                self.grant.require_instance(self.world, request.instance).map(|()| None)
             }
             Role::Server => Ok(None),
         }
@@ -63,12 +69,8 @@ impl<'a> Guard<'a> {
 
 impl Grant {
     /// An instance exists from its first use, so a viewer could otherwise use up the world's.
-    pub(crate) fn require_instance(
-        &self,
-        hosted: &HostedWorld,
-        id: InstanceId,
-    ) -> Result<(), Refusal> {
-        if self.role == Role::Server || id.0 == 0 || hosted.world.has_instance(id) {
+    pub(crate) fn require_instance(&self, world: &World, id: InstanceId) -> Result<(), Refusal> {
+        if self.role == Role::Server || id.0 == 0 || world.has_instance(id) {
             return Ok(());
         }
         Err(Refusal::Denied(format!("only a game server may begin the instance {}", id.0)))

@@ -1,5 +1,7 @@
 //! The HTTP pages.
 
+mod admission;
+
 use std::sync::Arc;
 
 use axum::http::{StatusCode, header};
@@ -10,7 +12,7 @@ use footfall_capture::store::Captures;
 use footfall_engine::host::Universe;
 use footfall_physics::records::Source;
 
-use crate::access::admit_to_page;
+use self::admission::admit_to_page;
 use crate::state::{State, off_the_reactor};
 
 pub(crate) fn router(state: Arc<State>) -> Router {
@@ -47,6 +49,13 @@ async fn readiness(state: extract::State<Arc<State>>) -> impl IntoResponse {
 }
 
 async fn metrics(state: extract::State<Arc<State>>) -> impl IntoResponse {
+    let admission = &state.metrics.admission;
+    admission.jobs.set(state.scheduler.jobs() as f64);
+    admission
+        .buffered
+        .iter()
+        .zip(state.bytes.used())
+        .for_each(|(gauge, used)| gauge.set(used as f64));
     let text = off_the_reactor(|| state.metrics.render(&state.worlds.universe.stats()));
     ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text)
 }

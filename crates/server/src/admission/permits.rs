@@ -6,7 +6,7 @@ use dashmap::DashMap;
 use footfall_engine::host::Refusal;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::access::{Grant, Mover, Role};
+use super::{Grant, Mover, Role};
 use crate::config::Limits;
 
 /// Calls and streams of one game client. It needs one, and a few while it reconnects.
@@ -15,13 +15,13 @@ const CLIENT_PERMITS: usize = 16;
 const RESERVED_ONE_IN: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum CallKind {
+pub(crate) enum CallKind {
     Call,
     Stream,
 }
 
 impl CallKind {
-    pub(super) fn of(path: &str) -> Self {
+    pub(crate) fn of(path: &str) -> Self {
         if path.ends_with("/Stream") || path.ends_with("/Watch") {
             Self::Stream
         } else {
@@ -30,7 +30,7 @@ impl CallKind {
     }
 }
 
-pub(super) struct CallPermits {
+pub(crate) struct CallPermits {
     calls: Pool,
     streams: Pool,
     clients: DashMap<(String, Mover), usize>,
@@ -43,13 +43,13 @@ struct Pool {
 }
 
 /// Given back when dropped.
-pub(super) struct CallPermit {
+pub(crate) struct CallPermit {
     _permit: OwnedSemaphorePermit,
     client: Option<(Arc<CallPermits>, (String, Mover))>,
 }
 
 impl CallPermits {
-    pub(super) fn new(limits: &Limits) -> Self {
+    pub(crate) fn new(limits: &Limits) -> Self {
         let pool = |name, limit: u16| Pool {
             name,
             limit: limit.into(),
@@ -62,7 +62,7 @@ impl CallPermits {
         }
     }
 
-    pub(super) fn take(
+    pub(crate) fn take(
         self: &Arc<Self>,
         kind: CallKind,
         grant: &Grant,

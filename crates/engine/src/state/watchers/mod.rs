@@ -1,14 +1,17 @@
-//! The events that wait for a world's watchers.
+//! What waits for a world's watchers: events, and the changes of the landblocks that they watch.
+
+mod journal;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use footfall_physics::LandblockId;
+use footfall_physics::{LandblockId, ObjectId};
 use footfall_world::InstanceId;
 use parking_lot::{Mutex, RwLock};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use self::journal::Journal;
 use crate::command::Event;
 
 /// Events that wait for one watcher. A crowd of 10,000 makes about as many in a second.
@@ -19,6 +22,8 @@ const MOST_EVENTS: usize = 16_384;
 pub(crate) struct Watchers {
     any: AtomicBool,
     queues: RwLock<Vec<Arc<EventQueue>>>,
+    /// One for each landblock that anyone watches.
+    journals: RwLock<FxHashMap<(InstanceId, LandblockId), Arc<Journal>>>,
 }
 
 /// One watcher's events.
@@ -45,6 +50,23 @@ impl Watchers {
         let mut queues = self.queues.write();
         queues.retain(|other| !Arc::ptr_eq(other, queue));
         self.any.store(!queues.is_empty(), Relaxed);
+        self.journals.write().retain(|_, journal| Arc::strong_count(journal) > 1);
+    }
+
+    /// The journal of a landblock, which is kept until its last watcher is removed.
+    pub(crate) fn journal(&self, instance: InstanceId, landblock: LandblockId) -> Arc<Journal> {
+        Arc::clone(self.journals.write().entry((instance, landblock)).or_default())
+    }
+
+    /// Notes that `objects`, or else any objects, have changed in these landblocks.
+    pub(crate) fn note(
+        &self,
+        instance: InstanceId,
+        landblocks: impl Iterator<Item = LandblockId>,
+        objects: Option<&[ObjectId]>,
+    ) {
+        let journals = self.journals.read();
+        landblocks.filter_map(|id| journals.get(&(instance, id))).for_each(|one| one.note(objects));
     }
 
     pub(crate) fn publish(&self, instance: InstanceId, events: &[Event]) {

@@ -1,14 +1,17 @@
 //! Who may see which page. A page is closed unless it is listed here as public.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::extract::{self, Query, Request};
+use axum::http::uri::Authority;
 use axum::http::{StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 
-use super::Need;
+use crate::admission::Need;
+use crate::config::Config;
 use crate::state::State;
 
 #[derive(Deserialize)]
@@ -21,13 +24,30 @@ fn is_public(path: &str) -> bool {
     matches!(path, "/healthz" | "/readyz" | "/metrics") || footfall_map::is_page_file(path)
 }
 
-pub(crate) async fn admit_to_page(
+/// Whether a request names this server as its operator does. A web page can have its own host name
+/// resolve to this machine, and then read whatever needs no token. It cannot do so with an address.
+fn is_meant_for(config: &Config, request: &Request) -> bool {
+    let Some(named) = request.headers().get(header::HOST) else { return true };
+    let Ok(named) = Authority::try_from(named.as_bytes()) else { return false };
+    let (host, own) =
+        (named.host().trim_end_matches('.'), config.http.rsplit_once(':').unwrap_or_default().0);
+    let mut names = config.access.hosts.iter().map(String::as_str).chain(["localhost", own]);
+    host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
+        || names.any(|name| name.eq_ignore_ascii_case(host))
+}
+
+pub(super) async fn admit_to_page(
     extract::State(state): extract::State<Arc<State>>,
     mut request: Request,
     next: Next,
 ) -> Response {
     if is_public(request.uri().path()) {
         return next.run(request).await;
+    }
+    if state.tokens.is_open() && !is_meant_for(&state.config, &request) {
+        state.metrics.refused(footfall_wire::pb::Reason::Denied);
+        let why = "this server does not answer to that host name; use its address, or add the name to access.hosts";
+        return (StatusCode::FORBIDDEN, why).into_response();
     }
     let grant = match state.tokens.identify(request.headers()) {
         Ok(grant) => grant,
