@@ -26,6 +26,7 @@
 //! What this page lists keeps working from release to release.
 
 mod command;
+mod copies;
 mod data;
 mod driving;
 mod engine;
@@ -35,9 +36,11 @@ mod judging;
 mod limits;
 mod nearby;
 mod objects;
+mod pacer;
 mod queries;
 mod recording;
 mod session;
+mod sight;
 mod simulation;
 mod state;
 mod survey;

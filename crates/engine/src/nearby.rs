@@ -7,7 +7,8 @@ use footfall_world::{InstanceId, Refusal};
 use rustc_hash::FxHashSet;
 
 use crate::command::Happening;
-use crate::watch::{News, Seen, Watcher};
+use crate::state::watchers::Entry;
+use crate::watch::{News, Watcher};
 use crate::world::World;
 
 /// Metres from a player within which the game's client keeps objects moving.
@@ -25,6 +26,8 @@ pub struct NearbyWatcher {
     world: Arc<World>,
     instance: InstanceId,
     mover: ObjectId,
+    /// Where the mover was at the last poll.
+    at: Option<Position>,
     watcher: Watcher,
 }
 
@@ -44,20 +47,31 @@ impl NearbyWatcher {
         }
         let mut watcher = Watcher::new(Arc::clone(&world), instance, &[home])?;
         watcher.turn_to(landblocks_near(&at));
-        Ok(Self { world, instance, mover, watcher })
+        Ok(Self { world, instance, mover, at: None, watcher })
     }
 
-    /// What has changed. While the mover is not registered, nothing is near it.
-    pub fn poll(&mut self) -> Result<News, Refusal> {
+    /// As [`Watcher::may_have_news`].
+    pub fn may_have_news(&self) -> bool {
+        self.at.is_none() || self.watcher.may_have_news()
+    }
+
+    /// As [`Watcher::bytes`].
+    pub fn bytes(&self) -> usize {
+        self.watcher.bytes()
+    }
+
+    /// As [`Watcher::poll`]. While the mover is not registered, nothing is near it.
+    pub fn poll(&mut self, most: usize) -> Result<News, Refusal> {
         let at = self.world.find(self.instance, self.mover).map(|mover| mover.body.position);
         let is_near = |spot: &Position| at.is_some_and(|at| is_nearby(&at, spot));
-        if let Some(at) = &at {
-            self.watcher.turn_to(landblocks_near(at));
+        if std::mem::replace(&mut self.at, at) != at {
+            self.watcher.turn_to(at.as_ref().map(landblocks_near).unwrap_or_default());
         }
-        let mut news = self.watcher.poll_for(|Seen { object, body, .. }| {
-            let is_shown = !object.profile.state.intersects(UNSEEN);
-            is_near(&body.position) && (is_shown || object.profile.id == self.mover)
-        })?;
+        let mut news =
+            self.watcher.poll_for(most, &|Entry { object, motion: (body, _), .. }| {
+                let is_shown = !object.profile.state.intersects(UNSEEN);
+                is_near(&body.position) && (is_shown || object.profile.id == self.mover)
+            })?;
         let is_known = |id| self.watcher.knows(id) || news.gone.binary_search(&id).is_ok();
         news.events.retain(|event| {
             let other = match event.what {

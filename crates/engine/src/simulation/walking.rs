@@ -1,5 +1,7 @@
 //! A walker's steps in a live world.
 
+use std::sync::Arc;
+
 use footfall_physics::{Body, ObjectId, Position, Resolution};
 use footfall_walker::{Ending, WalkProgress, Walker, take_turns};
 use footfall_world::Abort;
@@ -7,8 +9,10 @@ use rustc_hash::FxHashMap;
 
 use super::rescue::free_at_a_stop;
 use super::tick::Tick;
+use crate::state::Instance;
 use crate::state::roster::{Agent, Roster};
 use crate::state::walk::Walk;
+use crate::state::watchers::Watchers;
 use crate::state::{Gait, Transaction};
 
 /// A step that has been committed, and that its walker has yet to accept.
@@ -80,7 +84,21 @@ pub(super) fn settle_jams(roster: &mut Roster) {
     }
 }
 
-pub(super) fn gaits(roster: &Roster) -> FxHashMap<ObjectId, Gait> {
+/// Lets watchers see how each walker now moves.
+pub(super) fn show_gaits(watchers: &Watchers, instance: &Instance, roster: &Roster) {
+    let shown = &instance.attached.gaits;
+    if !watchers.any() && shown.lock().is_empty() {
+        return;
+    }
+    let new = Arc::new(if watchers.any() { gaits(roster) } else { FxHashMap::default() });
+    let old = std::mem::replace(&mut *shown.lock(), Arc::clone(&new));
+    let ended = old.keys().filter(|id| !new.contains_key(id));
+    for &id in new.keys().filter(|id| old.get(id) != new.get(id)).chain(ended) {
+        watchers.note(instance.id, instance.directory.home_of(id).into_iter(), Some(&[id]));
+    }
+}
+
+fn gaits(roster: &Roster) -> FxHashMap<ObjectId, Gait> {
     let gait = |walker: &Walker| Gait { velocity: walker.velocity(), waypoint: walker.waypoint() };
     let agents = roster.awake.iter();
     agents.filter_map(|(&id, agent)| Some((id, gait(agent.walk.as_ref()?.walker()?)))).collect()
