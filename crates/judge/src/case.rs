@@ -114,7 +114,7 @@ impl Case<'_> {
             self.check(class, &timing, &mut player, scratch, effort).map_err(unfinished)?;
 
         let enforces = |check| self.report.binding || self.policy.enforces(check);
-        let is_enforced = checked.findings.rejecting_checks().any(enforces);
+        let is_enforced = checked.findings.checks_not_passed().any(enforces);
         let discard =
             is_enforced || checked.is_stale || checked.is_withheld && enforces(Check::Doubt);
         let is_rejected = checked.findings.rejects();
@@ -411,7 +411,7 @@ impl Case<'_> {
         if is_rejected {
             // Height that was not earned pays for no speed.
             given.floor = given.floor.min(player.anchor.floor);
-            given.is_offending = findings.rejecting_checks().any(|check| check == Check::Height);
+            given.is_offending = findings.rejects_by(Check::Height);
             player.stamps.forget_corrections();
         }
         match change {

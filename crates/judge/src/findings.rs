@@ -18,12 +18,14 @@ pub(crate) struct Finding {
     pub(crate) measure: Option<Measure>,
     /// Whether it is a doubt of the player's own making, of which only so many are let pass.
     pub(crate) is_doubt: bool,
+    /// The checks that its reject keeps from being made. It is enforced if any of them is.
+    pub(crate) precludes: &'static [Check],
 }
 
 impl Finding {
     fn new(verdict: Verdict, check: Check, reason: impl Into<String>) -> Self {
-        let reason = reason.into();
-        Self { verdict, check, reason, blocked_by: None, measure: None, is_doubt: false }
+        let (reason, precludes) = (reason.into(), &[]);
+        Self { verdict, check, reason, blocked_by: None, measure: None, is_doubt: false, precludes }
     }
 
     pub(crate) fn reject(check: Check, reason: impl Into<String>) -> Self {
@@ -44,6 +46,10 @@ impl Finding {
 
     pub(crate) fn blocked_by(self, surface: Option<Surface>) -> Self {
         Self { blocked_by: surface, ..self }
+    }
+
+    pub(crate) fn precluding(self, precludes: &'static [Check]) -> Self {
+        Self { precludes, ..self }
     }
 
     pub(crate) fn counted_as_doubt(self) -> Self {
@@ -69,13 +75,21 @@ impl Findings {
         self.0.iter().rev().max_by_key(|finding| finding.verdict)
     }
 
-    pub(crate) fn rejecting_checks(&self) -> impl Iterator<Item = Check> {
-        let rejects = self.0.iter().filter(|finding| finding.verdict == Verdict::Reject);
-        rejects.map(|finding| finding.check)
+    fn all_rejects(&self) -> impl Iterator<Item = &Finding> {
+        self.0.iter().filter(|finding| finding.verdict == Verdict::Reject)
+    }
+
+    /// The checks that have rejected the report, or that a reject has kept from being made.
+    pub(crate) fn checks_not_passed(&self) -> impl Iterator<Item = Check> {
+        self.all_rejects().flat_map(|it| it.precludes.iter().copied().chain([it.check]))
     }
 
     pub(crate) fn rejects(&self) -> bool {
-        self.rejecting_checks().next().is_some()
+        self.all_rejects().next().is_some()
+    }
+
+    pub(crate) fn rejects_by(&self, check: Check) -> bool {
+        self.all_rejects().any(|finding| finding.check == check)
     }
 
     pub(crate) fn doubt(&self) -> Option<&Finding> {

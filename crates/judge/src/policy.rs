@@ -30,13 +30,14 @@ impl Policy {
 }
 
 /// The checks that a cheat could trip on purpose to get past `check`, since an observed reject moves
-/// the anchor. A search that cannot tell a door from a wall speaks as `way`, and neither a way nor a
-/// footing can be looked for inside a solid.
+/// the anchor. A search that cannot tell a door from a wall speaks as `way`, a player who may fly
+/// goes over any wall, and a point inside a solid has no way, no footing and no depth of fall.
 fn guards(check: Check) -> &'static [Check] {
     match check {
-        Check::Door => &[Check::Way, Check::Solid, Check::Stamps, Check::Doubt],
-        Check::Way | Check::Height => &[Check::Solid, Check::Stamps, Check::Doubt],
-        Check::Solid | Check::Speed => &[Check::Stamps, Check::Doubt],
+        Check::Door => &[Check::Way, Check::Height, Check::Solid, Check::Stamps, Check::Doubt],
+        Check::Way => &[Check::Height, Check::Solid, Check::Stamps, Check::Doubt],
+        Check::Height | Check::Speed => &[Check::Solid, Check::Stamps, Check::Doubt],
+        Check::Solid => &[Check::Stamps, Check::Doubt],
         Check::Stamps | Check::Doubt | Check::Data => &[],
     }
 }

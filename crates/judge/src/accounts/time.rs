@@ -161,7 +161,9 @@ fn too_fast(run: Run, cost: &Cost, timing: &Timing, tolerances: &Tolerances) -> 
     if cost.least_seconds * cost.speed > cost.metres {
         let needed = cost.least_seconds;
         let reason = format!("fell in {:.1} s as far as takes {needed:.1} s", timing.gap);
-        Finding::reject(Check::Height, reason).measuring(needed, timing.gap, Unit::Seconds)
+        Finding::reject(Check::Height, reason)
+            .measuring(needed, timing.gap, Unit::Seconds)
+            .precluding(&[Check::Speed])
     } else if seconds >= AT_ONCE && metres > limit * seconds {
         let speed = metres / seconds;
         let reason =

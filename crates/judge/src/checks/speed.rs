@@ -137,7 +137,7 @@ impl Allowance {
         Self { reach, cost }
     }
 
-    /// Rejects a stride that no one report can cover.
+    /// Rejects a stride that no one report can cover. No geometry is looked at for it.
     pub(crate) fn check_reach(&self) -> Option<Finding> {
         let (Cost { distance, run_speed, .. }, reach) = (self.cost, self.reach);
         (distance > reach).then(|| {
@@ -145,7 +145,9 @@ impl Allowance {
                 "moved {distance:.1} m in one report; at its limit of {run_speed:.1} m/s the most \
                  is {reach:.1} m"
             );
-            Finding::reject(Check::Speed, reason).measuring(distance, reach, Unit::Metres)
+            Finding::reject(Check::Speed, reason)
+                .measuring(distance, reach, Unit::Metres)
+                .precluding(&[Check::Solid, Check::Way, Check::Door, Check::Height])
         })
     }
 

@@ -139,13 +139,8 @@ impl Examination<'_> {
 
     fn check_speed(&self, stride: &Stride, allowance: &Allowance) -> (Findings, TimeAccount) {
         let (mut findings, mut time) = (Findings::default(), self.player.time);
-        match allowance.check_reach() {
-            Some(too_far) => {
-                findings.add(too_far);
-                findings.add(no_way_within(allowance.reach));
-            }
-            None => findings.add(time.charge(&allowance.cost, stride.timing, stride.tolerances)),
-        }
+        let charge = || time.charge(&allowance.cost, stride.timing, stride.tolerances);
+        findings.add(allowance.check_reach().or_else(charge));
         (findings, time)
     }
 
@@ -175,6 +170,9 @@ impl Examination<'_> {
         let occupied = probe.view.occupied.len();
         let (to, ground) = match self.ground_at_claim(probe, &place, &stride)? {
             Ok(found) => found,
+            Err(finding) if finding.check == Check::Door && !probe.view.unlocked => {
+                return self.in_a_door(probe, finding, coverage);
+            }
             Err(finding) => {
                 return Ok(self.refuted(
                     &stride,
@@ -264,6 +262,21 @@ impl Examination<'_> {
             None => Progress::Refuted,
         };
         Ok(Examined { findings, progress, time })
+    }
+
+    /// A claim in a closed door is put to the other checks with the doors open, or a door would be a
+    /// place to warp to wherever `door` is only observed.
+    fn in_a_door(
+        &self,
+        probe: &mut Probe,
+        finding: Finding,
+        coverage: Option<&mut Coverage>,
+    ) -> Result<Examined, Halt> {
+        probe.view.unlocked = true;
+        let with_doors_open = self.run(probe, coverage)?;
+        let mut findings = Findings::from(finding);
+        findings.extend(with_doors_open.findings);
+        Ok(Examined { findings, progress: Progress::Refuted, time: with_doors_open.time })
     }
 
     /// The game gives a floor to a body that is wedged, and it may try to jump from that.

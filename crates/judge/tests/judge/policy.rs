@@ -50,6 +50,45 @@ fn tripping_a_check_that_is_left_out_gets_nobody_through_a_door() {
 }
 
 #[test]
+fn a_warp_hides_from_no_check() {
+    for check in [Check::Solid, Check::Way, Check::Door, Check::Height] {
+        let mut world = TestWorld::new(Landscape::flat(), START);
+        world.enforce(&[check]);
+        assert!(world.stand(1.0, [150.0, 20.0, 100.0]).discard, "{check:?}");
+    }
+}
+
+#[test]
+fn a_dive_under_the_ground_is_no_way_to_outrun_the_speed_check() {
+    let mut world = TestWorld::new(Landscape::flat(), START).limited_to(BEGINNER);
+    world.enforce(&[Check::Speed]);
+    assert!(world.stand(1.0, [60.0, 20.0, -90.0]).discard);
+}
+
+#[test]
+fn jumps_from_the_air_lead_over_no_wall() {
+    for check in [Check::Way, Check::Door] {
+        let mut world = TestWorld::new(yard(20.0, 0.0), START);
+        world.enforce(&[check]);
+        assert_accepted(&world.jump(1.0, START, [0.0, 0.0, 7.6]));
+        assert!(world.jump(0.7, up(2.9), [0.0, 0.0, 7.6]).discard, "{check:?}");
+    }
+}
+
+#[test]
+fn a_closed_door_is_no_place_to_blink_to() {
+    let walled = || cottage().block([0.0, 50.0, 0.0], [190.0, 50.5, 20.0]);
+    let doorway = door_of(&walled()).at.position.origin.to_array();
+    for (start, passes_a_wall) in [(OUTSIDE, false), ([60.0, 48.0, 0.0], true)] {
+        let mut world = TestWorld::furnished(walled(), start, vec![door_of(&walled())]);
+        world.enforce(&[Check::Way]);
+        let judgement = world.stand(1.0, doorway);
+        assert_rejected(&judgement, Check::Door);
+        assert_eq!(judgement.discard, passes_a_wall);
+    }
+}
+
+#[test]
 fn players_and_landblocks_can_be_exempt() {
     let players = Policy { exempt_players: [PLAYER].into(), ..Policy::enforcing() };
     let landblocks = Policy { exempt_landblocks: [HOME].into(), ..Policy::enforcing() };

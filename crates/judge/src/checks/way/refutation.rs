@@ -70,8 +70,8 @@ impl Question<'_> {
         Ok(!throwers.any(|face| self.z() <= face.lift(energy) + shapes.rise + shapes.radius))
     }
 
-    /// Says why there is no way. A claim that is too high has none either, and is told as both, so
-    /// that neither check can be used to get past the other.
+    /// Says why there is no way. A claim that is both behind something and too high is told as both,
+    /// so that `way` cannot be used to get past `height`.
     pub(super) fn refute(
         &self,
         probe: &mut Probe,
@@ -84,10 +84,7 @@ impl Question<'_> {
         let has_risen = self.z() > stride.widest_arc().apex + rise;
         let mut findings = Findings::default();
         match way::straight(probe, &self.from.start, &stride.to)? {
-            Ok(()) if !is_sealed => {
-                findings.add(too_high);
-                findings.add(has_risen.then(|| self.no_way(None, None)));
-            }
+            Ok(()) if !is_sealed => findings.add(too_high),
             straight => {
                 obstacles.splice(0..0, straight.err().flatten());
                 let door = self.door_among(probe, quest, &obstacles)?;
