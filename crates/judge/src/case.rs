@@ -14,6 +14,7 @@ use crate::geometry::shapes::{Build, Physique, Shapes};
 use crate::geometry::support::{CREATURE_RANGE, creatures_around};
 use crate::geometry::{cells, placement};
 use crate::judgement::{Evidence, Judgement};
+use crate::limits::Limits;
 use crate::player::anchor::{Anchor, Launch};
 use crate::player::{Melee, Player};
 use crate::policy::Policy;
@@ -243,7 +244,7 @@ impl Case<'_> {
         scratch: &mut Scratch,
         effort: Effort,
     ) -> Result<Checked, Halt> {
-        let since = self.world_since(&player.anchor, timing);
+        let since = self.world_since(player, &player.anchor, timing);
         // A body that has grown may be stuck where the old one fitted, and keeps that until it is clear.
         if player.physiques.has_any_before(since)
             && !self.is_stuck(&player.anchor.at, since, scratch)?
@@ -266,7 +267,8 @@ impl Case<'_> {
             else {
                 continue;
             };
-            let mut probe = self.context.probe(&shapes, self.world_since(anchor, timing), scratch);
+            let mut probe =
+                self.context.probe(&shapes, self.world_since(player, anchor, timing), scratch);
             probe.work = checked.work;
             if let Some(Melee { target, .. }) = &player.melee {
                 let target = anchor.last_claim().offset(*target);
@@ -347,18 +349,22 @@ impl Case<'_> {
     }
 
     /// The time after which the client may not have known of changes to the world.
-    fn world_since(&self, anchor: &Anchor, timing: &Timing) -> f64 {
+    fn world_since(&self, player: &Player, anchor: &Anchor, timing: &Timing) -> f64 {
         if !self.context.surroundings.is_mirror_finished() {
             return f64::MIN;
         }
-        let seconds = anchor.seconds_in_the_air(self.report.at.origin.z);
-        timing.informed_until(seconds) - f64::from(self.context.tolerances.door_delay)
+        self.informed_until(player, anchor, timing) - f64::from(self.context.tolerances.door_delay)
+    }
+
+    /// The time after which it may not have heard what the server said, when it set out from `anchor`.
+    fn informed_until(&self, player: &Player, anchor: &Anchor, timing: &Timing) -> f64 {
+        let jump = player.limits.highest_since(f64::MIN).map_or(0.0, Limits::highest_jump);
+        timing.informed_until(anchor.seconds_in_the_air(self.report.at.origin.z, jump))
     }
 
     fn ability(&self, player: &Player, physique: &Physique, timing: &Timing) -> Option<Ability> {
-        let seconds = player.anchor.seconds_in_the_air(self.report.at.origin.z);
-        let since =
-            timing.informed_until(seconds) - f64::from(self.context.tolerances.limits_delay);
+        let delay = f64::from(self.context.tolerances.limits_delay);
+        let since = self.informed_until(player, &player.anchor, timing) - delay;
         let limits = player.limits.highest_since(since)?;
         Some(Ability { limits, scale: physique.scale, melee: MeleeSpeed::None })
     }

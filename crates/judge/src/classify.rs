@@ -36,12 +36,10 @@ pub(crate) fn classify(
     player: &mut Player,
 ) -> (Class, Timing) {
     let Context { tolerances, time, .. } = context;
-    let is_in_place = is_same_spot(player.anchor.last_claim(), &report.at);
     let may_have_stalled = may_have_stalled(context, report, player);
     let timing = player.link.receive(report, time, may_have_stalled, tolerances);
     player.remember(report, time);
-    player.is_standing =
-        report.kind == ReportKind::Position && player.keys.is_idle().unwrap_or(is_in_place);
+    player.is_standing = is_standing(report, player);
     player
         .limits
         .forget_before(time - tolerances.history_seconds() - f64::from(tolerances.limits_delay));
@@ -76,15 +74,30 @@ pub(crate) fn classify(
     (class, timing)
 }
 
+/// Whether a report is the last of a player who has stopped. The server can make a player run with
+/// no key down, as to something that it uses.
+fn is_standing(report: &Report, player: &Player) -> bool {
+    let has_stopped = match player.keys.is_idle() {
+        Some(is_idle) => is_idle && !has_run(report, player),
+        None => is_same_spot(player.anchor.last_claim(), &report.at),
+    };
+    report.kind == ReportKind::Position && has_stopped
+}
+
+/// Whether it has gone further since its last claim than a body does after its key is let go.
+fn has_run(report: &Report, player: &Player) -> bool {
+    /// Metres.
+    const STOPPING: f32 = 1.0;
+    let moved = player.anchor.last_claim().displacement_to(&report.at).length();
+    moved > STOPPING + player.time.landing_metres()
+}
+
 /// Whether the gap before a report may be a stall of the link. A player who was standing still begins
 /// to move with a report from where it stood, so any other first report shows that it is not.
 fn may_have_stalled(context: Context, report: &Report, player: &Player) -> bool {
-    /// Metres that a body runs on after its key is let go.
-    const STOPPING: f32 = 1.0;
     let tolerances = context.tolerances;
-    let moved = player.anchor.last_claim().displacement_to(&report.at).length();
     let longest = f64::from(tolerances.outage + REPORT_INTERVAL + tolerances.freeze);
-    moved <= STOPPING + player.time.landing_metres()
+    !has_run(report, player)
         || !player.is_standing && player.link.gap(context.time) <= longest
         || report.charging
         || player.arrival.is_some() && !player.is_standing

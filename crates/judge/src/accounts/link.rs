@@ -10,6 +10,9 @@ use crate::tolerances::Tolerances;
 
 /// Seconds within which a link delivers all that it has held up.
 pub(super) const BURST: f64 = 0.5;
+/// A slow link takes up to so many seconds over it, with no more than `BACKLOG_GAP` between reports.
+const LONGEST_BURST: f64 = 3.0;
+const BACKLOG_GAP: f64 = 0.15;
 /// The share of `lag` that is the link's steady delay. The rest is a short stall.
 const STEADY_SHARE: f64 = 0.25;
 
@@ -27,6 +30,8 @@ pub(crate) struct Link {
 struct Outage {
     began: f64,
     ended: f64,
+    /// What arrives until then was held up by it.
+    burst_until: f64,
 }
 
 /// What the link says of one report. All times are on the world's clock.
@@ -82,14 +87,19 @@ impl Link {
         let (lag, gap) = (f64::from(tolerances.lag), self.gap(time));
         let silence = report.silence.map_or(if may_have_stalled { gap } else { 0.0 }, f64::from);
         let delay = (silence + STEADY_SHARE * lag).min(tolerances.outage.into());
-        let recent = |outage: Option<Outage>, seconds| outage.filter(|o| time <= o.ended + seconds);
-        let ends_outage = delay > lag && recent(self.outage, BURST).is_none();
+        let ends_outage = delay > lag && self.outage.is_none_or(|it| time > it.burst_until);
         if ends_outage {
-            self.outage = Some(Outage { began: time - delay, ended: time });
+            self.outage =
+                Some(Outage { began: time - delay, ended: time, burst_until: time + BURST });
         }
-        let sent = recent(self.outage, BURST).map_or(time - lag, |o| o.began.min(time - lag));
+        let mut sent = time - lag;
+        if let Some(outage) = self.outage.as_mut().filter(|it| time <= it.burst_until) {
+            let next = (time + BACKLOG_GAP).min(outage.ended + LONGEST_BURST);
+            (sent, outage.burst_until) = (sent.min(outage.began), outage.burst_until.max(next));
+        }
         // The server's news was held up too, and takes a while to have an effect.
-        let stalled_since = recent(self.outage, lag).map_or(f64::MAX, |outage| outage.began);
+        let stalled_since =
+            self.outage.filter(|it| time <= it.ended + lag).map_or(f64::MAX, |it| it.began);
 
         // A client that is heard from is neither frozen nor stalled.
         let (last_sent, frozen) = match report.silence {

@@ -123,13 +123,21 @@ impl Anchor {
         }
     }
 
-    /// The most seconds that it can have spent in the air, on its way to the height `z`.
-    pub(crate) fn seconds_in_the_air(&self, z: f32) -> f32 {
-        match &self.basis {
-            _ if self.unproven.is_some() => f32::MAX,
+    /// The most seconds that it can have spent in the air, on its way to the height `z`, if it can
+    /// `jump` so many metres. What it has claimed in a made-up place adds nothing.
+    pub(crate) fn seconds_in_the_air(&self, z: f32, jump: f32) -> f32 {
+        let after_rising =
+            |height| fall_seconds(height) + fall_seconds(self.at.origin.z + height - z);
+        let own = match &self.basis {
             Basis::Proven(Place { flight: Some(flight), .. }) => flight.arc.seconds_to(z),
-            Basis::Given { launch: Launch::Jump | Launch::Velocity(_), .. } => f32::MAX,
-            _ => fall_seconds(self.at.origin.z - z),
+            Basis::Given { launch: Launch::Velocity(_), .. } => f32::MAX,
+            Basis::Given { launch: Launch::Jump, .. } => after_rising(jump),
+            _ => after_rising(0.0),
+        };
+        match self.unproven {
+            Some(it) if it.unreported > 0.0 || it.may_have_climbed || it.is_beyond_data => f32::MAX,
+            Some(it) if it.may_have_jumped => own.max(after_rising(jump)),
+            _ => own,
         }
     }
 

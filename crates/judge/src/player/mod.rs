@@ -42,8 +42,7 @@ pub struct Player {
     pub(crate) time: TimeAccount,
     pub(crate) keys: KeyAccount,
     pub(crate) doubts: Doubts,
-    /// Whether its last report was the timer's, with no key down or, if that is not known,
-    /// from where it already was.
+    /// Whether its last report was the timer's, from where it had stopped.
     pub(crate) is_standing: bool,
     recent: VecDeque<(f64, Report)>,
 }

@@ -50,6 +50,18 @@ fn a_player_who_was_heard_all_along_cannot_pass_a_door_that_shut_ten_seconds_ago
 }
 
 #[test]
+fn neither_a_made_up_room_nor_a_correction_holds_a_door_open() {
+    for cell in [0x7777, 1] {
+        let mut world = as_the_door_shuts().enforcing();
+        world.silence = Some(1.0);
+        let mut report = world.standing(OUTSIDE);
+        report.at.cell = footfall_builder::HOME.cell(cell).unwrap();
+        world.stamps.1 += u16::from(world.report(0.0, report).correction.is_some());
+        assert_rejected(&world.stand(10.0, INSIDE), Check::Door);
+    }
+}
+
+#[test]
 fn silence_after_a_jump_keeps_a_door_open_only_as_long_as_a_stall_lasts() {
     for (silence, verdict) in [(10.0, Verdict::Accept), (30.0, Verdict::Reject)] {
         let mut world = as_the_door_shuts();

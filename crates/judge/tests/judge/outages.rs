@@ -36,6 +36,22 @@ fn fifteen_seconds_of_running_may_arrive_at_once() {
 }
 
 #[test]
+fn a_slow_link_may_take_some_seconds_over_its_backlog() {
+    let (mut world, metres) = running(None);
+    world.time += 15.0;
+    (1..=16_u16)
+        .for_each(|i| assert_accepted(&world.stand(0.12, east(metres + f32::from(10 * i)))));
+}
+
+#[test]
+fn a_link_may_stall_while_the_server_makes_a_player_run() {
+    let mut world = TestWorld::new(Landscape::flat(), START);
+    world.report(1.0, Report { keys: Some(Keys::RUN), ..world.standing(START) });
+    assert_accepted(&world.stand(1.0, east(10.0)));
+    assert_eq!(burst(&mut world, &mut 10.0, 12.0, 12), None);
+}
+
+#[test]
 fn so_may_fifteen_seconds_of_jumping() {
     let (mut world, mut metres) = running(None);
     world.time += 15.0;
