@@ -8,7 +8,7 @@ use crate::checks::speed::STICKING_REACH;
 use crate::checks::way::{Effort, Halt};
 use crate::classify::{Class, classify};
 use crate::context::Context;
-use crate::examination::{Examination, Examined, Progress};
+use crate::examination::{Examination, Examined, Explanation, Progress};
 use crate::findings::{Finding, Findings, UNMIRRORED};
 use crate::geometry::shapes::{Build, Physique, Shapes};
 use crate::geometry::support::{CREATURE_RANGE, creatures_around};
@@ -236,7 +236,7 @@ impl Case<'_> {
     }
 
     /// The client may have any body that the player has had of late, and may have stayed where it was
-    /// if its teleport found no room. The first of those that explains the stride is taken.
+    /// if its teleport found no room. The first of those that explains the stride best is taken.
     fn check_stride(
         &self,
         timing: &Timing,
@@ -245,19 +245,20 @@ impl Case<'_> {
         effort: Effort,
     ) -> Result<Checked, Halt> {
         let since = self.world_since(player, &player.anchor, timing);
+        self.review_arrival(player, since, scratch)?;
         // A body that has grown may be stuck where the old one fitted, and keeps that until it is clear.
         if player.physiques.has_any_before(since)
+            && player.left_behind().is_empty()
             && !self.is_stuck(&player.anchor.at, since, scratch)?
         {
             player.physiques.forget_before(since);
         }
         let is_outgrown = player.physiques.has_any_before(f64::MAX)
             && self.is_stuck(&self.report.at, since, scratch)?;
-        let left_behind = self.left_behind(player, since, scratch)?;
         let physiques = || {
             [Physique::of(self.context.actor)].into_iter().chain(player.physiques.past().copied())
         };
-        let anchors = [Some(&player.anchor), left_behind].into_iter().flatten();
+        let anchors = [&player.anchor].into_iter().chain(player.left_behind());
         let (mut checked, mut best) = (Checked::default(), None::<(Examined, Ability)>);
         for (anchor, physique) in
             anchors.flat_map(|anchor| physiques().map(move |body| (anchor, body)))
@@ -278,12 +279,11 @@ impl Case<'_> {
             let examination = self.examination(player, anchor, ability, timing, effort);
             let examined = Examination { is_outgrown, ..examination }.run(&mut probe, coverage)?;
             checked.work = probe.work;
-            let is_explained = matches!(examined.progress, Progress::Proven { .. })
-                && !examined.findings.rejects();
-            if is_explained || best.is_none() {
+            let explanation = examined.explanation();
+            if best.as_ref().is_none_or(|(best, _)| explanation > best.explanation()) {
                 best = Some((examined, ability));
             }
-            if is_explained {
+            if explanation == Explanation::Plain {
                 break;
             }
         }
@@ -294,10 +294,9 @@ impl Case<'_> {
         checked.findings = std::mem::take(&mut examined.findings);
         checked.is_withheld =
             matches!(examined.progress, Progress::Unproven { is_withheld: true, .. });
-        if let Progress::Proven { is_on_foot: true, anchor, .. } = &examined.progress
+        if let Progress::Proven { on_foot: Some(distance), .. } = examined.progress
             && ability.melee == MeleeSpeed::None
         {
-            let distance = player.anchor.at.displacement_to(&anchor.at).with_z(0.0).length();
             let limits = (ability.limits, ability.scale);
             checked.findings.add(player.keys.charge(
                 distance,
@@ -309,25 +308,26 @@ impl Case<'_> {
         Ok(Checked { change: Some(Change::Stride(examined, ability)), ..checked })
     }
 
-    /// Where the player was before its teleport, if that may have found no room, then or since.
-    fn left_behind<'p>(
+    /// The client places itself some time after a teleport, among what has come there since.
+    fn review_arrival(
         &self,
-        player: &'p Player,
+        player: &mut Player,
         since: f64,
         scratch: &mut Scratch,
-    ) -> Result<Option<&'p Anchor>, Unresolved> {
-        let Some(arrival) = &player.arrival else { return Ok(None) };
-        let shapes = self.context.shapes(&Physique::of(self.context.actor));
-        let Some((before, shapes)) = arrival.left_behind.as_ref().zip(shapes) else {
-            return Ok(None);
-        };
-        let may_fail = arrival.may_fail
-            || match placement::land(&mut self.context.probe(&shapes, since, scratch), &arrival.to)
-            {
-                Err(Unresolved::Hole(_)) => true,
-                landing => landing?.may_fail,
-            };
-        Ok(may_fail.then_some(before))
+    ) -> Result<(), Unresolved> {
+        let arrival = player.arrival.as_mut().filter(|arrival| !arrival.left_behind.is_empty());
+        let shapes =
+            arrival.as_ref().and_then(|_| self.context.shapes(&Physique::of(self.context.actor)));
+        let Some((arrival, shapes)) = arrival.zip(shapes) else { return Ok(()) };
+        match placement::land(&mut self.context.probe(&shapes, since, scratch), &arrival.to) {
+            Err(Unresolved::Hole(_)) => arrival.may_fail = true,
+            landing => {
+                let may_fail = landing?.may_fail;
+                arrival.may_fail |= may_fail;
+                arrival.is_crowded |= may_fail;
+            }
+        }
+        Ok(())
     }
 
     /// Whether the body that the player has now is inside anything at `at`, doors aside.

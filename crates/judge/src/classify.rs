@@ -60,6 +60,11 @@ pub(crate) fn classify(
         Reading::Overdue(_) if is_exempt_player => {}
         Reading::Overdue(finding) => return (Class::Overdue(finding), timing),
     }
+    // Whether a player that is picked up in mid-play is at rest, only its own report can say.
+    let is_resumed = player.arrival.is_some()
+        && player.anchor.unproven.is_some_and(|since| since.unreported > 0.0);
+    player.anchor.is_resting |=
+        is_resumed && report.contact && is_same_spot(&player.anchor.at, &report.at);
     let class = if is_exempt {
         let is_entering = !is_exempt_player && player.anchor.at.cell.landblock() != landblock;
         Class::Exempt { is_entering }

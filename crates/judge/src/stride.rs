@@ -11,6 +11,8 @@ use crate::tolerances::Tolerances;
 /// How many times faster than running a melee charge is, and sticking to a target.
 const CHARGE: f32 = 1.5;
 const STICKING: f32 = 5.0;
+/// Seconds: the longest step of a client's physics.
+const CLIENT_QUANTUM: f32 = 0.2;
 /// Metres that a walker rises or descends for each metre across, on the steepest stairs.
 pub(crate) const STAIRS: f32 = 1.5;
 
@@ -82,7 +84,14 @@ impl Ability {
         self.pulled(Arc::new(z, height, self.air_speed().max(coasting)))
     }
 
-    /// The same, given its top. A claim above that has been forgiven, and does not raise it.
+    /// The arc on which it runs off the ground at the height `z`. Gravity acts only from the next
+    /// quantum, and until then its running adds to its coasting.
+    pub(crate) fn fall(&self, z: f32, coasting: f32) -> Arc {
+        let arc = self.arc(z, 0.0, coasting);
+        Arc { fallen: -CLIENT_QUANTUM * (self.ground_speed() + coasting) / arc.speed, ..arc }
+    }
+
+    /// The arc of a jump, given its top. A claim above that has been forgiven, and does not raise it.
     pub(crate) fn arc_to(&self, z: f32, apex: f32, coasting: f32) -> Arc {
         self.arc(z.min(apex), (apex - z).max(0.0), coasting)
     }
@@ -114,6 +123,6 @@ impl Stride<'_> {
 
     /// The arc that it is on, or else the one that it could have begun without a word.
     pub(crate) fn widest_arc(&self) -> Arc {
-        self.arc.unwrap_or_else(|| self.ability.arc(self.from.origin.z, 0.0, self.coasting.0))
+        self.arc.unwrap_or_else(|| self.ability.fall(self.from.origin.z, self.coasting.0))
     }
 }

@@ -1,10 +1,10 @@
 //! Height: contact needs support, and a jump starts from the ground within the limit. That a flight
 //! keeps to its arc is proved along with its [way](super::way).
 
-use footfall_physics::{Position, Unresolved};
+use footfall_physics::Unresolved;
 
 use crate::findings::Finding;
-use crate::flight::Flight;
+use crate::flight::{Flight, Origin};
 use crate::geometry::faces::{self, Face};
 use crate::geometry::probe::Probe;
 use crate::geometry::support::Support;
@@ -67,8 +67,17 @@ pub(crate) fn check_contact(
 pub(crate) fn lifted_by_cliff(
     probe: &Probe,
     from: Place,
-    to: &Position,
+    stride: &Stride,
 ) -> Result<Place, Unresolved> {
+    let (to, z) = (&stride.to, from.start.origin.z);
+    // A body that has just landed may still be rebounding, which is a flight too.
+    let rebounds = stride.coasting.0 > 0.0
+        && !stride.report.claims_ground()
+        && to.origin.z > z + probe.shapes.rise;
+    let rebound = rebounds.then(|| {
+        let arc = stride.ability.fall(z, stride.coasting.0);
+        Flight::new(Origin { arc: Some(arc), ..from.origin() }, 0.0, arc, z, stride.timing.arrived)
+    });
     let is_needed = |flight: &Flight| {
         !flight.is_lifted
             && !flight
@@ -76,7 +85,8 @@ pub(crate) fn lifted_by_cliff(
                 .after(from.start.displacement_to(to))
                 .covers(to.origin.z, probe.shapes.rise)
     };
-    let Some(flight) = from.flight.filter(is_needed).filter(|_| !to.cell.is_room()) else {
+    let Some(flight) = from.flight.or(rebound).filter(is_needed).filter(|_| !to.cell.is_room())
+    else {
         return Ok(from);
     };
     let (radius, faces) = (probe.shapes.radius, faces::between(probe, &from.start, to)?);

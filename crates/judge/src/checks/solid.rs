@@ -2,7 +2,9 @@
 
 use std::f32::consts::FRAC_PI_4;
 
-use footfall_physics::{Body, CellId, Position, Surface, Unresolved, Vec3, WALKABLE_Z};
+use footfall_physics::{
+    Body, CELL_SIDE, CellId, Obstacle, Position, Surface, Unresolved, Vec3, WALKABLE_Z,
+};
 
 use crate::findings::{Finding, describe};
 use crate::geometry::cells;
@@ -63,7 +65,7 @@ pub(crate) fn check_or_enter(
     };
     match finding.blocked_by {
         Some(Surface::Object(id)) => match probe.object_near(id, at) {
-            Some(object) if entrance(probe, at, from, object.position().cell)?.is_some() => {
+            Some(object) if reaches_beyond_shadow(probe, at, object)? => {
                 probe.view.occupied.push(id);
                 check_or_enter(probe, at, from, tolerances)
             }
@@ -91,9 +93,47 @@ fn out_of_cliff(probe: &mut Probe, at: &Position) -> Result<Option<Position>, Un
     Ok(outwards.and_then(|outwards| at.offset(outwards * probe.shapes.radius).outdoors()))
 }
 
+/// Whether there is a spot near `at` where a body overlaps the object, and is not stopped by it.
+fn reaches_beyond_shadow(
+    probe: &mut Probe,
+    at: &Position,
+    object: &Obstacle,
+) -> Result<bool, Unresolved> {
+    /// Metres along a cell's border, either way, and between the spots that are tried there.
+    const ALONG: i8 = 12;
+    let (radius, home) = (probe.shapes.radius, object.position().cell);
+    if at.cell.is_room() {
+        return Ok(entrance(probe, at, at, home)?.is_some());
+    }
+    let within = at.origin.rem_euclid(Vec3::splat(CELL_SIDE));
+    let beyond = |within: f32| [-within - 1.1 * radius, CELL_SIDE - within + 1.1 * radius];
+    for along in (-ALONG..=ALONG).map(f32::from) {
+        let across_x = beyond(within.x).map(|x| Vec3::new(x, along, 0.0));
+        let across_y = beyond(within.y).map(|y| Vec3::new(along, y, 0.0));
+        for (by, up) in across_x
+            .into_iter()
+            .chain(across_y)
+            .flat_map(|by| [-1.0, 0.0, 1.0, 2.0].map(|up| (by, up)))
+        {
+            let Some(spot) = at.offset(by.with_z(up * 3.0 * radius)).outdoors() else { continue };
+            if is_shadowed_as_by_a_client(probe, &spot, home)
+                && probe.overlaps(Build::Own, &spot, object)?
+                && probe.obstruction(Build::Own, &spot)?.is_none()
+            {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
+/// Only ACE lets a body into a solid that stands in `home` from the next landblock, and no client does.
+fn is_shadowed_as_by_a_client(probe: &Probe, at: &Position, home: CellId) -> bool {
+    probe.rules.shadows_cross_landblocks || at.cell.landblock() == home.landblock()
+}
+
 /// A free spot from which the body itself can go straight to a point inside the solid that stands in
-/// `home`, the nearer to `from` the better. Only ACE lets a body in from the next landblock, and no
-/// client does.
+/// `home`, the nearer to `from` the better.
 fn entrance(
     probe: &mut Probe,
     at: &Position,
@@ -108,9 +148,9 @@ fn entrance(
     {
         let away = back.rotate_z(eighths * FRAC_PI_4) * metres;
         let Some(start) = cells::locate_near(probe, &at.offset(away))? else { continue };
-        let is_shadowed_as_by_a_client =
-            probe.rules.shadows_cross_landblocks || start.cell.landblock() == home.landblock();
-        if !is_shadowed_as_by_a_client || probe.obstruction(Build::Own, &start)?.is_some() {
+        if !is_shadowed_as_by_a_client(probe, &start, home)
+            || probe.obstruction(Build::Own, &start)?.is_some()
+        {
             continue;
         }
         let end = probe.push(Build::Own, &Body::at(start), -away)?.body.position;

@@ -72,7 +72,7 @@ impl Allowance {
         };
         let air = match stride.arc {
             Some(arc) => arc.seconds_to(to - tolerances.rise),
-            None if course.is_walked => 0.0,
+            None if course.is_walked && from - to <= tolerances.rise => 0.0,
             None => fall_seconds(from - to),
         };
         // The timer that a report waits for runs on in the air.

@@ -6,7 +6,7 @@ use crate::checks::speed::Course;
 use crate::findings::Finding;
 use crate::geometry::probe::Probe;
 use crate::geometry::shapes::Build;
-use crate::geometry::support::{Bearing, Footing, Support, creature_under};
+use crate::geometry::support::{Bearing, Footing, Support, creature_under, is_at_a_barrier};
 use crate::geometry::{cells, faces};
 use crate::player::anchor::Place;
 use crate::stride::Stride;
@@ -42,17 +42,16 @@ impl Examination<'_> {
         let walked = walk_straight(probe, from, &to, near)?;
         let is_at = |z: f32| move |footing: &Footing| (footing.at.origin.z - z).abs() <= 2.0 * near;
         if let Some(footing) = walked.filter(is_at(to.origin.z)) {
-            let support = Support::Firm(footing);
-            return Ok(Ok((
-                to,
-                Ground { fit: Fit::Clear, support, is_walked: true, bearing: None },
-            )));
+            // Standing on what is not the ground does not make it so.
+            let (support, bearing) = (Support::Firm(footing), self.anchor.bearing);
+            return Ok(Ok((to, Ground { fit: Fit::Clear, support, is_walked: true, bearing })));
         }
         let mut support = Support::at(probe, &to)?;
         let mut bearing = None;
         if self.report.claims_ground() {
             if support.footing().is_none() {
-                bearing = creature_under(probe, &to, self.anchor.floor)?;
+                let wedged = is_at_a_barrier(probe, &to)?.then_some(Bearing::Unseen);
+                bearing = creature_under(probe, &to, self.anchor.floor)?.or(wedged);
             }
             if self.is_outgrown && !support.footing().as_ref().is_some_and(is_at(to.origin.z)) {
                 bearing = bearing.max(Some(Bearing::Unseen));

@@ -48,6 +48,27 @@ pub(crate) struct Examined {
     pub(crate) time: TimeAccount,
 }
 
+/// How well one anchor and one body explain a claim, from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Explanation {
+    Rejected,
+    Unproven,
+    /// The body is pressed into something there, or stands on nothing that the server sees.
+    Strained,
+    Plain,
+}
+
+impl Examined {
+    pub(crate) fn explanation(&self) -> Explanation {
+        match self.progress {
+            _ if self.findings.rejects() => Explanation::Rejected,
+            Progress::Proven { is_strained: false, .. } => Explanation::Plain,
+            Progress::Proven { .. } => Explanation::Strained,
+            Progress::Unproven { .. } | Progress::Refuted => Explanation::Unproven,
+        }
+    }
+}
+
 /// What a claim does to the anchor, unless the player is corrected.
 #[expect(clippy::large_enum_variant, reason = "nearly every claim is proven")]
 pub(crate) enum Progress {
@@ -55,8 +76,9 @@ pub(crate) enum Progress {
         anchor: Anchor,
         /// Where the player can be put back to, if it stands there with room to spare.
         safe_spot: Option<Position>,
-        /// Whether it has only walked there.
-        is_on_foot: bool,
+        /// The metres across to there, if it has only walked.
+        on_foot: Option<f32>,
+        is_strained: bool,
     },
     /// The anchor stays. The claim `is_withheld` if the player may have brought that about itself.
     Unproven {
@@ -165,7 +187,7 @@ impl Examination<'_> {
     ) -> Result<Examined, Halt> {
         let objects_since = probe.view.since.min(self.anchor.objects_since);
         let (place, is_buried, is_in_object) = self.anchor_place(probe, objects_since)?;
-        let place = height::lifted_by_cliff(probe, place, &self.report.at)?;
+        let place = height::lifted_by_cliff(probe, place, &self.stride(Some(&place)))?;
         let mut stride = self.stride(Some(&place));
         let occupied = probe.view.occupied.len();
         let (to, ground) = match self.ground_at_claim(probe, &place, &stride)? {

@@ -2,6 +2,7 @@
 
 use super::ground::Ground;
 use super::{Examination, Progress};
+use crate::checks::solid::Fit;
 use crate::flight::{Flight, Origin};
 use crate::geometry::probe::Probe;
 use crate::geometry::shapes::Build;
@@ -49,6 +50,7 @@ impl Examination<'_> {
             },
             objects_since,
             floor: real_footing.map_or(self.anchor.floor, |footing| footing.at.origin.z),
+            bearing: ground.bearing,
             unseen_footing,
             is_offending: self.anchor.is_offending && place.footing.is_none(),
             unproven: None,
@@ -59,9 +61,15 @@ impl Examination<'_> {
             Some(footing) => roomy_spot(probe, &at, &footing, ground.is_walked)?,
             None => None,
         };
-        let is_on_foot =
-            stride.arc.is_none() && place.footing.is_some() && stride.coasting.0 == 0.0;
-        Ok(Progress::Proven { anchor, safe_spot, is_on_foot })
+        let may_have_fallen =
+            !ground.is_walked && stride.from.origin.z - z > probe.shapes.step_down();
+        let is_on_foot = stride.arc.is_none()
+            && place.footing.is_some()
+            && stride.coasting.0 == 0.0
+            && !may_have_fallen;
+        let is_strained = ground.fit == Fit::Pressed || ground.bearing == Some(Bearing::Unseen);
+        let on_foot = is_on_foot.then(|| stride.distance());
+        Ok(Progress::Proven { anchor, safe_spot, on_foot, is_strained })
     }
 }
 

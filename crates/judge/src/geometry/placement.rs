@@ -37,13 +37,14 @@ pub(crate) fn land(probe: &mut Probe, to: &Position) -> Result<Landing, Unresolv
     for object in probe.uncertain_objects(to, radius)? {
         is_crowded |= probe.overlaps(Build::Own, to, object)?;
     }
+    let may_fail = placed.is_none() || is_crowded;
     for creature in creatures_around(probe, to, 2.0 * PLACEMENT_REACH)? {
         let towards = to.displacement_to(creature.position()).with_z(0.0).clamp_length_max(DRIFT);
         let actor = probe.shapes.actor(Build::Own);
         is_crowded |= collides(probe, creature)
             && probe.true_pipeline().overlaps(actor, &to.offset(towards), creature)?;
     }
-    Ok(Landing { placed, is_crowded, may_fail: placed.is_none() || slid > radius })
+    Ok(Landing { placed, is_crowded, may_fail })
 }
 
 /// Where a body that is put at `at` would come to stand, in the world as it is now, and clear of

@@ -1,7 +1,9 @@
 //! What a body has to stand on.
 
+use std::f32::consts::FRAC_PI_4;
+
 use footfall_physics::{
-    Body, Contact, Kind, Obstacle, Pk, Position, Shape, State, Unresolved, Vec3,
+    Body, Contact, Kind, Obstacle, Pk, Position, Shape, State, Surface, Unresolved, Vec3,
 };
 use serde::{Deserialize, Serialize};
 
@@ -76,6 +78,9 @@ impl Support {
         if footing.is_none() && is_near {
             footing = over_a_rim(probe, at)?;
         }
+        if footing.is_none() {
+            footing = on_an_edge(probe, at)?;
+        }
         Ok(match footing {
             Some(footing) => Self::Firm(footing),
             None if is_steep => Self::Steep,
@@ -139,6 +144,7 @@ pub(crate) fn on_any_of(
         } else {
             // It keeps its ground for a frame after it has run over the rim.
             probe.overlaps(Build::Own, &up(-radius - layer), object)?
+                || !is_door && probe.overlaps(Build::Own, at, object)?
                 || !is_door
                     && probe.overlaps(Build::Stout, at, object)?
                     && !probe.overlaps(Build::Stout, &up(clear), object)?
@@ -163,6 +169,35 @@ fn over_a_rim(probe: &mut Probe, at: &Position) -> Result<Option<Footing>, Unres
         }
     }
     Ok(None)
+}
+
+/// A body that flies into the edge of a roof or a ledge lands there, even by its head.
+fn on_an_edge(probe: &mut Probe, at: &Position) -> Result<Option<Footing>, Unresolved> {
+    let reach = probe.shapes.radius / 2.0;
+    if probe.obstruction(Build::Own, at)?.is_some() {
+        return Ok(None);
+    }
+    for eighths in 0..8_u8 {
+        let by = Vec3::new(reach, 0.0, -reach / 2.0).rotate_z(f32::from(eighths) * FRAC_PI_4);
+        if let Some(footing) = Footing::of(&probe.push(Build::Own, &Body::at(*at), by)?.body) {
+            return Ok(Some(footing));
+        }
+    }
+    Ok(None)
+}
+
+/// Whether a body touches a barrier, even one that the view leaves out. The game stops it dead there,
+/// and then gives it a floor.
+pub(crate) fn is_at_a_barrier(probe: &mut Probe, at: &Position) -> Result<bool, Unresolved> {
+    let (actor, reach) = (probe.shapes.actor(Build::Own), probe.shapes.radius / 4.0);
+    for side in [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y] {
+        let moved =
+            probe.true_pipeline().move_to(actor, &Body::at(*at), &at.offset(side * reach))?;
+        if matches!(moved.hit, Some(Surface::Barrier { .. })) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Measured square to the slope: beyond a ridge the ground straight below may be far down.
@@ -203,9 +238,11 @@ pub(crate) fn collides(probe: &Probe, creature: &Obstacle) -> bool {
 }
 
 /// How surely a player is borne by what is not the ground.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Bearing {
-    /// The client may have had a creature there, or a body that has grown may be wedged.
+    /// The client may have had a creature there, or the body may be wedged: it has grown, or has
+    /// flown into a barrier.
     Unseen,
     /// The player is on a creature, or wedged against it.
     Here,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::arc::fall_seconds;
 use crate::flight::{Flight, Origin};
-use crate::geometry::support::Footing;
+use crate::geometry::support::{Bearing, Footing};
 
 /// Where the next report must be reachable from. Only a report that was judged to the end moves it,
 /// or the server's own word.
@@ -21,6 +21,8 @@ pub(crate) struct Anchor {
     pub(crate) objects_since: f64,
     /// The z of the last ground that it stood on. Only a descent below that pays for speed.
     pub(crate) floor: f32,
+    /// How surely it is borne, if that is not by the ground.
+    pub(crate) bearing: Option<Bearing>,
     /// Where it has stood since on what the server cannot see. It has only one such spot.
     pub(crate) unseen_footing: Option<Position>,
     /// Whether its height has been rejected, and followed all the same, since it last stood.
@@ -87,6 +89,7 @@ impl Anchor {
             is_resting: false,
             objects_since,
             floor: at.origin.z,
+            bearing: None,
             unseen_footing: None,
             is_offending: false,
             unproven: None,

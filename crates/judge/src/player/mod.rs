@@ -25,6 +25,8 @@ use crate::tolerances::Tolerances;
 const RECENT_REPORTS: usize = 16;
 /// Seconds that a game server waits for a client to come out of a teleport.
 const LONGEST_ARRIVAL: f64 = 300.0;
+/// Teleports in a row that may all have found no room.
+const MOST_FAILED_TELEPORTS: usize = 4;
 
 /// A player under judgement. Saving and restoring it changes no later verdict.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,14 +58,15 @@ pub(crate) struct Arrival {
     pub(crate) until: f64,
     /// Whether the client may have slid from there to somewhere that the server cannot tell.
     pub(crate) is_crowded: bool,
-    /// Whether nothing may fit there, and where it was before. The client then stays where it was.
+    /// Whether nothing may fit there. The client then stays where it was.
     pub(crate) may_fail: bool,
-    pub(crate) left_behind: Option<Anchor>,
+    /// Where that may be, the latest first, as the teleports before may have failed too.
+    pub(crate) left_behind: Vec<Anchor>,
 }
 
 impl Arrival {
     fn plain(to: Position, until: f64) -> Self {
-        Self { to, until, is_crowded: false, may_fail: false, left_behind: None }
+        Self { to, until, is_crowded: false, may_fail: false, left_behind: Vec::new() }
     }
 }
 
@@ -118,7 +121,8 @@ impl Player {
             self.arrival = arrival.or_else(|| {
                 Some(Box::new(Arrival::plain(to, time + f64::from(tolerances.outage))))
             });
-            self.put_back = to;
+            // A key may have gone down or up unseen.
+            (self.put_back, self.keys, self.is_standing) = (to, KeyAccount::default(), false);
             return;
         };
         let anchor = match &placed {
@@ -126,7 +130,12 @@ impl Player {
             None => Anchor { is_resting: true, ..Anchor::given(&to, Launch::Rest, f64::MIN) },
         };
         let before = std::mem::replace(&mut self.anchor, anchor);
-        let left_behind = (!is_new).then(|| before.with_lost_reports(tolerances.outage));
+        let earlier = self.arrival.take().filter(|it| it.may_fail).map(|it| it.left_behind);
+        let left_behind = ((!is_new).then(|| before.with_lost_reports(tolerances.outage)))
+            .into_iter()
+            .chain(earlier.into_iter().flatten())
+            .take(MOST_FAILED_TELEPORTS)
+            .collect();
         if placed.is_some() || is_new {
             self.put_back = self.anchor.at;
         }
@@ -145,6 +154,11 @@ impl Player {
         self.anchor = Anchor::given(&to, Launch::Jump, self.anchor.objects_since);
         self.arrival = Some(Box::new(Arrival::plain(to, time + LONGEST_ARRIVAL)));
         self.put_back = to;
+    }
+
+    /// Where it may still be, if its teleport has found no room.
+    pub(crate) fn left_behind(&self) -> &[Anchor] {
+        self.arrival.as_ref().filter(|it| it.may_fail).map_or(&[], |it| &it.left_behind)
     }
 
     /// Whether `body` is where the last report or teleport left it.

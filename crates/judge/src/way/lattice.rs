@@ -171,7 +171,7 @@ impl<'l, 'a> Lattice<'l, 'a> {
 
     /// Adds the fall of a body that leaves its footing at the height `top`.
     fn fall(&mut self, from: &Node, at: Position, top: f32, steps: Steps) {
-        let arc = self.quest.ability.arc(top, 0.0, self.coasting_at(from));
+        let arc = self.quest.ability.fall(top, self.coasting_at(from));
         self.launch(from, at, arc, Lineage::Fresh, steps);
     }
 

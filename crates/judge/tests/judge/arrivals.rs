@@ -3,7 +3,7 @@
 use footfall_builder::{Landscape, frame, models, outdoors};
 use footfall_physics::Kind;
 use footfall_world::Command;
-use footfall_world::players::{Check, Report, Verdict};
+use footfall_world::players::{Check, Keys, Report, Verdict};
 
 use crate::test_world::*;
 
@@ -147,4 +147,31 @@ fn a_melee_target_does_not_follow_a_player_through_a_teleport() {
     assert_accepted(
         &world.report(1.0, Report { charging: true, ..world.standing([180.0, 181.0, 0.0]) }),
     );
+}
+
+#[test]
+fn teleports_in_a_row_may_all_find_no_room() {
+    let land = Landscape::flat().post([100.0, 100.0, 0.0], 9.0, 30.0);
+    let mut world = TestWorld::new(land, START).enforcing();
+    world.arrive([100.0, 100.0, 0.0]);
+    world.arrive([101.0, 100.0, 0.0]);
+    assert_accepted(&world.stand(2.0, START));
+}
+
+#[test]
+fn a_player_may_be_resumed_at_rest_where_its_support_has_gone() {
+    let mut world = TestWorld::new(Landscape::flat(), START).enforcing();
+    world.resume(up(3.0));
+    assert_accepted(&world.stand(60.0, up(3.0)));
+    assert_accepted(&world.stand(1.0, east(2.0)));
+}
+
+#[test]
+fn a_key_may_have_gone_down_before_a_player_is_resumed() {
+    let mut world = TestWorld::new(Landscape::flat(), START);
+    world.report(1.0, Report { keys: Some(Keys::RUN), ..world.standing(START) });
+    world.resume(START);
+    assert_accepted(&world.stand(1.0, east(0.5)));
+    world.time += 10.0;
+    (1..=10_u16).for_each(|i| assert_accepted(&world.stand(0.001, east(f32::from(10 * i)))));
 }

@@ -1,7 +1,7 @@
 //! The `height` check: support, jumps and flights.
 
-use footfall_builder::{Landscape, frame, models};
-use footfall_physics::Kind;
+use footfall_builder::{Landscape, builtin, frame, models};
+use footfall_physics::{Kind, ObjectId};
 use footfall_world::players::{Check, Verdict};
 
 use crate::test_world::*;
@@ -134,6 +134,53 @@ fn a_creature_may_turn_a_jump_upwards() {
         let creature = thing(Kind::Creature, models::HUMAN, east(x));
         let mut world = TestWorld::furnished(Landscape::flat(), START, vec![creature]);
         assert_accepted(&world.jump(1.0, START, [0.0, 10.0, 7.6]));
+        assert_eq!(world.float(0.8, [24.0, 20.0, 4.5]).verdict, verdict);
+    }
+}
+
+#[test]
+fn a_jump_may_catch_the_edge_of_a_roof_and_go_on_from_there() {
+    let (land, below, edge) = (builtin::world(), [110.85, 116.23, 20.0], [111.3, 113.59, 23.13]);
+    let mut world = TestWorld::new(land, below);
+    assert_accepted(&world.jump(1.0, below, [0.0, 4.0, 7.6]));
+    assert_accepted(&world.stand(1.0, edge));
+    assert_accepted(&world.jump(1.0, edge, [0.0, 4.0, 7.6]));
+    assert_accepted(&world.float(0.7, [111.6, 111.4, 26.0]));
+}
+
+#[test]
+fn a_cliff_lifts_a_body_that_rebounds_into_it_from_a_landing() {
+    let mut world = TestWorld::new(cliff(), [21.5, 20.0, 0.0]).limited_to(BEGINNER);
+    assert_accepted(&world.jump(1.0, [21.5, 20.0, 0.0], [0.0, 4.0, 2.6]));
+    assert_accepted(&world.stand(0.6, [23.7, 20.0, 0.0]));
+    assert_accepted(&world.float(0.2, [24.45, 20.0, 2.3]));
+}
+
+#[test]
+fn a_long_frame_carries_a_runner_level_over_a_slope() {
+    let (land, start) = (Landscape::shaped(|x, _| (48.0 - x).clamp(0.0, 24.0)), [16.0, 20.0, 24.0]);
+    let mut world = TestWorld::new(land, start);
+    assert_accepted(&world.jump(1.0, start, [0.0, 10.0, 3.7]));
+    assert_accepted(&world.stand(0.8, [23.9, 20.0, 24.0]));
+    assert_accepted(&world.float(0.8, [33.6, 20.0, 22.2]));
+}
+
+#[test]
+fn a_barrier_that_stops_a_jump_gives_it_a_floor_once() {
+    let land = Landscape::flat().barrier([30.0, 20.0], ObjectId(0x7000_0002));
+    let mut world = TestWorld::new(land, START);
+    assert_accepted(&world.jump(1.0, START, [0.0, 10.0, 7.6]));
+    assert_accepted(&world.stand(0.6, [23.5, 20.0, 2.5]));
+    assert_accepted(&world.jump(1.0, [23.5, 20.0, 2.5], [0.0, 0.0, 7.6]));
+    assert_rejected(&world.stand(0.8, [23.5, 20.0, 5.4]), Check::Height);
+}
+
+#[test]
+fn an_object_that_has_just_appeared_may_turn_a_jump_upwards() {
+    for (age, verdict) in [(1.0, Verdict::Accept), (60.0, Verdict::Reject)] {
+        let mut world = TestWorld::new(Landscape::flat(), START);
+        world.run(thing(Kind::Object, models::STUMP, [22.0, 22.0, 0.0]));
+        assert_accepted(&world.jump(age, START, [0.0, 10.0, 7.6]));
         assert_eq!(world.float(0.8, [24.0, 20.0, 4.5]).verdict, verdict);
     }
 }

@@ -2,6 +2,7 @@
 
 use footfall_builder::{Landscape, models};
 use footfall_physics::Kind;
+use footfall_world::Update;
 use footfall_world::players::{Check, Judgement, Keys, Report, ReportKind, Verdict};
 
 use crate::test_world::*;
@@ -116,4 +117,13 @@ fn sticking_to_a_target_is_honest_at_five_times_the_run_speed() {
 fn sticking_needs_the_servers_word_and_a_target_near() {
     assert_eq!(first_reject_of_sticking(false, 1), Some(0));
     assert!(first_reject_of_sticking(true, 15).is_some_and(|second| second < 8));
+}
+
+#[test]
+fn a_small_player_may_fly_down_a_slope_that_it_could_have_walked() {
+    let land = Landscape::shaped(|x, _| (48.0 - x).clamp(0.0, 24.0));
+    let mut world = TestWorld::new(land, up(24.0));
+    world.run(Update { id: PLAYER, scale: Some(0.6), ..Update::default() });
+    assert_accepted(&world.stand(60.0, [24.1, 20.0, 24.0]));
+    assert_accepted(&world.stand(2.4, [61.0, 20.0, 0.0]));
 }

@@ -10,7 +10,7 @@ use crate::geometry::shapes::Build;
 use crate::geometry::support::{CREATURE_RANGE, Footing, Support, collides, creatures_around};
 use crate::stride::Stride;
 use crate::way::{self, Found, Lineage};
-use footfall_physics::Unresolved;
+use footfall_physics::{Kind, Unresolved};
 
 impl Question<'_> {
     /// Tries the ways that need no search, which are those of nearly every honest stride.
@@ -33,7 +33,7 @@ impl Question<'_> {
         let arcs = [
             flying.map(|flight| (self.from.start, ability.pulled(flight.arc), Lineage::Start)),
             (self.from.footing).map(|Footing { at, .. }| {
-                (at, ability.arc(at.origin.z, 0.0, coasting.0), Lineage::Fresh)
+                (at, ability.fall(at.origin.z, coasting.0), Lineage::Fresh)
             }),
         ];
         for (from, arc, lineage) in arcs.into_iter().flatten() {
@@ -47,7 +47,7 @@ impl Question<'_> {
                 return Ok(Some(self.at_claim(Some((arc, lineage)))));
             }
         }
-        for attempt in [Self::try_running_off, Self::try_sliding, Self::try_off_a_creature] {
+        for attempt in [Self::try_running_off, Self::try_sliding, Self::try_off_an_object] {
             if let Some(found) = attempt(self, probe, continued)? {
                 return Ok(Some(found));
             }
@@ -77,7 +77,7 @@ impl Question<'_> {
                 .as_ref()
                 .and_then(Footing::of);
             let Some(Footing { at, .. }) = footing else { break };
-            let arc = ability.arc(at.origin.z, 0.0, coasting.0).after(at.displacement_to(to));
+            let arc = ability.fall(at.origin.z, coasting.0).after(at.displacement_to(to));
             if arc.covers(self.z(), rise) && way::straight(probe, &at, to)?.is_ok() {
                 return Ok(Some(self.at_claim(Some((arc, Lineage::Fresh)))));
             }
@@ -112,8 +112,9 @@ impl Question<'_> {
         }))
     }
 
-    /// A creature's round top turns a jump upwards as a slope does, and the search leaves creatures out.
-    fn try_off_a_creature(
+    /// The search leaves out creatures and objects that have just changed. Either may turn a jump
+    /// upwards, as a slope does.
+    fn try_off_an_object(
         &self,
         probe: &mut Probe,
         continued: Option<Continued>,
@@ -131,7 +132,11 @@ impl Question<'_> {
         let top = arc.sphere_ceiling(take_off.origin.z);
         let is_explained = z <= top.min(flight.sliding_ceiling()) + rise
             && self.distance_from(from) <= self.length
-            && creatures_around(probe, &middle, radius)?.iter().any(|it| collides(probe, it))
+            && (creatures_around(probe, &middle, radius)?.iter().any(|it| collides(probe, it))
+                || probe
+                    .uncertain_objects(&middle, radius)?
+                    .iter()
+                    .any(|it| it.profile().kind != Kind::Door))
             && way::straight(probe, from, to)?.is_ok();
         let arc = Arc {
             energy: flight.arc.energy,
