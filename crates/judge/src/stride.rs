@@ -84,9 +84,17 @@ impl Ability {
         self.pulled(Arc::new(z, height, self.air_speed().max(coasting)))
     }
 
-    /// The arc on which it runs off the ground at the height `z`. Gravity acts only from the next
-    /// quantum, and until then its running adds to its coasting.
-    pub(crate) fn fall(&self, z: f32, coasting: f32) -> Arc {
+    /// The arcs on which it may leave the ground at the height `z`, where `rise` metres are forgiven
+    /// above an arc. Either a slope lifts it by those, or it runs on level for a whole quantum.
+    pub(crate) fn falls(&self, z: f32, coasting: f32, rise: f32) -> [Arc; 2] {
+        /// Metres by which a body rests above the ground, and a landing leaves it there.
+        const CLEARANCE: f32 = 0.1;
+        [self.arc(z, 0.0, coasting), self.widest_fall(z - rise + CLEARANCE, coasting)]
+    }
+
+    /// A bound on both. Gravity acts only from the next quantum, and until then its running adds to
+    /// its coasting.
+    pub(crate) fn widest_fall(&self, z: f32, coasting: f32) -> Arc {
         let arc = self.arc(z, 0.0, coasting);
         Arc { fallen: -CLIENT_QUANTUM * (self.ground_speed() + coasting) / arc.speed, ..arc }
     }
@@ -123,6 +131,6 @@ impl Stride<'_> {
 
     /// The arc that it is on, or else the one that it could have begun without a word.
     pub(crate) fn widest_arc(&self) -> Arc {
-        self.arc.unwrap_or_else(|| self.ability.fall(self.from.origin.z, self.coasting.0))
+        self.arc.unwrap_or_else(|| self.ability.widest_fall(self.from.origin.z, self.coasting.0))
     }
 }

@@ -75,7 +75,7 @@ pub(crate) fn lifted_by_cliff(
         && !stride.report.claims_ground()
         && to.origin.z > z + probe.shapes.rise;
     let rebound = rebounds.then(|| {
-        let arc = stride.ability.fall(z, stride.coasting.0);
+        let arc = stride.ability.arc(z, 0.0, stride.coasting.0);
         Flight::new(Origin { arc: Some(arc), ..from.origin() }, 0.0, arc, z, stride.timing.arrived)
     });
     let is_needed = |flight: &Flight| {

@@ -171,8 +171,9 @@ impl<'l, 'a> Lattice<'l, 'a> {
 
     /// Adds the fall of a body that leaves its footing at the height `top`.
     fn fall(&mut self, from: &Node, at: Position, top: f32, steps: Steps) {
-        let arc = self.quest.ability.fall(top, self.coasting_at(from));
-        self.launch(from, at, arc, Lineage::Fresh, steps);
+        for arc in self.quest.ability.falls(top, self.coasting_at(from), self.probe.shapes.rise) {
+            self.launch(from, at, arc, Lineage::Fresh, steps);
+        }
     }
 
     /// Whether a body can have been thrown upwards at this place on its way to the goal. A bounce

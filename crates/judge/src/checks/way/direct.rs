@@ -30,13 +30,11 @@ impl Question<'_> {
         let is_in_time =
             self.support.footing().is_some() || continued.is_some_and(|it| it.is_on_arc);
         let flying = self.from.flight.filter(|_| is_in_time);
-        let arcs = [
-            flying.map(|flight| (self.from.start, ability.pulled(flight.arc), Lineage::Start)),
-            (self.from.footing).map(|Footing { at, .. }| {
-                (at, ability.fall(at.origin.z, coasting.0), Lineage::Fresh)
-            }),
-        ];
-        for (from, arc, lineage) in arcs.into_iter().flatten() {
+        let flying = flying.map(|it| (self.from.start, ability.pulled(it.arc), Lineage::Start));
+        let falls = self.from.footing.into_iter().flat_map(|Footing { at, .. }| {
+            ability.falls(at.origin.z, coasting.0, rise).map(|arc| (at, arc, Lineage::Fresh))
+        });
+        for (from, arc, lineage) in flying.into_iter().chain(falls) {
             let (distance, ceiling) = (self.distance_from(&from), arc.ceiling() + rise);
             let arc = arc.after(from.displacement_to(to));
             if distance <= self.length
@@ -77,8 +75,11 @@ impl Question<'_> {
                 .as_ref()
                 .and_then(Footing::of);
             let Some(Footing { at, .. }) = footing else { break };
-            let arc = ability.fall(at.origin.z, coasting.0).after(at.displacement_to(to));
-            if arc.covers(self.z(), rise) && way::straight(probe, &at, to)?.is_ok() {
+            let falls = ability.falls(at.origin.z, coasting.0, rise);
+            let falls = falls.map(|arc| arc.after(at.displacement_to(to)));
+            if let Some(arc) = falls.into_iter().find(|arc| arc.covers(self.z(), rise))
+                && way::straight(probe, &at, to)?.is_ok()
+            {
                 return Ok(Some(self.at_claim(Some((arc, Lineage::Fresh)))));
             }
         }

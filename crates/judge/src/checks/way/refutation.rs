@@ -41,7 +41,7 @@ impl Question<'_> {
         // A body leaves walkable terrain only at a face that is not, or with a landing's speed.
         let has_cliffs =
             coasting.0 > 0.0 || faces.iter().any(|face| face.is_terrain && face.is_steep());
-        let fall_from = |face: &Face| ability.fall(face.top + shapes.step_up(), coasting.0);
+        let fall_from = |face: &Face| ability.widest_fall(face.top + shapes.step_up(), coasting.0);
         let edges =
             faces.iter().filter(|face| face.is_walkable() && (has_cliffs || !face.is_terrain));
         if edges
