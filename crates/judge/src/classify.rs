@@ -119,7 +119,7 @@ fn is_unmoved(report: &Report, player: &Player, time: f64) -> bool {
             origin: arrival.to.origin_in(anchor.at.cell.landblock()),
             ..arrival.to
         };
-        time <= arrival.until && (is_at(&arrival.to) || is_at(&placed))
+        time <= arrival.until && [&arrival.to, &placed, &anchor.at].into_iter().any(is_at)
     });
     let rests = anchor.is_resting && is_at(&anchor.at);
     let has_strayed = anchor.unproven.is_some_and(|since| since.unreported == 0.0);

@@ -99,24 +99,11 @@ fn reaches_beyond_shadow(
     at: &Position,
     object: &Obstacle,
 ) -> Result<bool, Unresolved> {
-    /// Metres along a cell's border, either way, and between the spots that are tried there.
-    const ALONG: i8 = 12;
-    let (radius, home) = (probe.shapes.radius, object.position().cell);
-    if at.cell.is_room() {
-        return Ok(entrance(probe, at, at, home)?.is_some());
-    }
-    let within = at.origin.rem_euclid(Vec3::splat(CELL_SIDE));
-    let beyond = |within: f32| [-within - 1.1 * radius, CELL_SIDE - within + 1.1 * radius];
-    for along in (-ALONG..=ALONG).map(f32::from) {
-        let across_x = beyond(within.x).map(|x| Vec3::new(x, along, 0.0));
-        let across_y = beyond(within.y).map(|y| Vec3::new(along, y, 0.0));
-        for (by, up) in across_x
-            .into_iter()
-            .chain(across_y)
-            .flat_map(|by| [-1.0, 0.0, 1.0, 2.0].map(|up| (by, up)))
-        {
-            let Some(spot) = at.offset(by.with_z(up * 3.0 * radius)).outdoors() else { continue };
-            if is_shadowed_as_by_a_client(probe, &spot, home)
+    let radius = probe.shapes.radius;
+    for by in across_borders(at, radius) {
+        for radii in [0.0, 3.0, -3.0, 6.0] {
+            if let Some(spot) = cells::locate_near(probe, &at.offset(by.with_z(radii * radius)))?
+                && is_shadowed_as_by_a_client(probe, &spot, object.position().cell)
                 && probe.overlaps(Build::Own, &spot, object)?
                 && probe.obstruction(Build::Own, &spot)?.is_none()
             {
@@ -125,6 +112,27 @@ fn reaches_beyond_shadow(
         }
     }
     Ok(false)
+}
+
+/// Steps from `at` to where a body may be clear of the cells that it touches there. Outdoors they end
+/// on either side of its cell's borders, and in a room, whose borders are anywhere, all round it.
+fn across_borders(at: &Position, radius: f32) -> Vec<Vec3> {
+    /// Metres along a border, either way.
+    const ALONG: i8 = 12;
+    /// Radii from the point in a room.
+    const AROUND: i8 = 6;
+    if at.cell.is_room() {
+        let steps = || (-AROUND..=AROUND).map(|step| f32::from(step) * radius);
+        return steps().flat_map(|x| steps().map(move |y| Vec3::new(x, y, 0.0))).collect();
+    }
+    let (within, clear) = (at.origin.rem_euclid(Vec3::splat(CELL_SIDE)), 1.1 * radius);
+    let lines = [-clear, clear, CELL_SIDE - clear, CELL_SIDE + clear];
+    let spots = |along: f32| {
+        lines.map(|line| {
+            [Vec3::new(line - within.x, along, 0.0), Vec3::new(along, line - within.y, 0.0)]
+        })
+    };
+    (-ALONG..=ALONG).map(f32::from).flat_map(spots).flatten().collect()
 }
 
 /// Only ACE lets a body into a solid that stands in `home` from the next landblock, and no client does.

@@ -145,6 +145,7 @@ pub(crate) fn on_any_of(
             // It keeps its ground for a frame after it has run over the rim.
             probe.overlaps(Build::Own, &up(-radius - layer), object)?
                 || !is_door && probe.overlaps(Build::Own, at, object)?
+                || !is_door && probe.overlaps(Build::Own, &up(-layer), object)?
                 || !is_door
                     && probe.overlaps(Build::Stout, at, object)?
                     && !probe.overlaps(Build::Stout, &up(clear), object)?

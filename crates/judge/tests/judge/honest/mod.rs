@@ -5,14 +5,13 @@ mod client;
 mod game;
 mod play;
 
-use std::collections::BTreeSet;
-
 use crate::maps::{Map, seeds};
 
-/// Plays the `usual` number of seeds, and the `hard` ones.
+/// Plays the `usual` number of seeds, and the `hard` ones, unless others are asked for.
 fn assert_nobody_is_wronged(map: &Map, usual: u64, hard: &[u64]) {
     let (mut wronged, mut reports) = (0, 0);
-    let seeds: BTreeSet<u64> = seeds(usual).chain(hard.iter().copied()).collect();
+    let hard = hard.iter().copied().filter(|_| seeds(usual) == (0..usual));
+    let seeds: Vec<u64> = seeds(usual).chain(hard).collect();
     for &seed in &seeds {
         match play::play(map, seed) {
             Ok(count) => reports += count,
@@ -29,13 +28,15 @@ fn assert_nobody_is_wronged(map: &Map, usual: u64, hard: &[u64]) {
 
 #[test]
 fn no_honest_player_is_wronged_in_the_built_in_world() {
-    assert_nobody_is_wronged(&Map::built_in(), 100, &[]);
+    assert_nobody_is_wronged(&Map::built_in(), 100, &[17738, 21886]);
 }
 
 #[test]
 #[ignore = "needs the reference data in $SHARED"]
 fn no_honest_player_is_wronged_on_the_proving_ground() {
     // These grow in tight places, are wedged in new objects, and go deep into scaled ones.
-    let hard = [401, 2037, 3441, 4249, 6802, 12176, 12189, 12216, 13709, 14418, 14779];
+    let hard = [
+        401, 2037, 3441, 4249, 6802, 12176, 12189, 12216, 13709, 14418, 14779, 16361, 17500, 23172,
+    ];
     assert_nobody_is_wronged(&Map::proving_ground(), 250, &hard);
 }
