@@ -6,7 +6,7 @@
 //!
 //! A cheat chooses every field of every report, and when to send it. So a player has an anchor, which
 //! only proof or the server's word moves, and its time and height are accounts that no report refills.
-//! Start at `case.rs`. `examination.rs` puts one stride to the `checks`, and `way` is the search.
+//! Start at `case.rs`. `examination` puts one stride to the `checks`, and `way` is the search.
 
 mod accounts;
 mod arc;

@@ -171,6 +171,12 @@ impl<'l, 'a> Lattice<'l, 'a> {
 
     /// Adds the fall of a body that leaves its footing at the height `top`.
     fn fall(&mut self, from: &Node, at: Position, top: f32, steps: Steps) {
+        let arc = self.quest.ability.arc(top, 0.0, self.coasting_at(from));
+        self.launch(from, at, arc, Lineage::Fresh, steps);
+    }
+
+    /// Adds the falls of one that runs off the ground there.
+    fn run_off(&mut self, from: &Node, at: Position, top: f32, steps: Steps) {
         for arc in self.quest.ability.falls(top, self.coasting_at(from), self.probe.shapes.rise) {
             self.launch(from, at, arc, Lineage::Fresh, steps);
         }
@@ -235,7 +241,7 @@ impl<'l, 'a> Lattice<'l, 'a> {
             Some(ground) => {
                 self.reach(root, at, State::OnFoot(ground), steps);
                 // What it stood on may have gone.
-                self.fall(root, at, z, steps);
+                self.run_off(root, at, z, steps);
             }
             None if self.quest.may_jump => self.jump(root, at, steps),
             None => self.step_off(root, at, steps),
@@ -284,7 +290,7 @@ impl<'l, 'a> Lattice<'l, 'a> {
         }
         // It can also lift it just clear, and the body then flies off at its full speed.
         if coasting.speed > 0.0 && ground.plane.normal.z < LEVEL_Z {
-            self.fall(node, feet, z, steps);
+            self.run_off(node, feet, z, steps);
         }
         if self.touches_uncertain(&feet)? {
             self.step_off(node, feet, steps);
@@ -308,7 +314,7 @@ impl<'l, 'a> Lattice<'l, 'a> {
                 Ok(Body { position, contact: Some(ground), .. }) if ground.walkable => {
                     self.reach(node, position, State::OnFoot(ground), steps);
                 }
-                Ok(over_the_edge) => self.fall(node, over_the_edge.position, z, steps),
+                Ok(over_the_edge) => self.run_off(node, over_the_edge.position, z, steps),
                 Err(surface) => {
                     surface.into_iter().for_each(|surface| steps.blocked_by(surface));
                     // The body's broader feet may take a step that the ghost's do not.

@@ -66,6 +66,17 @@ fn a_pit_is_crossed_only_by_a_jump() {
 }
 
 #[test]
+fn a_fall_that_ends_short_of_a_rim_gets_no_footing_from_it() {
+    let banks = Landscape::flat()
+        .block([10.0, 0.0, 0.0], [21.0, 48.0, 9.0])
+        .block([26.0, 0.0, 0.0], [40.0, 48.0, 9.0]);
+    let mut world = TestWorld::new(banks, up(9.0)).limited_to(BEGINNER);
+    // The first two make up a landing, whose speed would carry it further.
+    let claims = [[20.0, 9.8], [20.5, 9.0], [21.45, 9.0], [24.9, 8.6], [28.0, 9.0]];
+    assert!(first_reject(claims.map(|[x, z]| world.stand(0.5, [x, 20.0, z]))).is_some());
+}
+
+#[test]
 fn a_fall_of_hundreds_of_metres_needs_no_search() {
     let mut world = TestWorld::new(Landscape::flat(), START);
     world.teleport(up(600.0), 0);

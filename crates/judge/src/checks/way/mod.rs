@@ -87,8 +87,9 @@ impl Question<'_> {
         probe: &mut Probe,
         coverage: Option<&mut Coverage>,
     ) -> Result<Outcome, Halt> {
-        let continued = self.continued(probe.shapes.rise);
-        let proven = |found| Outcome::Proven(self.place_after(continued, found));
+        let rise = probe.shapes.rise;
+        let continued = self.continued(rise);
+        let proven = |found| Outcome::Proven(self.place_after(continued, found, rise));
         if let Some(found) = self.try_directly(probe, continued)? {
             return Ok(proven(found));
         }
@@ -120,9 +121,11 @@ impl Question<'_> {
             Way::Barred { obstacles, is_sealed } => {
                 self.refute(probe, &quest, obstacles, is_sealed)?
             }
-            Way::BeyondData => Outcome::BeyondData(self.place_after(None, self.at_claim(None))),
+            Way::BeyondData => {
+                Outcome::BeyondData(self.place_after(None, self.at_claim(None), rise))
+            }
             Way::Undecided if self.unproven.is_some_and(|since| since.is_beyond_data) => {
-                Outcome::BeyondData(self.place_after(None, self.at_claim(None)))
+                Outcome::BeyondData(self.place_after(None, self.at_claim(None), rise))
             }
             Way::Undecided => Outcome::Undecided,
         })

@@ -1,6 +1,7 @@
 //! Where the next way begins, once one has been found.
 
 use super::{Continued, Question};
+use crate::arc::Arc;
 use crate::checks::solid::Fit;
 use crate::flight::{Flight, Origin};
 use crate::geometry::support::Footing;
@@ -11,9 +12,17 @@ use footfall_physics::{Position, Vec3};
 
 impl Question<'_> {
     /// Where the next way begins.
-    pub(super) fn place_after(&self, continued: Option<Continued>, found: Found) -> Place {
+    pub(super) fn place_after(
+        &self,
+        continued: Option<Continued>,
+        found: Found,
+        rise: f32,
+    ) -> Place {
         let (start, footing) = match self.fit {
-            Fit::Clear => (self.stride.to, self.support.footing()),
+            Fit::Clear => {
+                let footing = self.support.footing();
+                (self.stride.to, footing.filter(|it| !self.falls_short_of(it, &found, rise)))
+            }
             Fit::Pressed => {
                 // What bears the claim may lie beyond the wall, so only its height is taken.
                 let beside = |under: Footing| {
@@ -40,6 +49,16 @@ impl Question<'_> {
             None => Some(on_arc.unwrap_or_else(|| self.flight_after(continued, found, start))),
         };
         Place { start, footing, flight }
+    }
+
+    /// A rim beside the claim is a footing for a body that has just run off it, but not for one that
+    /// is flying towards it and cannot get there.
+    fn falls_short_of(&self, footing: &Footing, found: &Found, rise: f32) -> bool {
+        let to_footing = self.from.start.displacement_to(&footing.at).with_z(0.0).length();
+        let beyond = to_footing - self.distance_from(&self.from.start);
+        let gets_there =
+            |arc: Arc| footing.at.origin.z <= arc.after(Vec3::X * beyond).ceiling() + rise;
+        beyond > rise && found.arc.is_some_and(|(arc, _)| !gets_there(arc))
     }
 
     /// The flight of a jump from the height `base`, whose report may have been lost.
