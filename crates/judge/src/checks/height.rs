@@ -103,13 +103,13 @@ pub(crate) fn out_of_reach(stride: &Stride, is_on_ground: bool, rise: f32) -> Fi
     let (z, limit) = (stride.to.origin.z, stride.ability.limits.highest_jump());
     let (above, apex) = (z - stride.floor, stride.widest_arc().apex);
     let how = if stride.arc.is_some() { "than its jump or fall allows" } else { "without a jump" };
-    if z > apex + rise {
+    if z > apex + rise && above > 0.0 {
         let allowed = (apex + rise - stride.floor).max(0.0);
         let reason = match stride.arc {
             Some(_) => format!("is {above:.1} m above its take-off; its limit is {limit:.1} m"),
             None => format!("rose {above:.1} m without a jump, where nothing leads up"),
         };
-        Finding::reject(Check::Height, reason).measuring(above.max(0.0), allowed, Unit::Metres)
+        Finding::reject(Check::Height, reason).measuring(above, allowed, Unit::Metres)
     } else if is_on_ground {
         let (distance, allowed) = (stride.distance(), stride.widest_arc().range(z - rise));
         let further = if stride.arc.is_some() { ", further" } else { "" };

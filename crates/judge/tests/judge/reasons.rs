@@ -27,3 +27,13 @@ fn a_warp_and_a_high_jump_name_the_limit() {
         "jumps 10.0 m high; its limit is 3.0 m"
     );
 }
+
+#[test]
+fn a_rise_far_below_the_take_off_is_told_without_a_negative_height() {
+    let mut world = TestWorld::new(Landscape::flat(), START);
+    world.arrive(up(100.0));
+    assert_accepted(&world.float(2.0, up(80.0)));
+    assert_accepted(&world.float(1.0, up(55.0)));
+    let reason = world.float(0.1, up(95.0)).reason;
+    assert!(reason.contains("5.0 m below its take-off"), "{reason}");
+}
