@@ -10,6 +10,7 @@ mod crowd;
 mod ending;
 mod follow;
 mod goal;
+mod lane;
 mod plan;
 mod route;
 mod steer;

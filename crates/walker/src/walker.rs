@@ -5,10 +5,10 @@ use footfall_physics::{
 };
 
 use crate::follow::{CreatureAhead, FollowState, RouteFollower, Step, StepOutcome, WalkProgress};
+use crate::lane::{LANE_LENGTH, Lane, Turn};
 use crate::plan::{BESIDE, PlanOptions, Planned, Planner, SharedRoutes};
 use crate::route::Route;
 use crate::stepper::{ON_THE_SPOT, Stepper, flat, is_supported, radius};
-use crate::turns::{LANE_LENGTH, Lane, Turn};
 use crate::{ARRIVAL_RADIUS, Cause, Ending, Goal};
 
 /// Seconds off the ground after which it gives up. The highest fall in the game takes 17.

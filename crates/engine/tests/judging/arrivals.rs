@@ -1,7 +1,7 @@
 //! Logins, teleports, and players who are picked up in mid-play.
 
 use footfall_builder::{Landscape, frame, models, outdoors};
-use footfall_engine::host::{Check, Command, Report, Verdict};
+use footfall_engine::host::{Check, Command, Keys, Report, Verdict};
 use footfall_physics::Kind;
 
 use crate::test_world::*;
@@ -146,4 +146,31 @@ fn a_melee_target_does_not_follow_a_player_through_a_teleport() {
     assert_accepted(
         &world.report(1.0, Report { charging: true, ..world.standing([180.0, 181.0, 0.0]) }),
     );
+}
+
+#[test]
+fn teleports_in_a_row_may_all_find_no_room() {
+    let land = Landscape::flat().post([100.0, 100.0, 0.0], 9.0, 30.0);
+    let mut world = TestWorld::new(land, START).enforcing();
+    world.arrive([100.0, 100.0, 0.0]);
+    world.arrive([101.0, 100.0, 0.0]);
+    assert_accepted(&world.stand(2.0, START));
+}
+
+#[test]
+fn a_player_may_be_resumed_at_rest_where_its_support_has_gone() {
+    let mut world = TestWorld::new(Landscape::flat(), START).enforcing();
+    world.resume(up(3.0));
+    assert_accepted(&world.stand(60.0, up(3.0)));
+    assert_accepted(&world.stand(1.0, east(2.0)));
+}
+
+#[test]
+fn a_key_may_have_gone_down_before_a_player_is_resumed() {
+    let mut world = TestWorld::new(Landscape::flat(), START);
+    world.report(1.0, Report { keys: Some(Keys::RUN), ..world.standing(START) });
+    world.resume(START);
+    assert_accepted(&world.stand(1.0, east(0.5)));
+    world.time += 10.0;
+    (1..=10_u16).for_each(|i| assert_accepted(&world.stand(0.001, east(f32::from(10 * i)))));
 }

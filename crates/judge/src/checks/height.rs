@@ -1,10 +1,10 @@
 //! Height: contact needs support, and a jump starts from the ground within the limit. That a flight
 //! keeps to its arc is proved along with its [way](super::way).
 
-use footfall_physics::{Position, Unresolved};
+use footfall_physics::Unresolved;
 
 use crate::findings::Finding;
-use crate::flight::Flight;
+use crate::flight::{Flight, Origin};
 use crate::geometry::faces::{self, Face};
 use crate::geometry::probe::Probe;
 use crate::geometry::support::Support;
@@ -67,8 +67,17 @@ pub(crate) fn check_contact(
 pub(crate) fn lifted_by_cliff(
     probe: &Probe,
     from: Place,
-    to: &Position,
+    stride: &Stride,
 ) -> Result<Place, Unresolved> {
+    let (to, z) = (&stride.to, from.start.origin.z);
+    // A body that has just landed may still be rebounding, which is a flight too.
+    let rebounds = stride.coasting.0 > 0.0
+        && !stride.report.claims_ground()
+        && to.origin.z > z + probe.shapes.rise;
+    let rebound = rebounds.then(|| {
+        let arc = stride.ability.arc(z, 0.0, stride.coasting.0);
+        Flight::new(Origin { arc: Some(arc), ..from.origin() }, 0.0, arc, z, stride.timing.arrived)
+    });
     let is_needed = |flight: &Flight| {
         !flight.is_lifted
             && !flight
@@ -76,7 +85,8 @@ pub(crate) fn lifted_by_cliff(
                 .after(from.start.displacement_to(to))
                 .covers(to.origin.z, probe.shapes.rise)
     };
-    let Some(flight) = from.flight.filter(is_needed).filter(|_| !to.cell.is_room()) else {
+    let Some(flight) = from.flight.or(rebound).filter(is_needed).filter(|_| !to.cell.is_room())
+    else {
         return Ok(from);
     };
     let (radius, faces) = (probe.shapes.radius, faces::between(probe, &from.start, to)?);
@@ -93,13 +103,13 @@ pub(crate) fn out_of_reach(stride: &Stride, is_on_ground: bool, rise: f32) -> Fi
     let (z, limit) = (stride.to.origin.z, stride.ability.limits.highest_jump());
     let (above, apex) = (z - stride.floor, stride.widest_arc().apex);
     let how = if stride.arc.is_some() { "than its jump or fall allows" } else { "without a jump" };
-    if z > apex + rise {
+    if z > apex + rise && above > 0.0 {
         let allowed = (apex + rise - stride.floor).max(0.0);
         let reason = match stride.arc {
             Some(_) => format!("is {above:.1} m above its take-off; its limit is {limit:.1} m"),
             None => format!("rose {above:.1} m without a jump, where nothing leads up"),
         };
-        Finding::reject(Check::Height, reason).measuring(above.max(0.0), allowed, Unit::Metres)
+        Finding::reject(Check::Height, reason).measuring(above, allowed, Unit::Metres)
     } else if is_on_ground {
         let (distance, allowed) = (stride.distance(), stride.widest_arc().range(z - rise));
         let further = if stride.arc.is_some() { ", further" } else { "" };

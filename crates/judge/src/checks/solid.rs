@@ -2,23 +2,16 @@
 
 use std::f32::consts::FRAC_PI_4;
 
-use footfall_physics::{Body, CellId, Position, Surface, Unresolved, Vec3, WALKABLE_Z};
+use footfall_physics::{
+    Body, CELL_SIDE, CellId, Obstacle, Position, Surface, Unresolved, Vec3, WALKABLE_Z,
+};
 
 use crate::findings::{Finding, describe};
 use crate::geometry::cells;
 use crate::geometry::probe::Probe;
-use crate::geometry::shapes::Build;
+use crate::geometry::shapes::{Build, Fit};
 use crate::tolerances::Tolerances;
 use crate::verdict::{Check, Unit};
-
-/// How well a body fits at a point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fit {
-    /// A ghost does, with room for the body's height.
-    Clear,
-    /// Only the core does, so it is pressed into something.
-    Pressed,
-}
 
 pub(crate) fn outside_its_cell(claim: &Position) -> Finding {
     let reason = format!("claims a point that is not in cell {}, nor in any beside it", claim.cell);
@@ -63,7 +56,7 @@ pub(crate) fn check_or_enter(
     };
     match finding.blocked_by {
         Some(Surface::Object(id)) => match probe.object_near(id, at) {
-            Some(object) if entrance(probe, at, from, object.position().cell)?.is_some() => {
+            Some(object) if reaches_beyond_shadow(probe, at, object)? => {
                 probe.view.occupied.push(id);
                 check_or_enter(probe, at, from, tolerances)
             }
@@ -91,9 +84,55 @@ fn out_of_cliff(probe: &mut Probe, at: &Position) -> Result<Option<Position>, Un
     Ok(outwards.and_then(|outwards| at.offset(outwards * probe.shapes.radius).outdoors()))
 }
 
+/// Whether there is a spot near `at` where a body overlaps the object, and is not stopped by it.
+fn reaches_beyond_shadow(
+    probe: &mut Probe,
+    at: &Position,
+    object: &Obstacle,
+) -> Result<bool, Unresolved> {
+    let radius = probe.shapes.radius;
+    for by in across_borders(at, radius) {
+        for radii in [0.0, 3.0, -3.0, 6.0] {
+            if let Some(spot) = cells::locate_near(probe, &at.offset(by.with_z(radii * radius)))?
+                && is_shadowed_as_by_a_client(probe, &spot, object.position().cell)
+                && probe.overlaps(Build::Own, &spot, object)?
+                && probe.obstruction(Build::Own, &spot)?.is_none()
+            {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
+/// Steps from `at` to where a body may be clear of the cells that it touches there. Outdoors they end
+/// on either side of its cell's borders, and in a room, whose borders are anywhere, all round it.
+fn across_borders(at: &Position, radius: f32) -> Vec<Vec3> {
+    /// Metres along a border, either way.
+    const ALONG: i8 = 12;
+    /// Radii from the point in a room.
+    const AROUND: i8 = 6;
+    if at.cell.is_room() {
+        let steps = || (-AROUND..=AROUND).map(|step| f32::from(step) * radius);
+        return steps().flat_map(|x| steps().map(move |y| Vec3::new(x, y, 0.0))).collect();
+    }
+    let (within, clear) = (at.origin.rem_euclid(Vec3::splat(CELL_SIDE)), 1.1 * radius);
+    let lines = [-clear, clear, CELL_SIDE - clear, CELL_SIDE + clear];
+    let spots = |along: f32| {
+        lines.map(|line| {
+            [Vec3::new(line - within.x, along, 0.0), Vec3::new(along, line - within.y, 0.0)]
+        })
+    };
+    (-ALONG..=ALONG).map(f32::from).flat_map(spots).flatten().collect()
+}
+
+/// Only ACE lets a body into a solid that stands in `home` from the next landblock, and no client does.
+fn is_shadowed_as_by_a_client(probe: &Probe, at: &Position, home: CellId) -> bool {
+    probe.rules.shadows_cross_landblocks || at.cell.landblock() == home.landblock()
+}
+
 /// A free spot from which the body itself can go straight to a point inside the solid that stands in
-/// `home`, the nearer to `from` the better. Only ACE lets a body in from the next landblock, and no
-/// client does.
+/// `home`, the nearer to `from` the better.
 fn entrance(
     probe: &mut Probe,
     at: &Position,
@@ -108,9 +147,9 @@ fn entrance(
     {
         let away = back.rotate_z(eighths * FRAC_PI_4) * metres;
         let Some(start) = cells::locate_near(probe, &at.offset(away))? else { continue };
-        let is_shadowed_as_by_a_client =
-            probe.rules.shadows_cross_landblocks || start.cell.landblock() == home.landblock();
-        if !is_shadowed_as_by_a_client || probe.obstruction(Build::Own, &start)?.is_some() {
+        if !is_shadowed_as_by_a_client(probe, &start, home)
+            || probe.obstruction(Build::Own, &start)?.is_some()
+        {
             continue;
         }
         let end = probe.push(Build::Own, &Body::at(start), -away)?.body.position;

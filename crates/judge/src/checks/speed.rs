@@ -72,7 +72,7 @@ impl Allowance {
         };
         let air = match stride.arc {
             Some(arc) => arc.seconds_to(to - tolerances.rise),
-            None if course.is_walked => 0.0,
+            None if course.is_walked && from - to <= tolerances.rise => 0.0,
             None => fall_seconds(from - to),
         };
         // The timer that a report waits for runs on in the air.
@@ -137,7 +137,7 @@ impl Allowance {
         Self { reach, cost }
     }
 
-    /// Rejects a stride that no one report can cover.
+    /// Rejects a stride that no one report can cover. No geometry is looked at for it.
     pub(crate) fn check_reach(&self) -> Option<Finding> {
         let (Cost { distance, run_speed, .. }, reach) = (self.cost, self.reach);
         (distance > reach).then(|| {
@@ -145,7 +145,9 @@ impl Allowance {
                 "moved {distance:.1} m in one report; at its limit of {run_speed:.1} m/s the most \
                  is {reach:.1} m"
             );
-            Finding::reject(Check::Speed, reason).measuring(distance, reach, Unit::Metres)
+            Finding::reject(Check::Speed, reason)
+                .measuring(distance, reach, Unit::Metres)
+                .precluding(&[Check::Solid, Check::Way, Check::Door, Check::Height])
         })
     }
 

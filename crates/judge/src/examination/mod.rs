@@ -48,6 +48,27 @@ pub(crate) struct Examined {
     pub(crate) time: TimeAccount,
 }
 
+/// How well one anchor and one body explain a claim, from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Explanation {
+    Rejected,
+    Unproven,
+    /// The body is pressed into something there, or stands on nothing that the server sees.
+    Strained,
+    Plain,
+}
+
+impl Examined {
+    pub(crate) fn explanation(&self) -> Explanation {
+        match self.progress {
+            _ if self.findings.rejects() => Explanation::Rejected,
+            Progress::Proven { is_strained: false, .. } => Explanation::Plain,
+            Progress::Proven { .. } => Explanation::Strained,
+            Progress::Unproven { .. } | Progress::Refuted => Explanation::Unproven,
+        }
+    }
+}
+
 /// What a claim does to the anchor, unless the player is corrected.
 #[expect(clippy::large_enum_variant, reason = "nearly every claim is proven")]
 pub(crate) enum Progress {
@@ -55,8 +76,9 @@ pub(crate) enum Progress {
         anchor: Anchor,
         /// Where the player can be put back to, if it stands there with room to spare.
         safe_spot: Option<Position>,
-        /// Whether it has only walked there.
-        is_on_foot: bool,
+        /// The metres across to there, if it has only walked.
+        on_foot: Option<f32>,
+        is_strained: bool,
     },
     /// The anchor stays. The claim `is_withheld` if the player may have brought that about itself.
     Unproven {
@@ -139,13 +161,8 @@ impl Examination<'_> {
 
     fn check_speed(&self, stride: &Stride, allowance: &Allowance) -> (Findings, TimeAccount) {
         let (mut findings, mut time) = (Findings::default(), self.player.time);
-        match allowance.check_reach() {
-            Some(too_far) => {
-                findings.add(too_far);
-                findings.add(no_way_within(allowance.reach));
-            }
-            None => findings.add(time.charge(&allowance.cost, stride.timing, stride.tolerances)),
-        }
+        let charge = || time.charge(&allowance.cost, stride.timing, stride.tolerances);
+        findings.add(allowance.check_reach().or_else(charge));
         (findings, time)
     }
 
@@ -170,11 +187,14 @@ impl Examination<'_> {
     ) -> Result<Examined, Halt> {
         let objects_since = probe.view.since.min(self.anchor.objects_since);
         let (place, is_buried, is_in_object) = self.anchor_place(probe, objects_since)?;
-        let place = height::lifted_by_cliff(probe, place, &self.report.at)?;
+        let place = height::lifted_by_cliff(probe, place, &self.stride(Some(&place)))?;
         let mut stride = self.stride(Some(&place));
         let occupied = probe.view.occupied.len();
         let (to, ground) = match self.ground_at_claim(probe, &place, &stride)? {
             Ok(found) => found,
+            Err(finding) if finding.check == Check::Door && !probe.view.unlocked => {
+                return self.in_a_door(probe, finding, coverage);
+            }
             Err(finding) => {
                 return Ok(self.refuted(
                     &stride,
@@ -264,6 +284,21 @@ impl Examination<'_> {
             None => Progress::Refuted,
         };
         Ok(Examined { findings, progress, time })
+    }
+
+    /// A claim in a closed door is put to the other checks with the doors open, or a door would be a
+    /// place to warp to wherever `door` is only observed.
+    fn in_a_door(
+        &self,
+        probe: &mut Probe,
+        finding: Finding,
+        coverage: Option<&mut Coverage>,
+    ) -> Result<Examined, Halt> {
+        probe.view.unlocked = true;
+        let with_doors_open = self.run(probe, coverage)?;
+        let mut findings = Findings::from(finding);
+        findings.extend(with_doors_open.findings);
+        Ok(Examined { findings, progress: Progress::Refuted, time: with_doors_open.time })
     }
 
     /// The game gives a floor to a body that is wedged, and it may try to jump from that.

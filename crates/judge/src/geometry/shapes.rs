@@ -56,6 +56,15 @@ pub(crate) enum Build {
     Stout,
 }
 
+/// How well a body fits at a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fit {
+    /// A ghost does, with room for the body's height.
+    Clear,
+    /// Only the core does, so it is pressed into something.
+    Pressed,
+}
+
 /// The copies of one player's body.
 pub(crate) struct Shapes {
     /// The body itself falls, and does not walk off edges. The copies do neither.

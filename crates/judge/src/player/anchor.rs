@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::arc::fall_seconds;
 use crate::flight::{Flight, Origin};
-use crate::geometry::support::Footing;
+use crate::geometry::support::{Bearing, Footing};
 
 /// Where the next report must be reachable from. Only a report that was judged to the end moves it,
 /// or the server's own word.
@@ -21,6 +21,8 @@ pub(crate) struct Anchor {
     pub(crate) objects_since: f64,
     /// The z of the last ground that it stood on. Only a descent below that pays for speed.
     pub(crate) floor: f32,
+    /// How surely it is borne, if that is not by the ground.
+    pub(crate) bearing: Option<Bearing>,
     /// Where it has stood since on what the server cannot see. It has only one such spot.
     pub(crate) unseen_footing: Option<Position>,
     /// Whether its height has been rejected, and followed all the same, since it last stood.
@@ -87,6 +89,7 @@ impl Anchor {
             is_resting: false,
             objects_since,
             floor: at.origin.z,
+            bearing: None,
             unseen_footing: None,
             is_offending: false,
             unproven: None,
@@ -123,13 +126,21 @@ impl Anchor {
         }
     }
 
-    /// The most seconds that it can have spent in the air, on its way to the height `z`.
-    pub(crate) fn seconds_in_the_air(&self, z: f32) -> f32 {
-        match &self.basis {
-            _ if self.unproven.is_some() => f32::MAX,
+    /// The most seconds that it can have spent in the air, on its way to the height `z`, if it can
+    /// `jump` so many metres. What it has claimed in a made-up place adds nothing.
+    pub(crate) fn seconds_in_the_air(&self, z: f32, jump: f32) -> f32 {
+        let after_rising =
+            |height| fall_seconds(height) + fall_seconds(self.at.origin.z + height - z);
+        let own = match &self.basis {
             Basis::Proven(Place { flight: Some(flight), .. }) => flight.arc.seconds_to(z),
-            Basis::Given { launch: Launch::Jump | Launch::Velocity(_), .. } => f32::MAX,
-            _ => fall_seconds(self.at.origin.z - z),
+            Basis::Given { launch: Launch::Velocity(_), .. } => f32::MAX,
+            Basis::Given { launch: Launch::Jump, .. } => after_rising(jump),
+            _ => after_rising(0.0),
+        };
+        match self.unproven {
+            Some(it) if it.unreported > 0.0 || it.may_have_climbed || it.is_beyond_data => f32::MAX,
+            Some(it) if it.may_have_jumped => own.max(after_rising(jump)),
+            _ => own,
         }
     }
 

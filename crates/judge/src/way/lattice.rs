@@ -11,9 +11,8 @@ use footfall_route::{Edges, Graph};
 use super::explored::{Explored, Launch, Merit, Spot};
 use super::quest::{Found, Lineage, Quest};
 use crate::arc::{Arc, LEVEL_Z};
-use crate::checks::solid::Fit;
 use crate::geometry::probe::Probe;
-use crate::geometry::shapes::Build;
+use crate::geometry::shapes::{Build, Fit};
 use crate::geometry::support::{Footing, on_any_of};
 use crate::geometry::{cells, faces};
 use crate::report::REPORT_INTERVAL;
@@ -175,6 +174,13 @@ impl<'l, 'a> Lattice<'l, 'a> {
         self.launch(from, at, arc, Lineage::Fresh, steps);
     }
 
+    /// Adds the falls of one that runs off the ground there.
+    fn run_off(&mut self, from: &Node, at: Position, top: f32, steps: Steps) {
+        for arc in self.quest.ability.falls(top, self.coasting_at(from), self.probe.shapes.rise) {
+            self.launch(from, at, arc, Lineage::Fresh, steps);
+        }
+    }
+
     /// Whether a body can have been thrown upwards at this place on its way to the goal. A bounce
     /// turns it by less than a right angle, so the place lies within the circle that has the start
     /// and the goal as diameter, unless it has run on after landing.
@@ -234,7 +240,7 @@ impl<'l, 'a> Lattice<'l, 'a> {
             Some(ground) => {
                 self.reach(root, at, State::OnFoot(ground), steps);
                 // What it stood on may have gone.
-                self.fall(root, at, z, steps);
+                self.run_off(root, at, z, steps);
             }
             None if self.quest.may_jump => self.jump(root, at, steps),
             None => self.step_off(root, at, steps),
@@ -283,7 +289,7 @@ impl<'l, 'a> Lattice<'l, 'a> {
         }
         // It can also lift it just clear, and the body then flies off at its full speed.
         if coasting.speed > 0.0 && ground.plane.normal.z < LEVEL_Z {
-            self.fall(node, feet, z, steps);
+            self.run_off(node, feet, z, steps);
         }
         if self.touches_uncertain(&feet)? {
             self.step_off(node, feet, steps);
@@ -307,7 +313,7 @@ impl<'l, 'a> Lattice<'l, 'a> {
                 Ok(Body { position, contact: Some(ground), .. }) if ground.walkable => {
                     self.reach(node, position, State::OnFoot(ground), steps);
                 }
-                Ok(over_the_edge) => self.fall(node, over_the_edge.position, z, steps),
+                Ok(over_the_edge) => self.run_off(node, over_the_edge.position, z, steps),
                 Err(surface) => {
                     surface.into_iter().for_each(|surface| steps.blocked_by(surface));
                     // The body's broader feet may take a step that the ghost's do not.

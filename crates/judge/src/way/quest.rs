@@ -3,9 +3,9 @@
 use footfall_physics::Position;
 
 use crate::arc::Arc;
-use crate::checks::solid::Fit;
 use crate::flight::Origin;
 use crate::geometry::placement::PLACEMENT_REACH;
+use crate::geometry::shapes::Fit;
 use crate::geometry::support::Footing;
 use crate::stride::Ability;
 

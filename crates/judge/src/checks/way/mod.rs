@@ -8,10 +8,10 @@ mod refutation;
 use footfall_physics::{Position, Unresolved, Vec3};
 
 use crate::arc::Arc;
-use crate::checks::solid::Fit;
 use crate::findings::{Finding, Findings};
 use crate::flight::Flight;
 use crate::geometry::probe::Probe;
+use crate::geometry::shapes::Fit;
 use crate::geometry::support::Support;
 use crate::player::anchor::{Place, Unproven};
 use crate::stride::{STAIRS, Stride};
@@ -87,8 +87,9 @@ impl Question<'_> {
         probe: &mut Probe,
         coverage: Option<&mut Coverage>,
     ) -> Result<Outcome, Halt> {
-        let continued = self.continued(probe.shapes.rise);
-        let proven = |found| Outcome::Proven(self.place_after(continued, found));
+        let rise = probe.shapes.rise;
+        let continued = self.continued(rise);
+        let proven = |found| Outcome::Proven(self.place_after(continued, found, rise));
         if let Some(found) = self.try_directly(probe, continued)? {
             return Ok(proven(found));
         }
@@ -120,9 +121,11 @@ impl Question<'_> {
             Way::Barred { obstacles, is_sealed } => {
                 self.refute(probe, &quest, obstacles, is_sealed)?
             }
-            Way::BeyondData => Outcome::BeyondData(self.place_after(None, self.at_claim(None))),
+            Way::BeyondData => {
+                Outcome::BeyondData(self.place_after(None, self.at_claim(None), rise))
+            }
             Way::Undecided if self.unproven.is_some_and(|since| since.is_beyond_data) => {
-                Outcome::BeyondData(self.place_after(None, self.at_claim(None)))
+                Outcome::BeyondData(self.place_after(None, self.at_claim(None), rise))
             }
             Way::Undecided => Outcome::Undecided,
         })
