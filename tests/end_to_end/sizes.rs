@@ -70,3 +70,25 @@ async fn gzip_is_accepted_and_held_to_the_same_limits() {
     let many = execute(vec![Default::default(); 300_000]);
     assert!(stubs.execute(many).await.unwrap_err().message().contains("batch_entries"));
 }
+
+#[tokio::test]
+async fn batches_count_for_what_they_take_once_decoded() {
+    let service = Service::start().await;
+    let stubs = FootfallServiceClient::new(service.channel().await);
+    let (mut unread, mut refusal) = (Vec::new(), None);
+    // Each is half a megabyte on the wire, and tens of megabytes in memory.
+    while refusal.is_none() && unread.len() < 4 {
+        let commands = vec![proto::Command::default(); 262_000];
+        let batches = tokio_stream::once(proto::StreamRequest { world: String::new(), commands });
+        let first = async {
+            let mut responses = stubs.clone().stream(batches).await?.into_inner();
+            responses.message().await.map(|_| responses)
+        };
+        match soon(first).await {
+            Ok(responses) => unread.push(responses),
+            Err(status) => refusal = Some(status),
+        }
+    }
+    assert!(!unread.is_empty() && refusal.unwrap().message().contains("buffered_bytes"));
+    assert!(service.metric(r#"footfall_buffered_bytes{use="requests"}"#).await > 30e6);
+}

@@ -228,7 +228,8 @@ impl Engine {
         self.change(Command::SetLimits { id, limits })
     }
 
-    /// Sets a player's limits from its skills, its burden and its present scale.
+    /// Sets a player's limits from its skills, its burden and its present scale. In the service this is
+    /// `SetLimits` with `skills`.
     pub fn set_skills(&mut self, id: ObjectId, skills: Skills) -> Result<(), Refusal> {
         self.change(Command::SetSkills { id, skills })
     }
@@ -270,6 +271,18 @@ impl Engine {
 /// Questions, which change nothing.
 impl Engine {
     /// Where a body would end up. A client can predict with this, and keep the body itself.
+    ///
+    /// ```
+    /// use footfall_engine::*;
+    ///
+    /// let mut engine = Engine::built_in(RuleSet::Retail);
+    /// let object = Object::new(Profile::new(ObjectId(1), Kind::Player, State::WALKER), HUMAN);
+    /// let start = "0x80800027 [111 152 20.005]".parse::<Loc>()?.position;
+    /// let to = start.offset(Vec3::new(0.0, 8.0, 0.0));
+    /// let predicted = engine.query_move(QueryMove { object, from: Body::at(start), to })?;
+    /// assert!(predicted.body.position.origin.y < 155.0, "the town wall is in the way");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn query_move(&mut self, query: QueryMove) -> Result<Resolution, Refusal> {
         self.resolve(query)
     }

@@ -23,7 +23,8 @@
 //! Lengths are in metres: x is east, y north and z up. A [`Position`] is a cell and a point in that
 //! cell's landblock, as the game's `/loc` prints them.
 //!
-//! What this page lists keeps working from release to release.
+//! What this page lists keeps its name and meaning from release to release. A release may add a field
+//! or a variant, so use constructors where there are any, and give each `match` a `_` arm.
 
 mod command;
 mod copies;
@@ -49,15 +50,16 @@ mod universe;
 mod watch;
 mod world;
 
-pub use footfall_dat::OpenError;
+pub use footfall_dat::{OpenError, Refusal as DatRefusal};
 pub use footfall_judge::{
     Check, Judgement, Keys, Limits as PlayerLimits, Measure, Policy, Report, ReportKind, Skills,
     Teleport, Unit, Verdict,
 };
+pub use footfall_physics::records::Hole;
 pub use footfall_physics::{
-    Body, CellId, Contact, Frame, Ground, Kind, LandblockId, Loc, ModelId, NotALoc, ObjectId,
-    Outcome, Pk, Placement, Plane, Position, Profile, Resolution, Rotation, RuleSet, Scatter,
-    State, Static, StaticSource, Surface, SweepMode, Vec3, Water,
+    Body, CellId, Collided, Contact, Footing, Frame, Ground, Kind, LandblockId, Loc, ModelId,
+    NotALoc, ObjectId, Outcome, Pk, Placement, Plane, Position, Profile, Resolution, Rotation,
+    RuleSet, Scatter, State, Static, StaticSource, Stationary, Surface, SweepMode, Vec3, Water,
 };
 pub use footfall_walker::{Cause, Ending};
 pub use footfall_world::{HouseAccess, Object, Refusal, Registered, Spawn, Update};

@@ -164,7 +164,11 @@ async fn get(client: &Client, id: &str, out: Option<PathBuf>, file: Option<u64>)
     }
     let cannot_write = || format!("cannot create {}", path.display());
     let mut out = File::create_new(&path).with_context(cannot_write)?;
-    download(client, &capture, &mut out).await?;
+    if let Err(error) = download(client, &capture, &mut out).await {
+        drop(out);
+        std::fs::remove_file(&path)?;
+        return Err(error);
+    }
     writeln!(io::stdout(), "{}", path.display())?;
     Ok(())
 }

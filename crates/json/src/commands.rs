@@ -38,6 +38,11 @@ record!(
     }
 );
 record!(
+    struct Landblock {
+        landblock: LandblockId,
+    }
+);
+record!(
     struct Replace {
         replace: bool,
     }
@@ -156,7 +161,7 @@ pub fn read_command(op: &str, line: &str) -> Result<Command, Fault> {
             let Objects { landblock, objects, replace } = read(line)?;
             Command::LoadLandblock { landblock, objects, replace }
         }
-        "unload_landblock" => Command::UnloadLandblock(read::<QueryStatics>(line)?.landblock),
+        "unload_landblock" => Command::UnloadLandblock(read::<Landblock>(line)?.landblock),
         "drive" => Command::Drive(read(line)?),
         "move_object" => {
             read(line).map(|Move { id, to, velocity }| Command::Move { id, to: to.0, velocity })?
@@ -223,7 +228,7 @@ where
             op!("load_landblock", &Objects { landblock, objects: objects.clone(), replace })
         }
         &Command::UnloadLandblock(landblock) => {
-            op!("unload_landblock", &QueryStatics { landblock })
+            op!("unload_landblock", &Landblock { landblock })
         }
         Command::Drive(drive) => op!("drive", drive),
         &Command::Move { id, to, velocity } => {

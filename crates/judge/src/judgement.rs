@@ -33,11 +33,13 @@ pub struct Judgement {
     /// The moves that the pipeline made. A long one counts once for each metre.
     pub work: u32,
     /// Given on a reject and on request, and never sent over the network.
+    #[doc(hidden)]
     pub evidence: Option<Box<Evidence>>,
 }
 
 impl Judgement {
     /// The answer to a report from a player that the world has yet to be told of.
+    #[doc(hidden)]
     pub fn of_stranger(report: &Report) -> Self {
         Self::of(Some(Finding::unknown(Check::Data, UNMIRRORED)), report.at)
     }

@@ -27,6 +27,7 @@ pub struct Skills {
 
 impl Skills {
     /// The limits of a player of this scale.
+    #[doc(hidden)]
     pub fn limits(self, scale: f32, rules: &Rules) -> Limits {
         let (run, jump) = (self.run as f32, self.jump as f32);
         let load = (2.0 - self.burden).clamp(0.0, 1.0);

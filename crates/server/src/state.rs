@@ -44,8 +44,10 @@ impl State {
             });
         let stopping = CancellationToken::new();
         let described = data.clone();
+        let port = config.listen.rsplit(':').next().and_then(|port| port.parse().ok());
         let captures = Captures::open(
             config.capture.clone(),
+            port.unwrap_or(0),
             Box::new(move || crate::data::header(&described)),
         );
         let captures = Arc::new(captures);

@@ -1,7 +1,6 @@
 //! Every command and reply survives the trip to bytes and back.
 
 use footfall_engine::host::*;
-use footfall_physics::*;
 use footfall_wire::{ToProto, pb, reply, reply_to_domain, request};
 use prost::Message;
 

@@ -55,8 +55,12 @@ impl Info {
     }
 }
 
+/// One more than the highest port.
+const PORTS: u32 = 1 << 16;
+
 pub(super) struct Folder {
     pub(super) settings: Settings,
+    port: u16,
     data: Box<DescribeData>,
     temporary: Mutex<Option<TempDir>>,
     /// This server's number among those that share the folder, and the locked file that keeps it.
@@ -65,7 +69,7 @@ pub(super) struct Folder {
 }
 
 impl Folder {
-    pub(super) fn open(settings: Settings, data: Box<DescribeData>) -> Self {
+    pub(super) fn open(settings: Settings, port: u16, data: Box<DescribeData>) -> Self {
         let mut captures = BTreeMap::<String, Info>::new();
         let entries = fs::read_dir(&settings.dir).into_iter().flatten().flatten();
         for (info, part) in entries.filter_map(|entry| recognise(&entry.path())) {
@@ -73,7 +77,13 @@ impl Folder {
         }
         captures.values_mut().for_each(|info| info.files.sort_by_key(|part| part.number));
         let (temporary, number) = Default::default();
-        Self { settings, data, temporary, number, captures: Mutex::new(captures) }
+        let folder =
+            Self { settings, port, data, temporary, number, captures: Mutex::new(captures) };
+        if !folder.list().is_empty() {
+            // Takes back its number before a server on the same port can. A failure shows at the first capture.
+            let _ = folder.server_number();
+        }
+        folder
     }
 
     /// A new capture of this server's.
@@ -82,10 +92,10 @@ impl Folder {
         Ok(info)
     }
 
-    /// The lowest number that no running server has. So a server that is alone always has 0, and finds
-    /// its earlier captures to be its own.
+    /// Its port, which a restart does not change, or else the next number above the ports that no
+    /// running server has.
     fn server_number(&self) -> Result<u32, StoreError> {
-        let (mut held, mut number) = (self.number.lock(), 0);
+        let (mut held, mut number) = (self.number.lock(), u32::from(self.port));
         while held.is_none() {
             let path = self.dir()?.join(format!("server-{number}.lock"));
             let lock = || -> io::Result<Option<File>> {
@@ -97,15 +107,15 @@ impl Folder {
                 }
             };
             let file = lock().map_err(|cause| StoreError::Io { path: path.clone(), cause })?;
-            (*held, number) = (file.map(|file| (number, file)), number + 1);
+            (*held, number) = (file.map(|file| (number, file)), number + PORTS);
         }
         Ok(held.as_ref().map_or(0, |&(number, _)| number))
     }
 
-    /// Tells this server's captures from those of others.
+    /// Tells this server's captures from those of others. One with no number is anyone's who has its port alone.
     fn is_own(&self) -> impl Fn(&Info) -> bool {
         let own = self.number.lock().as_ref().map(|&(number, _)| number);
-        move |info| Some(info.label.server.unwrap_or(0)) == own
+        move |info| own.is_some_and(|own| info.label.server.map_or(own < PORTS, |by| by == own))
     }
 
     pub(super) fn list(&self) -> Vec<Info> {

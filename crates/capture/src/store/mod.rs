@@ -126,9 +126,10 @@ impl Running {
 }
 
 impl Captures {
-    /// Finds the captures that earlier runs left in the folder.
-    pub fn open(settings: Settings, data: Box<DescribeData>) -> Self {
-        let folder = Arc::new(Folder::open(settings, data));
+    /// Finds the captures that earlier runs left in the folder. The server's `port` tells its own from
+    /// those of others.
+    pub fn open(settings: Settings, port: u16, data: Box<DescribeData>) -> Self {
+        let folder = Arc::new(Folder::open(settings, port, data));
         let violations = Violations::new(Arc::clone(&folder));
         Self { folder, violations, running: Mutex::default() }
     }

@@ -17,7 +17,7 @@ const ID_BYTES: usize = 24;
 const COLLECTION_PERIOD: Duration = Duration::from_millis(50);
 
 /// A command that waits to be written.
-pub(super) struct Take {
+pub(super) struct QueuedCommand {
     pub(super) segment: u64,
     pub(super) request: Request,
     pub(super) reply: Reply,
@@ -29,7 +29,7 @@ pub(super) struct Take {
 
 /// All that has come since the writer last asked.
 pub(super) struct Collection {
-    pub(super) takes: Vec<Take>,
+    pub(super) commands: Vec<QueuedCommand>,
     /// Whether nothing will follow.
     pub(super) is_last: bool,
 }
@@ -43,13 +43,13 @@ pub(super) struct Queue {
 
 #[derive(Default)]
 struct State {
-    takes: Vec<Take>,
+    commands: Vec<QueuedCommand>,
     /// The weight of what is queued or being written.
     unwritten: u64,
     segment: u64,
     /// The length of the segment's file, with its unwritten lines by their weight.
     segment_bytes: u64,
-    /// Commands lost since the last take.
+    /// Commands lost since the last that was queued.
     lost: u64,
     closed: bool,
 }
@@ -76,10 +76,10 @@ impl Queue {
         if !state.closed && state.unwritten <= self.queue_bytes / 4 {
             self.closing.wait_for(&mut state, COLLECTION_PERIOD);
         }
-        Collection { takes: std::mem::take(&mut state.takes), is_last: state.closed }
+        Collection { commands: std::mem::take(&mut state.commands), is_last: state.closed }
     }
 
-    /// Frees the room of takes of this `weight`, which have added `bytes` to the file of `segment`.
+    /// Frees the room of commands of this `weight`, which have added `bytes` to the file of `segment`.
     pub(super) fn written(&self, segment: u64, weight: u64, bytes: u64) {
         let mut state = self.state.lock();
         state.unwritten -= weight;
@@ -88,7 +88,7 @@ impl Queue {
         }
     }
 
-    /// The commands lost since the last take.
+    /// The commands lost since the last that was queued.
     pub(super) fn lost_at_the_end(&self) -> u64 {
         std::mem::take(&mut self.state.lock().lost)
     }
@@ -120,7 +120,7 @@ impl Recorder for Queue {
             state.segment_bytes += weight;
         }
         let lost = std::mem::take(&mut state.lost);
-        state.takes.push(Take { segment, request, reply, lost, weight });
+        state.commands.push(QueuedCommand { segment, request, reply, lost, weight });
     }
 }
 

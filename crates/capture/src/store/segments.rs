@@ -6,10 +6,10 @@ use footfall_engine::host::{Command, Recording, Reply, World};
 
 use super::StoreError;
 use super::folder::{Folder, Info, Part};
-use super::queue::{Queue, Take};
+use super::queue::{Queue, QueuedCommand};
 use crate::{gap_line, request_line};
 
-/// Takes written at once. Their room in the queue is freed as soon as they are.
+/// Commands written at once. Their room in the queue is freed as soon as they are.
 const CHUNK: usize = 1024;
 
 pub(super) struct Segments {
@@ -42,31 +42,31 @@ impl Segments {
     }
 
     fn write_all(&mut self, queue: &Queue, world: &World) -> Result<(), StoreError> {
-        queue.written(1, 0, self.append(1, "")?);
+        queue.written(1, 0, self.append(1, "", &[])?);
         loop {
             if world.is_closed() {
                 queue.close();
             }
             let collection = queue.collect();
-            let by_segment = collection.takes.chunk_by(|a, b| a.segment == b.segment);
-            for takes in by_segment.flat_map(|takes| takes.chunks(CHUNK)) {
-                let (segment, text) = (takes[0].segment, self.lines(takes));
-                let weight = takes.iter().map(|take| take.weight).sum();
-                queue.written(segment, weight, self.append(segment, &text)?);
+            let by_segment = collection.commands.chunk_by(|a, b| a.segment == b.segment);
+            for commands in by_segment.flat_map(|commands| commands.chunks(CHUNK)) {
+                let (segment, (text, ends)) = (commands[0].segment, self.lines(commands));
+                let weight = commands.iter().map(|command| command.weight).sum();
+                queue.written(segment, weight, self.append(segment, &text, &ends)?);
             }
             if collection.is_last {
                 let gap = self.gap(queue.lost_at_the_end());
                 let last = self.info.files.last().map_or(1, |part| part.number);
-                return self.append(last, &gap).map(drop);
+                return self.append(last, &gap, &[]).map(drop);
             }
         }
     }
 
-    fn lines(&mut self, takes: &[Take]) -> String {
-        let mut text = String::new();
-        for Take { request, reply, lost, .. } in takes {
+    /// Their lines, and the offset at which each that counts as a command ends.
+    fn lines(&mut self, commands: &[QueuedCommand]) -> (String, Vec<usize>) {
+        let (mut text, mut ends) = (String::new(), Vec::new());
+        for QueuedCommand { request, reply, lost, .. } in commands {
             text += &self.gap(*lost);
-            self.info.commands += u64::from(!matches!(request.command, Command::Restore(_)));
             text += &if *reply == Reply::Done {
                 request_line(request, None)
             } else {
@@ -74,8 +74,11 @@ impl Segments {
                 request_line(request, Some((&self.queries.to_string(), reply)))
             };
             text.push('\n');
+            if !matches!(request.command, Command::Restore(_)) {
+                ends.push(text.len());
+            }
         }
-        text
+        (text, ends)
     }
 
     fn gap(&mut self, lost: u64) -> String {
@@ -85,16 +88,18 @@ impl Segments {
 
     /// Adds text to a segment's file, and returns by how much that has grown. A command that began just
     /// before a change of segment ends after it, so this need not be the newest.
-    fn append(&mut self, segment: u64, text: &str) -> Result<u64, StoreError> {
+    fn append(&mut self, segment: u64, text: &str, ends: &[usize]) -> Result<u64, StoreError> {
         let newest = self.info.files.last().map_or(segment, |part| part.number.max(segment));
         let kept = self.folder.settings.files as u64;
         if segment + kept <= newest {
+            self.info.commands += ends.len() as u64;
             return Ok(0);
         }
         let found = self.info.files.binary_search_by_key(&segment, |part| part.number);
         let header = if found.is_err() { self.folder.header(&self.info) } else { String::new() };
-        let (Info { label, files, .. }, text) = (&mut self.info, header + text);
-        let (bytes, appended) = self.folder.append(&label.id, segment, &text);
+        let (Info { label, files, commands, .. }, start) = (&mut self.info, header.len());
+        let (bytes, appended) = self.folder.append(&label.id, segment, &(header + text));
+        *commands += ends.partition_point(|end| (start + end) as u64 <= bytes) as u64;
         match found {
             Ok(index) => files[index].bytes += bytes,
             Err(index) if bytes > 0 => files.insert(index, Part { number: segment, bytes }),

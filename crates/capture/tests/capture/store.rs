@@ -67,7 +67,7 @@ impl Play {
 }
 
 fn open(dir: &TempDir, settings: Settings) -> Captures {
-    Captures::open(Settings { dir: dir.path().into(), ..settings }, Box::new(Header::default))
+    Captures::open(Settings { dir: dir.path().into(), ..settings }, 0, Box::new(Header::default))
 }
 
 fn files(captures: &Captures, info: &Info) -> Vec<Vec<u8>> {
@@ -117,7 +117,7 @@ fn a_stalled_disk_holds_up_no_move_and_leaves_a_gap_after_which_the_replay_is_ex
         Header::default()
     };
     let settings = Settings { dir, queue_bytes: 65_536, ..Settings::default() };
-    let captures = Captures::open(settings, Box::new(slow_header));
+    let captures = Captures::open(settings, 0, Box::new(slow_header));
     let id = play.record(&captures);
     play.make_moves(500);
     stall.wait();
@@ -169,6 +169,24 @@ fn a_restart_finds_the_captures_and_prunes_only_its_own_files() {
 }
 
 #[test]
+fn servers_that_share_a_folder_keep_their_own_captures_whichever_restarts_first() {
+    let (dir, play) = (TempDir::new().unwrap(), Play::new());
+    let settings = Settings { dir: dir.path().into(), recordings: 1, ..Settings::default() };
+    let start = |port| Captures::open(settings.clone(), port, Box::new(Header::default));
+    let record = |captures: &Captures| {
+        let id = captures.stop(&play.record(captures)).unwrap().label.id;
+        dir.path().join(format!("{id}.0001.jsonl"))
+    };
+    let first = record(&start(7420));
+    let second = start(7430);
+    let (old, new) = (record(&second), record(&second));
+    assert!(first.exists() && !old.exists());
+    drop(second);
+    record(&start(7420));
+    assert!(!first.exists() && new.exists());
+}
+
+#[test]
 fn a_start_is_refused_past_the_limit_or_without_a_folder() {
     let (dir, play) = (TempDir::new().unwrap(), Play::new());
     let captures = open(&dir, Settings { running: 1, ..Settings::default() });
@@ -180,7 +198,7 @@ fn a_start_is_refused_past_the_limit_or_without_a_folder() {
 
     let dir = dir.path().join(format!("{id}.0001.jsonl"));
     let captures =
-        Captures::open(Settings { dir, ..Settings::default() }, Box::new(Header::default));
+        Captures::open(Settings { dir, ..Settings::default() }, 0, Box::new(Header::default));
     assert!(start(&captures).unwrap_err().to_string().starts_with("capture.dir: cannot use"));
 }
 

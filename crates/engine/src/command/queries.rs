@@ -34,10 +34,10 @@ queries! {
     QuerySight { looker: ObjectId, target: ObjectId }
     /// In which cells, ascending, would `object` be shadowed if spawned `at` there?
     QueryCells { object: Object, at: Position }
-    /// What is the terrain at `point`?
+    /// What is the terrain at `point`, in metres east and north of the corner of `landblock`?
     QueryGround { landblock: LandblockId, point: [f32; 2] }
     /// What do the data files put in `landblock`?
     QueryStatics { landblock: LandblockId }
-    /// How would `object` fare, walking `from` there `to` there at `speed`?
+    /// How would `object` fare, walking `from` there `to` there at `speed` metres a second?
     QueryWalk { object: Object, from: Body, to: Position, speed: f32 }
 }

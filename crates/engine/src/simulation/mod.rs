@@ -8,13 +8,13 @@
 //! of its own would, so the same commands give the same bits on any thread.
 
 mod bodies;
-mod doors;
 mod order;
 mod path;
 mod planning;
 mod rescue;
 mod tick;
 mod trip;
+mod turning_solid;
 mod walking;
 
 use std::ops::RangeInclusive;
@@ -75,7 +75,7 @@ pub(crate) fn tick(
             read_note(tick, &mut roster, id, note, &mut woken);
         }
         roster.ticks += 1;
-        doors::close_doors(tick, &mut roster);
+        turning_solid::close_doors(tick, &mut roster);
         rescue::free_the_embedded(tick, &mut roster);
         planning::plan(tick, &mut roster);
         walking::settle_jams(&mut roster);
@@ -133,6 +133,6 @@ fn read_note(
         None => {}
     }
     if note.intrudes {
-        doors::make_way_for(tick, roster, id, woken);
+        turning_solid::make_way_for(tick, roster, id, woken);
     }
 }

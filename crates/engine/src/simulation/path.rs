@@ -8,7 +8,7 @@ const SPACING: f32 = 0.5;
 const MISS: f32 = 0.02;
 
 /// A step that has moved a walker.
-pub(super) struct Stride {
+pub(super) struct WalkedStep {
     /// Where it has asked to go. On a high step or round a corner, only a move there ends as it did.
     pub(super) aim: Position,
     pub(super) end: Body,
@@ -19,12 +19,12 @@ pub(super) fn along(
     pipeline: &mut Pipeline,
     actor: Actor,
     start: &Body,
-    mut rest: &[Stride],
+    mut rest: &[WalkedStep],
 ) -> Result<Vec<Position>, Unresolved> {
     let (mut mover, mut path) = (*start, vec![start.position]);
     while !rest.is_empty() {
         let is_far =
-            |it: &Stride| mover.position.displacement_to(&it.end.position).length() >= SPACING;
+            |it: &WalkedStep| mover.position.displacement_to(&it.end.position).length() >= SPACING;
         let last = rest.iter().position(is_far).unwrap_or(rest.len() - 1);
         // No move follows a fall.
         let fall = (last, rest[last].end.position, rest[last].end);
@@ -41,7 +41,7 @@ fn furthest_move(
     pipeline: &mut Pipeline,
     actor: Actor,
     from: &Body,
-    strides: &[Stride],
+    strides: &[WalkedStep],
 ) -> Result<Option<(usize, Position, Body)>, Unresolved> {
     let backwards = || strides.iter().enumerate().rev();
     let ends = backwards().map(|(index, stride)| (index, stride.end.position));

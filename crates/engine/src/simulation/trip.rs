@@ -7,7 +7,7 @@ use footfall_walker::{Goal, Walker};
 use footfall_world::{Lock, Refusal, Snapshot, Start, check};
 
 use super::order::check_speed;
-use super::path::{self, Stride};
+use super::path::{self, WalkedStep};
 use super::rescue::freed;
 use crate::command::{QueryWalk, TICK_SECONDS, Trip};
 use crate::pacer;
@@ -59,7 +59,7 @@ impl TrialWalk<'_, '_, '_> {
             if body.position.origin != before.origin {
                 let rotation = body.position.rotation;
                 let aim = Position { rotation, ..before.offset(step.progress.asked()) };
-                strides.push(Stride { aim, end: body });
+                strides.push(WalkedStep { aim, end: body });
             } else if strides.is_empty() {
                 start.contact = body.contact;
             }

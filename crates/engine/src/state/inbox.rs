@@ -18,7 +18,7 @@ pub(crate) struct Inbox {
 
 /// What the simulation has to do with a registered object.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Attention {
+pub(crate) struct SimulationRole {
     /// Ticks move it.
     pub(crate) simulated: bool,
     /// It has had an order, so the roster may know it.
@@ -88,7 +88,7 @@ impl Inbox {
     }
 
     /// An object has been removed.
-    pub(crate) fn forget(&self, id: ObjectId, attention: Attention) {
+    pub(crate) fn forget(&self, id: ObjectId, attention: SimulationRole) {
         if self.in_use.load(Relaxed) {
             let mut notes = self.notes.lock();
             let was_known = notes.remove(&id).is_some_and(|note| note.gone || note.stirred);

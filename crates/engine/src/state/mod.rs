@@ -18,7 +18,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use self::backlog::Backlog;
-use self::inbox::{Attention, Inbox};
+use self::inbox::{Inbox, SimulationRole};
 use self::roster::Roster;
 use crate::command::Restore;
 
@@ -59,7 +59,7 @@ pub(crate) struct FixtureCopy {
 pub(crate) struct ObjectState {
     /// What the judge remembers of it, once it has been teleported or given limits.
     pub(crate) player: Option<Box<Player>>,
-    pub(crate) attention: Attention,
+    pub(crate) attention: SimulationRole,
 }
 
 /// One instance's simulation.

@@ -29,14 +29,14 @@ impl<'de> Deserialize<'de> for Player {
         #[serde(untagged)]
         enum Saved {
             Current(#[serde(deserialize_with = "current")] Box<Player>),
-            First(Box<First>),
+            PlayerV1(Box<PlayerV1>),
         }
         fn current<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Box<Player>, D::Error> {
             Player::deserialize(deserializer).map(Box::new)
         }
         match Saved::deserialize(deserializer) {
             Ok(Saved::Current(player)) => Ok(*player),
-            Ok(Saved::First(player)) => Ok((*player).into()),
+            Ok(Saved::PlayerV1(player)) => Ok((*player).into()),
             Err(_) => Err(D::Error::custom("not a player's state as footfall saves it")),
         }
     }
@@ -44,7 +44,7 @@ impl<'de> Deserialize<'de> for Player {
 
 /// What release 0.1.0 saved, less what has no meaning now.
 #[derive(Deserialize)]
-struct First {
+struct PlayerV1 {
     track: Track,
     put_back: Position,
     limits: LimitHistory,
@@ -60,12 +60,12 @@ struct Track {
     ground: Option<Contact>,
     time: f64,
     basis: String,
-    flight: Option<FirstFlight>,
+    flight: Option<FlightV1>,
     doors_since: f64,
 }
 
 #[derive(Deserialize)]
-struct FirstFlight {
+struct FlightV1 {
     from: Position,
     since: f64,
     apex: f32,
@@ -77,9 +77,9 @@ struct Pace {
     sent: Option<f64>,
 }
 
-impl From<First> for Player {
-    fn from(old: First) -> Self {
-        let First { track, put_back, limits, stamps, pace, doubts, recent } = old;
+impl From<PlayerV1> for Player {
+    fn from(old: PlayerV1) -> Self {
+        let PlayerV1 { track, put_back, limits, stamps, pace, doubts, recent } = old;
         let body = Body { contact: track.ground, ..Body::at(track.at) };
         let mut player =
             Self { put_back, limits, stamps, doubts, recent, ..Self::standing(&body, track.time) };
@@ -88,7 +88,7 @@ impl From<First> for Player {
                 .with_lost_reports(Tolerances::default().outage),
             _ => Anchor::of_body(&body, track.doors_since),
         };
-        if let Some(FirstFlight { from, since, apex, speed }) = track.flight {
+        if let Some(FlightV1 { from, since, apex, speed }) = track.flight {
             let z = track.at.origin.z;
             let [first, arc] = [from.origin.z, z].map(|z| Arc::new(z, (apex - z).max(0.0), speed));
             let take_off = Origin { at: from, footing: None, arc: Some(first) };

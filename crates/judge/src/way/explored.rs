@@ -6,7 +6,7 @@
 use footfall_physics::{CellId, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::quest::Lineage;
+use super::problem::ArcCause;
 use crate::arc::Arc;
 
 /// How much further an arc must go from a place to be worth following: a share, and metres.
@@ -30,7 +30,7 @@ pub(super) struct Spot {
 pub(super) struct Launch {
     pub(super) from: Vec3,
     pub(super) arc: Arc,
-    pub(super) lineage: Lineage,
+    pub(super) arc_cause: ArcCause,
     /// Whether it only stands for a step up, and so goes no further than a stride.
     pub(super) is_step: bool,
 }
@@ -64,7 +64,7 @@ impl Merit {
         Self { is_enough: false, is_held: true, ..Self::on_foot(length) }
     }
 
-    /// `is_enough` says whether the arc's lineage lets it end the way.
+    /// `is_enough` says whether the arc's arc_cause lets it end the way.
     pub(super) fn in_the_air(length: f32, arc: &Arc, z: f32, is_enough: bool) -> Self {
         Self {
             length,

@@ -9,7 +9,7 @@ use footfall_physics::{Body, Contact, Obstacle, Position, Resolution, Unresolved
 use footfall_route::{Edges, Graph};
 
 use super::explored::{Explored, Launch, Merit, Spot};
-use super::quest::{Found, Lineage, Quest};
+use super::problem::{ArcCause, Found, Problem};
 use crate::arc::{Arc, LEVEL_Z};
 use crate::geometry::probe::Probe;
 use crate::geometry::shapes::{Build, Fit};
@@ -56,14 +56,14 @@ enum State {
 }
 
 impl Node {
-    pub(super) fn root(quest: &Quest) -> Self {
-        Self { at: quest.from.at, point: [0; 3], length: 0.0, state: State::Root, number: 0 }
+    pub(super) fn root(problem: &Problem) -> Self {
+        Self { at: problem.from.at, point: [0; 3], length: 0.0, state: State::Root, number: 0 }
     }
 }
 
 pub(super) struct Lattice<'l, 'a> {
     probe: &'l mut Probe<'a>,
-    quest: &'l Quest,
+    problem: &'l Problem,
     explored: &'l mut Explored,
     /// The size of a step along each axis.
     cell: Vec3,
@@ -76,12 +76,13 @@ pub(super) struct Lattice<'l, 'a> {
 impl<'l, 'a> Lattice<'l, 'a> {
     pub(super) fn new(
         probe: &'l mut Probe<'a>,
-        quest: &'l Quest,
+        problem: &'l Problem,
         explored: &'l mut Explored,
     ) -> Self {
-        let (spacing, goal) = (probe.shapes.spacing(), quest.from.at.displacement_to(&quest.to));
+        let (spacing, goal) =
+            (probe.shapes.spacing(), problem.from.at.displacement_to(&problem.to));
         let cell = Vec3::new(spacing, spacing, probe.shapes.layer());
-        Self { probe, quest, explored, cell, goal, uncertain: None }
+        Self { probe, problem, explored, cell, goal, uncertain: None }
     }
 
     pub(super) fn spacing(&self) -> f32 {
@@ -99,7 +100,7 @@ impl<'l, 'a> Lattice<'l, 'a> {
             State::OnFoot(ground) => Footing::of_ghost(self.probe, &standing(last, ground)),
             _ => None,
         };
-        let arc = self.launch_of(last).map(|launch| (launch.arc_at(self.goal), launch.lineage));
+        let arc = self.launch_of(last).map(|launch| (launch.arc_at(self.goal), launch.arc_cause));
         Some(Found { last: footing.map_or(last.at, |footing| footing.at), footing, arc })
     }
 
@@ -113,26 +114,31 @@ impl<'l, 'a> Lattice<'l, 'a> {
     }
 
     fn offset_of(&self, at: &Position) -> Vec3 {
-        self.quest.from.at.displacement_to(at)
+        self.problem.from.at.displacement_to(at)
     }
 
     /// Whether a way that will do can pass this point. Unless the search is for the shortest, the
     /// way taken says nothing of how short a way there is.
     fn is_in_bounds(&self, offset: Vec3, length: f32) -> bool {
-        let behind = if self.quest.shortest { length } else { offset.with_z(0.0).length() };
+        let behind = if self.problem.shortest { length } else { offset.with_z(0.0).length() };
         let ahead = (self.goal - offset).with_z(0.0).length();
-        behind + ahead <= self.quest.longest_chain(self.spacing()) + self.quest.near
+        behind + ahead <= self.problem.longest_chain(self.spacing()) + self.problem.near
     }
 
     fn merit(&self, state: State, offset: Vec3, length: f32) -> Merit {
-        let length = if self.quest.shortest { length } else { 0.0 };
+        let length = if self.problem.shortest { length } else { 0.0 };
         let State::InTheAir(launch) = state else { return Merit::on_foot(length) };
         let launch = &self.explored.launches[launch as usize];
-        let z = self.quest.from.at.origin.z + offset.z - self.probe.shapes.rise;
+        let z = self.problem.from.at.origin.z + offset.z - self.probe.shapes.rise;
         if launch.is_step {
             return Merit::of_step(length);
         }
-        Merit::in_the_air(length, &launch.arc_at(offset), z, launch.lineage >= self.quest.lineage)
+        Merit::in_the_air(
+            length,
+            &launch.arc_at(offset),
+            z,
+            launch.arc_cause >= self.problem.arc_cause,
+        )
     }
 
     /// Adds a node at the point nearest to `at`, if that is news. Returns whether it was.
@@ -145,17 +151,17 @@ impl<'l, 'a> Lattice<'l, 'a> {
             (Spot { cell: at.cell, point, is_on_foot }, self.merit(state, offset, length));
         let Some(number) = self.explored.reach(spot, merit) else { return false };
         // A greedy search keeps the first way to each place, which spares it most of its moves.
-        let cost = if self.quest.shortest { across } else { step.length() };
+        let cost = if self.problem.shortest { across } else { step.length() };
         steps.reach(Node { at, point, length, state, number }, cost);
         true
     }
 
     /// Adds a node in the air at `at`, on an arc that begins there.
-    fn launch(&mut self, from: &Node, at: Position, arc: Arc, lineage: Lineage, steps: Steps) {
+    fn launch(&mut self, from: &Node, at: Position, arc: Arc, arc_cause: ArcCause, steps: Steps) {
         self.add_launch(
             from,
             at,
-            Launch { from: self.offset_of(&at), arc, lineage, is_step: false },
+            Launch { from: self.offset_of(&at), arc, arc_cause, is_step: false },
             steps,
         );
     }
@@ -170,14 +176,14 @@ impl<'l, 'a> Lattice<'l, 'a> {
 
     /// Adds the fall of a body that leaves its footing at the height `top`.
     fn fall(&mut self, from: &Node, at: Position, top: f32, steps: Steps) {
-        let arc = self.quest.ability.arc(top, 0.0, self.coasting_at(from));
-        self.launch(from, at, arc, Lineage::Fresh, steps);
+        let arc = self.problem.ability.arc(top, 0.0, self.coasting_at(from));
+        self.launch(from, at, arc, ArcCause::Fresh, steps);
     }
 
     /// Adds the falls of one that runs off the ground there.
     fn run_off(&mut self, from: &Node, at: Position, top: f32, steps: Steps) {
-        for arc in self.quest.ability.falls(top, self.coasting_at(from), self.probe.shapes.rise) {
-            self.launch(from, at, arc, Lineage::Fresh, steps);
+        for arc in self.problem.ability.falls(top, self.coasting_at(from), self.probe.shapes.rise) {
+            self.launch(from, at, arc, ArcCause::Fresh, steps);
         }
     }
 
@@ -185,13 +191,13 @@ impl<'l, 'a> Lattice<'l, 'a> {
     /// turns it by less than a right angle, so the place lies within the circle that has the start
     /// and the goal as diameter, unless it has run on after landing.
     fn lies_ahead(&self, offset: Vec3) -> bool {
-        self.is_in_circle(offset, self.quest.footing.map_or(0.0, |_| REPORT_INTERVAL))
+        self.is_in_circle(offset, self.problem.footing.map_or(0.0, |_| REPORT_INTERVAL))
     }
 
     /// Whether a place is within so many seconds' run of that circle.
     fn is_in_circle(&self, offset: Vec3, seconds: f32) -> bool {
         let margin =
-            self.probe.shapes.radius + faces::CURVE + self.quest.ability.ground_speed() * seconds;
+            self.probe.shapes.radius + faces::CURVE + self.problem.ability.ground_speed() * seconds;
         let half = self.goal.with_z(0.0) / 2.0;
         (offset.with_z(0.0) - half).length() <= half.length() + margin
     }
@@ -204,35 +210,36 @@ impl<'l, 'a> Lattice<'l, 'a> {
         if launch.is_step {
             return (offset - launch.from).with_z(0.0).length() <= STRIDE * self.spacing();
         }
-        self.quest.footing.is_some()
-            || self.quest.may_jump
+        self.problem.footing.is_some()
+            || self.problem.may_jump
             || self.is_in_circle(offset, REPORT_INTERVAL / 2.0)
             || self.is_under(launch, self.goal)
     }
 
     /// The speed that may be left of a landing, this far from the start.
     fn coasting_at(&self, node: &Node) -> f32 {
-        let (speed, distance) = (self.quest.coasting, self.offset(node.point).with_z(0.0).length());
-        let seconds = distance / (speed + self.quest.ability.ground_speed());
+        let (speed, distance) =
+            (self.problem.coasting, self.offset(node.point).with_z(0.0).length());
+        let seconds = distance / (speed + self.problem.ability.ground_speed());
         speed / (1.0 + FRICTION * seconds)
     }
 
     /// Adds the jump that the player may have made here without its report being seen.
     fn jump(&mut self, node: &Node, at: Position, steps: Steps) {
-        let height = self.quest.ability.limits.highest_jump();
-        let arc = self.quest.ability.arc(at.origin.z, height, 0.0);
-        self.launch(node, at, arc, Lineage::Fresh, steps);
+        let height = self.problem.ability.limits.highest_jump();
+        let arc = self.problem.ability.arc(at.origin.z, height, 0.0);
+        self.launch(node, at, arc, ArcCause::Fresh, steps);
     }
 
     fn set_out(&mut self, root: &Node, steps: Steps) -> Result<(), Unresolved> {
-        if let Some(arc) = self.quest.from.arc {
+        if let Some(arc) = self.problem.from.arc {
             let at = self.clear_of_walls(root.at)?;
-            self.launch(root, at, self.quest.ability.pulled(arc), Lineage::Start, steps);
+            self.launch(root, at, self.problem.ability.pulled(arc), ArcCause::Start, steps);
         }
-        let Some(Footing { at, ground }) = self.quest.from.footing else { return Ok(()) };
+        let Some(Footing { at, ground }) = self.problem.from.footing else { return Ok(()) };
         let (at, z) = (self.clear_of_walls(at)?, at.origin.z);
         // A contact well above the ground may be with an edge, onto which the body can step.
-        if self.quest.from.arc.is_none() && root.at.origin.z > z + self.cell.z {
+        if self.problem.from.arc.is_none() && root.at.origin.z > z + self.cell.z {
             let top = root.at.origin.z.min(z + self.probe.shapes.support) + self.cell.z;
             self.fall(root, root.at, top, steps);
         }
@@ -242,7 +249,7 @@ impl<'l, 'a> Lattice<'l, 'a> {
                 // What it stood on may have gone.
                 self.run_off(root, at, z, steps);
             }
-            None if self.quest.may_jump => self.jump(root, at, steps),
+            None if self.problem.may_jump => self.jump(root, at, steps),
             None => self.step_off(root, at, steps),
         }
         Ok(())
@@ -275,7 +282,7 @@ impl<'l, 'a> Lattice<'l, 'a> {
         let (shapes, body) = (self.probe.shapes, standing(node, ground));
         let feet = node.at.offset(shapes.ghost_sink());
         let z = feet.origin.z;
-        if self.quest.may_jump {
+        if self.problem.may_jump {
             self.jump(node, feet, steps);
         }
         // What is left of a landing's speed can carry it off a slope.
@@ -284,8 +291,8 @@ impl<'l, 'a> Lattice<'l, 'a> {
             .thrown(z, ground.plane.normal, self.lies_ahead(self.offset_of(&feet)))
             .filter(|arc| arc.apex > z + self.cell.z)
         {
-            let speed = arc.speed.max(self.quest.ability.top_speed());
-            self.launch(node, feet, Arc { speed, ..arc }, Lineage::Fresh, steps);
+            let speed = arc.speed.max(self.problem.ability.top_speed());
+            self.launch(node, feet, Arc { speed, ..arc }, ArcCause::Fresh, steps);
         }
         // It can also lift it just clear, and the body then flies off at its full speed.
         if coasting.speed > 0.0 && ground.plane.normal.z < LEVEL_Z {
@@ -325,12 +332,12 @@ impl<'l, 'a> Lattice<'l, 'a> {
                         && let Ok(over) = self.probe.fly(Build::Ghost, &top, across)?
                     {
                         let top = z.max(over.origin.z - shapes.rise);
-                        let arc = self.quest.ability.arc(top, 0.0, self.coasting_at(node));
-                        let (from, lineage) = (self.offset_of(&over), Lineage::Fresh);
+                        let arc = self.problem.ability.arc(top, 0.0, self.coasting_at(node));
+                        let (from, arc_cause) = (self.offset_of(&over), ArcCause::Fresh);
                         self.add_launch(
                             node,
                             over,
-                            Launch { from, arc, lineage, is_step: true },
+                            Launch { from, arc, arc_cause, is_step: true },
                             steps,
                         );
                     }
@@ -349,8 +356,8 @@ impl<'l, 'a> Lattice<'l, 'a> {
 
     fn uncertain(&mut self) -> Result<Vec<&'a Obstacle>, Unresolved> {
         if self.uncertain.is_none() {
-            let radius = self.quest.longest_chain(self.spacing());
-            self.uncertain = Some(self.probe.uncertain_objects(&self.quest.from.at, radius)?);
+            let radius = self.problem.longest_chain(self.spacing());
+            self.uncertain = Some(self.probe.uncertain_objects(&self.problem.from.at, radius)?);
         }
         Ok(self.uncertain.clone().unwrap_or_default())
     }
@@ -378,7 +385,7 @@ impl<'l, 'a> Lattice<'l, 'a> {
                 }
             }
         }
-        if !self.quest.flies_freely() {
+        if !self.problem.flies_freely() {
             let objects = self.uncertain()?;
             if on_any_of(self.probe, &node.at, &objects)?.is_some() {
                 self.step_off(node, node.at, steps);
@@ -419,14 +426,14 @@ impl<'l, 'a> Lattice<'l, 'a> {
     }
 
     fn is_under(&self, launch: &Launch, offset: Vec3) -> bool {
-        let z = self.quest.from.at.origin.z + offset.z;
+        let z = self.problem.from.at.origin.z + offset.z;
         launch.arc_at(offset).covers(z, self.probe.shapes.rise)
     }
 
     /// Adds what may come of meeting something in the air: a landing, a throw, or both.
     fn collide(&mut self, node: &Node, launch: &Launch, stopped: &Resolution, steps: Steps) {
         stopped.hit.into_iter().for_each(|surface| steps.blocked_by(surface));
-        if self.quest.flies_freely() {
+        if self.problem.flies_freely() {
             return;
         }
         let (Body { position, contact, .. }, z) = (stopped.body, node.at.origin.z);
@@ -444,13 +451,13 @@ impl<'l, 'a> Lattice<'l, 'a> {
             if ground.is_some() {
                 arc.energy = (z + KEPT_ON_WALKABLE * (arc.energy - z)).max(arc.apex);
             }
-            self.launch(node, node.at, arc, launch.lineage.max(Lineage::Thrown), steps);
+            self.launch(node, node.at, arc, launch.arc_cause.max(ArcCause::Thrown), steps);
         }
     }
 
     /// Ends the way, if the goal is a short step from the node.
     fn finish(&mut self, node: &Node, is_floored: bool, steps: Steps) -> Result<(), Unresolved> {
-        let (Quest { to, fit, footing, near, .. }, shapes) = (self.quest, self.probe.shapes);
+        let (Problem { to, fit, footing, near, .. }, shapes) = (self.problem, self.probe.shapes);
         let launch = self.launch_of(node);
         let from = if launch.is_some() { node.at } else { node.at.offset(shapes.ghost_sink()) };
         let mut has_arrived = from.displacement_to(to).length() < *near;
@@ -461,7 +468,7 @@ impl<'l, 'a> Lattice<'l, 'a> {
             let left = from.displacement_to(&goal);
             let may_end = launch.map_or(footing.is_some(), |launch| {
                 (footing.is_some() || !launch.is_step)
-                    && launch.lineage >= self.quest.lineage
+                    && launch.arc_cause >= self.problem.arc_cause
                     && self.is_under(&launch, self.offset_of(&goal))
             });
             let build = if build == Fit::Clear { Build::Ghost } else { Build::Core };
@@ -540,7 +547,7 @@ impl Graph for Lattice<'_, '_> {
 
     fn estimate(&self, node: &Node) -> f32 {
         let left = self.goal - self.offset(node.point);
-        match (node.state, self.quest.shortest) {
+        match (node.state, self.problem.shortest) {
             (State::Arrived, _) => 0.0,
             (_, true) => left.with_z(0.0).length() + TIE_BREAK * left.z.abs(),
             (_, false) => GREED * left.length(),

@@ -2,14 +2,14 @@
 
 mod explored;
 mod lattice;
-mod quest;
+mod problem;
 
 use footfall_physics::{Position, Surface, Unresolved, Vec3};
 use footfall_route::{Search, SearchStatus};
 
 use self::explored::Explored;
 use self::lattice::{Lattice, Node};
-pub(crate) use self::quest::{Found, Lineage, Quest};
+pub(crate) use self::problem::{ArcCause, Found, Problem};
 use crate::geometry::cells;
 use crate::geometry::probe::Probe;
 use crate::geometry::shapes::Build;
@@ -77,21 +77,21 @@ pub(crate) fn leaps(
 /// Searches a lattice until `probe.work` is `budget`.
 pub(crate) fn search(
     probe: &mut Probe,
-    mut quest: Quest,
+    mut problem: Problem,
     budget: u32,
     mut coverage: Option<&mut Coverage>,
 ) -> Result<Way, Unresolved> {
     loop {
-        match search_from_both_ends(probe, &quest, budget, coverage.as_deref_mut())? {
+        match search_from_both_ends(probe, &problem, budget, coverage.as_deref_mut())? {
             Some(way) => return Ok(way),
-            None => quest.shortest = true,
+            None => problem.shortest = true,
         }
     }
 }
 
 /// One end's search.
 struct End {
-    quest: Quest,
+    problem: Problem,
     explored: Explored,
     search: Search<Node, u32>,
     /// Whether it has said all that it can, which was not enough.
@@ -99,10 +99,11 @@ struct End {
 }
 
 impl End {
-    fn new(probe: &mut Probe, quest: Quest) -> Self {
+    fn new(probe: &mut Probe, problem: Problem) -> Self {
         let mut explored = Explored::default();
-        let search = Search::new(&Lattice::new(probe, &quest, &mut explored), Node::root(&quest));
-        Self { quest, explored, search, is_spent: false }
+        let search =
+            Search::new(&Lattice::new(probe, &problem, &mut explored), Node::root(&problem));
+        Self { problem, explored, search, is_spent: false }
     }
 }
 
@@ -111,12 +112,12 @@ impl End {
 /// a shorter one might do.
 fn search_from_both_ends(
     probe: &mut Probe,
-    quest: &Quest,
+    problem: &Problem,
     budget: u32,
     coverage: Option<&mut Coverage>,
 ) -> Result<Option<Way>, Unresolved> {
-    let mut ends = [quest.clone(), quest.reversed()].map(|quest| End::new(probe, quest));
-    (ends[0].is_spent, ends[0].explored.met_hole) = (quest.is_buried, quest.is_buried);
+    let mut ends = [problem.clone(), problem.reversed()].map(|problem| End::new(probe, problem));
+    (ends[0].is_spent, ends[0].explored.met_hole) = (problem.is_buried, problem.is_buried);
     let mut turn = FIRST_TURN;
     let outcome = 'search: loop {
         for (index, end) in ends.iter_mut().enumerate().filter(|(_, end)| !end.is_spent) {
@@ -124,7 +125,7 @@ fn search_from_both_ends(
                 break 'search Some(Way::Undecided);
             }
             let moves = turn.min(budget - probe.work);
-            let mut lattice = Lattice::new(probe, &end.quest, &mut end.explored);
+            let mut lattice = Lattice::new(probe, &end.problem, &mut end.explored);
             match end.search.advance(&mut lattice, moves)? {
                 SearchStatus::Searching => {}
                 SearchStatus::Exhausted if !lattice.has_met_hole() => {
@@ -135,7 +136,7 @@ fn search_from_both_ends(
                     let route = end.search.route();
                     let length = route.last().map_or(0.0, |goal| goal.length);
                     let will_do =
-                        quest.shortest || length <= quest.longest_chain(lattice.spacing());
+                        problem.shortest || length <= problem.longest_chain(lattice.spacing());
                     break 'search lattice.found(&route).filter(|_| will_do).map(Way::Found);
                 }
                 SearchStatus::Exhausted | SearchStatus::Found => end.is_spent = true,

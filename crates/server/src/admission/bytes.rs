@@ -9,6 +9,8 @@ use crate::config::Limits;
 
 /// One caller may hold this fraction of a pool.
 const CALLERS_TO_FILL: usize = 4;
+/// What an entry of a request's lists takes once it is decoded. A command is the largest.
+pub(crate) const ENTRY_BYTES: usize = size_of::<footfall_wire::pb::Command>();
 
 /// A pool for each thing that takes memory, so that none can starve another.
 pub(crate) struct BytePools {
@@ -56,7 +58,8 @@ impl BytePools {
             let limit = limits.buffered_bytes.max(largest.saturating_mul(CALLERS_TO_FILL));
             Arc::new(BytePool { limit, used: AtomicUsize::new(0), holders: AtomicUsize::new(0) })
         };
-        let requests = pool(limits.message_bytes.saturating_mul(3));
+        let decoded = limits.batch_entries.saturating_mul(ENTRY_BYTES);
+        let requests = pool(limits.message_bytes.saturating_mul(3).saturating_add(decoded));
         Self {
             requests,
             responses: pool(limits.response_bytes),

@@ -187,8 +187,10 @@ impl Executor {
     #[cold]
     fn long(&self, request: Request, ticket: Ticket) -> LongCommand {
         let (state, hosted) = (self.state.clone(), self.hosted.clone());
-        let share = Share { world: hosted.epoch, kind: WorkKind::Request, owner: self.caller.id };
         let (scheduler, is_question) = (state.scheduler.clone(), request.command.is_read_only());
+        // A connection's changes are an owner of their own, so that they never wait for its questions.
+        let owner = if is_question { self.caller.id } else { !self.caller.id };
+        let share = Share { world: hosted.epoch, kind: WorkKind::Request, owner };
         Box::pin(async move {
             let reply = scheduler.run(share, move |pacer| {
                 let run = || hosted.with_session(|session| session.execute_paced(&request, pacer));

@@ -45,16 +45,13 @@ static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     schema
 });
 
-/// Whether `request`, sent to the method at `path`, has more than `most` messages in its lists.
-pub(super) fn exceed(path: &str, request: &[u8], most: usize) -> bool {
-    if request.len() / 2 <= most {
-        return false;
-    }
+/// The messages in the lists of `request`, sent to the method at `path`. It stops once past `most`.
+pub(super) fn count(path: &str, request: &[u8], most: usize) -> usize {
     let mut entries = 0;
     if let Some(message) = SCHEMA.requests.get(path) {
         SCHEMA.count(message, request, DEEPEST, &mut entries, most);
     }
-    entries > most
+    entries
 }
 
 impl Schema {

@@ -21,7 +21,7 @@ use tonic::Status;
 use tonic::body::Body;
 
 use super::{entries, status};
-use crate::admission::{ByteAccount, Charge};
+use crate::admission::{ByteAccount, Charge, ENTRY_BYTES};
 use crate::state::{State, off_the_reactor};
 
 /// gRPC's flag byte and length.
@@ -87,7 +87,7 @@ pub(super) struct MessageReader {
     account: ByteAccount,
     pub(super) last_message: LastMessage,
     wake_timer: Arc<WakeTimer>,
-    /// Rings `doorbell`.
+    /// Wakes `wake_timer`.
     waker: Waker,
     /// The start of a message.
     partial: BytesMut,
@@ -184,24 +184,49 @@ impl MessageReader {
     fn charge(&self, length: usize) -> Result<Charge, Status> {
         match self.limits.message {
             (name, most) if length > most => Err(self.refuse(name, most)),
-            _ if length > SMALL_BYTES && length > self.account.room() => {
-                Err(status::counted(&self.state, self.account.refusal()))
-            }
-            _ => Ok(self.account.charge(length)),
+            _ => self.check_room(length).map(|()| self.account.charge(length)),
         }
     }
 
-    /// A gzipped message as a plain one, which must be within the same limits.
+    fn check_room(&self, bytes: usize) -> Result<(), Status> {
+        if bytes > SMALL_BYTES && bytes > self.account.room() {
+            return Err(status::counted(&self.state, self.account.refusal()));
+        }
+        Ok(())
+    }
+
+    /// A gzipped message as a plain one. Its last four bytes give its length, which is charged first.
     fn unpack(&self, message: &[u8]) -> Result<(Bytes, Charge), Status> {
-        let mut plain = vec![0; PREFIX_BYTES];
-        let mut gzip =
-            GzDecoder::new(&message[PREFIX_BYTES..]).take(self.limits.message.1 as u64 + 1);
-        let length = off_the_reactor(|| gzip.read_to_end(&mut plain));
-        let length = length
-            .map_err(|why| Status::invalid_argument(format!("the message is not gzip: {why}")))?;
-        let memory = self.charge(length)?;
-        plain[1..PREFIX_BYTES].copy_from_slice(&(length as u32).to_be_bytes());
-        Ok((plain.into(), memory))
+        let packed = &message[PREFIX_BYTES..];
+        let length = packed.last_chunk().map_or(0, |&length| u32::from_le_bytes(length));
+        let memory = self.charge(length as usize)?;
+        let mut plain = vec![0; PREFIX_BYTES + length as usize];
+        plain[1..PREFIX_BYTES].copy_from_slice(&length.to_be_bytes());
+        let mut gzip = GzDecoder::new(packed);
+        let mut inflate =
+            || gzip.read_exact(&mut plain[PREFIX_BYTES..]).and_then(|()| gzip.read(&mut [0]));
+        let is_small = length as usize <= SMALL_BYTES;
+        let why = match if is_small { inflate() } else { off_the_reactor(inflate) } {
+            Ok(0) => return Ok((plain.into(), memory)),
+            Ok(_) => "it is longer than it says".to_owned(),
+            Err(why) => why.to_string(),
+        };
+        Err(Status::invalid_argument(format!("the message is not gzip: {why}")))
+    }
+
+    /// The memory that a message takes once it is decoded, or the refusal of the call.
+    fn decoded_bytes(&self, message: &[u8]) -> Result<usize, Status> {
+        /// Counting takes time, so it is left out if the most that there can be is this small a
+        /// part of the caller's room.
+        const NEGLIGIBLE: usize = 64;
+        let (most, possible) = (self.state.config.limits.batch_entries, message.len() / 2);
+        if possible <= most && possible * ENTRY_BYTES <= self.account.room() / NEGLIGIBLE {
+            return Ok(possible * ENTRY_BYTES);
+        }
+        match entries::count(self.uri.path(), message, most) {
+            entries if entries > most => Err(self.refuse("batch_entries", most)),
+            entries => self.check_room(entries * ENTRY_BYTES).map(|()| entries * ENTRY_BYTES),
+        }
     }
 
     fn hand_on(
@@ -211,18 +236,18 @@ impl MessageReader {
         mut memory: Option<Charge>,
     ) -> Result<Frame<Bytes>, Status> {
         self.queued_bytes -= message.len() + OVERHEAD_BYTES;
+        self.limits
+            .wait_limit
+            .map_or(Ok(()), |wait_limit| wait_limit.check(&self.state, arrived))?;
         if message[0] == COMPRESSED {
             (message, memory) =
                 self.unpack(&message).map(|(plain, memory)| (plain, Some(memory)))?;
         }
-        *self.last_message.0.lock() = (arrived, memory);
-        self.limits
-            .wait_limit
-            .map_or(Ok(()), |wait_limit| wait_limit.check(&self.state, arrived))?;
-        let most = self.state.config.limits.batch_entries;
-        if entries::exceed(self.uri.path(), &message[PREFIX_BYTES..], most) {
-            return Err(self.refuse("batch_entries", most));
+        let decoded = self.decoded_bytes(&message[PREFIX_BYTES..])?;
+        if let Some(memory) = &mut memory {
+            memory.set(memory.bytes() + decoded);
         }
+        *self.last_message.0.lock() = (arrived, memory);
         Ok(Frame::data(message))
     }
 

@@ -1,16 +1,21 @@
 //! Which job has the next slot: fairly between worlds, then between kinds of work, then between owners.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
 /// Time that was used this many seconds ago counts for 1/e as much.
 const MEMORY: f64 = 2.0;
 /// Jobs of one kind that may have begun and not ended, in one world. Each holds a thread.
-const BEGUN_IN_A_WORLD: usize = 32;
+const BEGUN_IN_A_WORLD: usize = 64;
 /// The same in all worlds. The four kinds together leave threads of the pool's 512 for other uses.
-const BEGUN: usize = 96;
-/// A search takes memory as it goes. Past this much time it goes on only among a few others.
-const LARGE_SEARCH: Duration = Duration::from_millis(100);
+const BEGUN: usize = 112;
+/// An owner who has of late had a large job begins another only while fewer than these have begun, in
+/// its world and in all. The other places are kept for everyone else.
+const BEGUN_BEFORE_HEAVY: [usize; 2] = [16, 40];
+/// How long a large job counts against its owner.
+const HEAVY_FOR: Duration = Duration::from_secs(60);
+/// A job is large past this much time. A search takes memory as it goes, so only a few grow large at once.
+const LARGE: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum WorkKind {
@@ -54,7 +59,10 @@ pub(super) struct Queue<T> {
     search_slots: Slots,
     /// The jobs that have begun and not ended, by kind, and by world and kind.
     begun: HashMap<(Option<u64>, WorkKind), usize>,
-    large_searches: HashSet<u64>,
+    /// The world of each, by its number.
+    large_searches: HashMap<u64, u64>,
+    /// When each owner last ran a large job.
+    heavy: HashMap<Share, Duration>,
 }
 
 struct Slots {
@@ -83,16 +91,16 @@ impl Ticket {
     }
 
     fn is_large_search(&self) -> bool {
-        self.is_search() && self.used > Some(LARGE_SEARCH)
+        self.is_search() && self.used > Some(LARGE)
     }
 }
 
 impl<T> Queue<T> {
     pub(super) fn new(slots: usize, searches: usize) -> Self {
-        let (waiting, used, begun, large_searches) = Default::default();
+        let (waiting, used, begun, large_searches, heavy) = Default::default();
         let [slots, search_slots] =
             [slots.max(searches), searches].map(|most| Slots { taken: 0, most });
-        Self { waiting, used, slots, search_slots, begun, large_searches }
+        Self { waiting, used, slots, search_slots, begun, large_searches, heavy }
     }
 
     pub(super) fn push(&mut self, ticket: Ticket, job: T) {
@@ -131,6 +139,9 @@ impl<T> Queue<T> {
         self.slots.taken -= 1;
         self.search_slots.taken -= usize::from(ticket.is_search());
         ticket.used = Some(ticket.used.unwrap_or_default() + slice);
+        if ticket.used > Some(LARGE) {
+            self.heavy.insert(ticket.share, now);
+        }
         let added = slice.as_secs_f64().max(f64::MIN_POSITIVE).ln() + now.as_secs_f64() / MEMORY;
         for level in ticket.share.levels() {
             let sum = |old: &mut f64| *old = old.max(added) + (-(*old - added).abs()).exp().ln_1p();
@@ -155,16 +166,26 @@ impl<T> Queue<T> {
         const NEGLIGIBLE: f64 = 1e-5;
         self.used.retain(|_, used| *used > NEGLIGIBLE.ln() + now.as_secs_f64() / MEMORY);
         self.begun.retain(|_, count| *count > 0);
+        self.heavy.retain(|_, last| now < *last + HEAVY_FOR);
     }
 
     fn may_run(&self, ticket: &Ticket) -> bool {
         let [all, own] =
             ticket.share.groups().map(|group| self.begun.get(&group).copied().unwrap_or(0));
-        let may_grow = self.large_searches.contains(&ticket.number)
-            || self.large_searches.len() <= self.search_slots.most;
-        (ticket.used.is_some() || all < BEGUN && own < BEGUN_IN_A_WORLD)
+        let may_begin = || {
+            let is_heavy = own > 0 && self.heavy.contains_key(&ticket.share);
+            let [most_own, most] =
+                if is_heavy { BEGUN_BEFORE_HEAVY } else { [BEGUN_IN_A_WORLD, BEGUN] };
+            all < most && own < most_own
+        };
+        let may_grow = || {
+            self.large_searches.contains_key(&ticket.number)
+                || self.large_searches.len() <= self.search_slots.most
+                || !self.large_searches.values().any(|&world| world == ticket.share.world)
+        };
+        (ticket.used.is_some() || may_begin())
             && (!ticket.is_search() || self.search_slots.taken < self.search_slots.most)
-            && (!ticket.is_large_search() || may_grow)
+            && (!ticket.is_large_search() || may_grow())
     }
 
     fn take(&mut self, ticket: &Ticket) -> Option<(Ticket, T)> {
@@ -185,13 +206,15 @@ impl<T> Queue<T> {
             }
         }
         if ticket.is_large_search() {
-            self.large_searches.insert(ticket.number);
+            self.large_searches.insert(ticket.number, ticket.share.world);
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+
     use super::*;
 
     const SLICE: Duration = Duration::from_millis(2);
@@ -248,5 +271,23 @@ mod tests {
         let owners = |turns: Vec<u64>| turns.into_iter().collect::<HashSet<_>>().len();
         assert_eq!(owners(queue.turns(5000)), BEGUN_IN_A_WORLD);
         assert_eq!(owners(queue.turns(100)), 2);
+        queue.add(2, WorkKind::Search, 999);
+        queue.turns(5000);
+        assert!(queue.turns(10).contains(&999), "another world's large search goes on");
+    }
+
+    #[test]
+    fn owners_of_large_jobs_leave_places_for_others() {
+        let mut queue = Endless::new();
+        for owner in 0..200 {
+            queue.add(1, WorkKind::Search, owner);
+            let (mut ticket, _) = queue.0.pop().unwrap();
+            queue.0.release(&mut ticket, 2 * LARGE, Duration::ZERO);
+            queue.0.end(&ticket);
+        }
+        (0..200).for_each(|owner| queue.add(1, WorkKind::Search, owner));
+        queue.turns(500);
+        queue.add(1, WorkKind::Search, 999);
+        assert_eq!(queue.turns(10), [999; 10]);
     }
 }

@@ -19,7 +19,7 @@ use footfall_route::{Search, SearchStatus};
 use self::graph::{NodeKey, WalkGraph, WalkNode};
 use self::heuristic::DoorwayHeuristic;
 pub use self::shared::SharedRoutes;
-use self::shared::{Lesson, SharedRoute};
+use self::shared::{SharedResult, SharedRoute};
 use self::smoother::{LONGEST_LEG, RouteSmoother, closed_door};
 use crate::goal::{Goal, View};
 use crate::route::Route;
@@ -156,8 +156,10 @@ impl Planner {
             Phase::Beginning => self.begin(stepper, shared),
             &mut Phase::Consulting(known) => {
                 match shared.consult(known, stepper, &self.start, &self.goal)? {
-                    Some(Lesson::Route(route)) => return Ok(Some(Planned::Route(route))),
-                    Some(Lesson::NoWay(cause)) => return self.begin_search(stepper, Some(cause)),
+                    Some(SharedResult::Route(route)) => return Ok(Some(Planned::Route(route))),
+                    Some(SharedResult::NoWay(cause)) => {
+                        return self.begin_search(stepper, Some(cause));
+                    }
                     None if shared.is_searching => self.phase = Phase::Consulting(shared.added()),
                     None => {
                         self.begin_search(stepper, None)?;

@@ -45,7 +45,7 @@ pub(super) struct SharedRoute {
 }
 
 /// What a follower has learnt from the others.
-pub(super) enum Lesson {
+pub(super) enum SharedResult {
     Route(Route),
     /// There is no way to the target from here, but there may be a nearer spot to wait on.
     NoWay(Cause),
@@ -81,7 +81,7 @@ impl SharedRoutes {
         stepper: &mut Stepper,
         from: &Body,
         goal: &Goal,
-    ) -> Result<Option<Lesson>, Unresolved> {
+    ) -> Result<Option<SharedResult>, Unresolved> {
         for shared in self.routes.iter_mut().rev().take((self.added - known) as usize) {
             if shared.state == stepper.actor.profile.state
                 && shared.catch_up(stepper, goal)?
@@ -89,8 +89,8 @@ impl SharedRoutes {
             {
                 let is_near = route.left(&from.position, 0) < NEAR_THE_END;
                 return Ok(Some(match route.shortfall {
-                    Some(cause) if is_near && shared.drift > 0.0 => Lesson::NoWay(cause),
-                    _ => Lesson::Route(route),
+                    Some(cause) if is_near && shared.drift > 0.0 => SharedResult::NoWay(cause),
+                    _ => SharedResult::Route(route),
                 }));
             }
         }

@@ -8,7 +8,7 @@ use crate::geometry::probe::Probe;
 use crate::geometry::shapes::{Build, Fit};
 use crate::geometry::support::{CREATURE_RANGE, Footing, Support, collides, creatures_around};
 use crate::stride::Stride;
-use crate::way::{self, Found, Lineage};
+use crate::way::{self, ArcCause, Found};
 use footfall_physics::{Kind, Unresolved};
 
 impl Question<'_> {
@@ -29,11 +29,11 @@ impl Question<'_> {
         let is_in_time =
             self.support.footing().is_some() || continued.is_some_and(|it| it.is_on_arc);
         let flying = self.from.flight.filter(|_| is_in_time);
-        let flying = flying.map(|it| (self.from.start, ability.pulled(it.arc), Lineage::Start));
+        let flying = flying.map(|it| (self.from.start, ability.pulled(it.arc), ArcCause::Start));
         let falls = self.from.footing.into_iter().flat_map(|Footing { at, .. }| {
-            ability.falls(at.origin.z, coasting.0, rise).map(|arc| (at, arc, Lineage::Fresh))
+            ability.falls(at.origin.z, coasting.0, rise).map(|arc| (at, arc, ArcCause::Fresh))
         });
-        for (from, arc, lineage) in flying.into_iter().chain(falls) {
+        for (from, arc, arc_cause) in flying.into_iter().chain(falls) {
             let (distance, ceiling) = (self.distance_from(&from), arc.ceiling() + rise);
             let arc = arc.after(from.displacement_to(to));
             if distance <= self.length
@@ -41,7 +41,7 @@ impl Question<'_> {
                 && (way::straight(probe, &from, to)?.is_ok()
                     || way::leaps(probe, &from, to, ceiling)?)
             {
-                return Ok(Some(self.at_claim(Some((arc, lineage)))));
+                return Ok(Some(self.at_claim(Some((arc, arc_cause)))));
             }
         }
         for attempt in [Self::try_running_off, Self::try_sliding, Self::try_off_an_object] {
@@ -79,7 +79,7 @@ impl Question<'_> {
             if let Some(arc) = falls.into_iter().find(|arc| arc.covers(self.z(), rise))
                 && way::straight(probe, &at, to)?.is_ok()
             {
-                return Ok(Some(self.at_claim(Some((arc, Lineage::Fresh)))));
+                return Ok(Some(self.at_claim(Some((arc, ArcCause::Fresh)))));
             }
         }
         Ok(None)
@@ -91,7 +91,7 @@ impl Question<'_> {
         probe: &mut Probe,
         continued: Option<Continued>,
     ) -> Result<Option<Found>, Unresolved> {
-        let Some(Continued { flight, lineage: Lineage::Start | Lineage::Thrown, .. }) =
+        let Some(Continued { flight, arc_cause: ArcCause::Start | ArcCause::Thrown, .. }) =
             continued.filter(|_| self.support == Support::Steep)
         else {
             return Ok(None);
@@ -108,7 +108,7 @@ impl Question<'_> {
             ..Arc::new(z.min(top), (top - z).max(0.0), flight.arc.speed_off(z, 1.0))
         };
         Ok(is_clear.then(|| {
-            self.at_claim(Some((Arc { energy: flight.arc.energy, ..arc }, Lineage::Thrown)))
+            self.at_claim(Some((Arc { energy: flight.arc.energy, ..arc }, ArcCause::Thrown)))
         }))
     }
 
@@ -121,7 +121,8 @@ impl Question<'_> {
     ) -> Result<Option<Found>, Unresolved> {
         /// Metres by which the client may have had the creature beside the straight line.
         const BESIDE: f32 = 3.0;
-        let Some(Continued { flight, lineage: Lineage::Start | Lineage::Thrown, .. }) = continued
+        let Some(Continued { flight, arc_cause: ArcCause::Start | ArcCause::Thrown, .. }) =
+            continued
         else {
             return Ok(None);
         };
@@ -142,7 +143,7 @@ impl Question<'_> {
             energy: flight.arc.energy,
             ..Arc::new(z.min(top), (top - z).max(0.0), flight.arc.speed)
         };
-        Ok(is_explained.then(|| self.at_claim(Some((arc, Lineage::Thrown)))))
+        Ok(is_explained.then(|| self.at_claim(Some((arc, ArcCause::Thrown)))))
     }
 
     /// The highest z to which the steep faces along the stride can have carried a flight.

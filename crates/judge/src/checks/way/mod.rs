@@ -16,7 +16,7 @@ use crate::geometry::support::Support;
 use crate::player::anchor::{Place, Unproven};
 use crate::stride::{STAIRS, Stride};
 use crate::verdict::Check;
-use crate::way::{self, Coverage, Found, Lineage, Quest, Way};
+use crate::way::{self, ArcCause, Coverage, Found, Problem, Way};
 
 /// Moves that a quick judgement may make.
 const QUICK_MOVES: u32 = 2_000;
@@ -77,8 +77,8 @@ struct Continued {
     flight: Flight,
     /// Whether the claim is under its arc.
     is_on_arc: bool,
-    /// The least lineage of an arc that can still be so high by then.
-    lineage: Lineage,
+    /// The least cause of an arc that can still be so high by then.
+    arc_cause: ArcCause,
 }
 
 impl Question<'_> {
@@ -93,24 +93,24 @@ impl Question<'_> {
         if let Some(found) = self.try_directly(probe, continued)? {
             return Ok(proven(found));
         }
-        let quest = self.quest(continued);
+        let problem = self.problem(continued);
         if self.is_flying_falsely
             && self.support == Support::Air
             && way::straight(probe, &self.from.start, &self.stride.to)?.is_ok()
             || self.is_far_too_high(probe, continued)?
         {
-            return self.refute(probe, &quest, Vec::new(), false);
+            return self.refute(probe, &problem, Vec::new(), false);
         }
         let budget = self.stride.tolerances.search_moves;
-        let mut way = self.search(probe, quest.clone(), budget, coverage)?;
+        let mut way = self.search(probe, problem.clone(), budget, coverage)?;
         if let (Way::Barred { is_sealed: false, .. }, Some(continued)) = (&way, continued)
-            && let Some(again) = self.quest_from_take_off(&quest, continued)
+            && let Some(again) = self.quest_from_take_off(&problem, continued)
         {
             way = match self.search(probe, again, budget, None)? {
                 Way::Barred { .. } => way,
                 // It is the same flight whatever it has touched, so its time runs on.
                 Way::Found(found) => Way::Found(Found {
-                    arc: found.arc.map(|(arc, _)| (arc, Lineage::Thrown)),
+                    arc: found.arc.map(|(arc, _)| (arc, ArcCause::Thrown)),
                     ..found
                 }),
                 other => other,
@@ -119,7 +119,7 @@ impl Question<'_> {
         Ok(match way {
             Way::Found(found) => proven(found),
             Way::Barred { obstacles, is_sealed } => {
-                self.refute(probe, &quest, obstacles, is_sealed)?
+                self.refute(probe, &problem, obstacles, is_sealed)?
             }
             Way::BeyondData => {
                 Outcome::BeyondData(self.place_after(None, self.at_claim(None), rise))
@@ -133,11 +133,11 @@ impl Question<'_> {
 
     /// Whether there is no way even over objects that footfall does not know of.
     pub(crate) fn is_sealed(&self, probe: &mut Probe) -> Result<bool, Halt> {
-        let mut quest = self.quest(None);
+        let mut problem = self.problem(None);
         let climb = STAIRS * self.length / 2.0 + self.stride.ability.limits.highest_jump();
-        quest.from.arc = Some(Arc::unbounded(self.z().max(self.from.start.origin.z) + climb));
+        problem.from.arc = Some(Arc::unbounded(self.z().max(self.from.start.origin.z) + climb));
         let budget = self.stride.tolerances.search_moves;
-        Ok(matches!(self.search(probe, quest, budget, None)?, Way::Barred { .. }))
+        Ok(matches!(self.search(probe, problem, budget, None)?, Way::Barred { .. }))
     }
 
     fn z(&self) -> f32 {
@@ -158,33 +158,33 @@ impl Question<'_> {
         let (z, timing) = (self.z() - rise, self.stride.timing);
         let flight =
             before.advanced(self.from.start.displacement_to(&self.stride.to), self.z(), timing);
-        let lineage = if z <= before.advanced(Vec3::ZERO, self.z(), timing).arc.ceiling() {
-            Lineage::Start
+        let arc_cause = if z <= before.advanced(Vec3::ZERO, self.z(), timing).arc.ceiling() {
+            ArcCause::Start
         } else if z <= flight.sliding_ceiling() {
-            Lineage::Thrown
+            ArcCause::Thrown
         } else {
-            Lineage::Fresh
+            ArcCause::Fresh
         };
-        Some(Continued { flight, is_on_arc: flight.arc.covers(self.z(), rise), lineage })
+        Some(Continued { flight, is_on_arc: flight.arc.covers(self.z(), rise), arc_cause })
     }
 
-    fn at_claim(&self, arc: Option<(Arc, Lineage)>) -> Found {
+    fn at_claim(&self, arc: Option<(Arc, ArcCause)>) -> Found {
         Found { last: self.stride.to, footing: self.support.footing(), arc }
     }
 
-    fn quest(&self, continued: Option<Continued>) -> Quest {
+    fn problem(&self, continued: Option<Continued>) -> Problem {
         let mut from = self.from.origin();
         if self.unproven.is_some_and(|since| since.may_have_climbed) {
             from.arc = Some(Arc::unbounded(self.stride.widest_arc().apex.max(self.z())));
         }
         let in_the_air = continued.filter(|_| self.support.footing().is_none());
-        Quest {
+        Problem {
             from,
             is_buried: self.is_buried,
             to: self.stride.to,
             fit: self.fit,
             footing: self.support.footing(),
-            lineage: in_the_air.map_or(Lineage::Start, |continued| continued.lineage),
+            arc_cause: in_the_air.map_or(ArcCause::Start, |continued| continued.arc_cause),
             near: 0.0,
             length: self.length,
             ability: self.stride.ability,
@@ -196,26 +196,26 @@ impl Question<'_> {
 
     /// The reports of a flight may have fitted one arc while the body was on another, having touched
     /// something on the way. So what fails from the last of them is tried from the take-off.
-    fn quest_from_take_off(&self, quest: &Quest, continued: Continued) -> Option<Quest> {
+    fn quest_from_take_off(&self, problem: &Problem, continued: Continued) -> Option<Problem> {
         let Flight { take_off, metres, .. } = self.from.flight?;
-        let is_in_time = self.support.footing().is_some() || continued.lineage != Lineage::Fresh;
-        (is_in_time && take_off != quest.from).then(|| Quest {
+        let is_in_time = self.support.footing().is_some() || continued.arc_cause != ArcCause::Fresh;
+        (is_in_time && take_off != problem.from).then(|| Problem {
             from: take_off,
-            lineage: Lineage::Thrown,
+            arc_cause: ArcCause::Thrown,
             length: metres + self.length,
-            ..quest.clone()
+            ..problem.clone()
         })
     }
 
     fn search(
         &self,
         probe: &mut Probe,
-        quest: Quest,
+        problem: Problem,
         budget: u32,
         coverage: Option<&mut Coverage>,
     ) -> Result<Way, Halt> {
         let allowed = if self.effort == Effort::Quick { QUICK_MOVES.min(budget) } else { budget };
-        let way = way::search(probe, quest, allowed, coverage)?;
+        let way = way::search(probe, problem, allowed, coverage)?;
         if allowed < budget && probe.work >= allowed { Err(Halt::NeedsSearch) } else { Ok(way) }
     }
 }

@@ -7,7 +7,7 @@ use crate::geometry::shapes::Fit;
 use crate::geometry::support::Footing;
 use crate::player::anchor::Place;
 use crate::stride::Stride;
-use crate::way::{Found, Lineage};
+use crate::way::{ArcCause, Found};
 use footfall_physics::{Position, Vec3};
 
 impl Question<'_> {
@@ -79,12 +79,12 @@ impl Question<'_> {
         let (Stride { ability, timing, .. }, z) = (self.stride, self.z());
         let (time, jump) = (timing.arrived, ability.limits.highest_jump());
         match (found.arc.filter(|(arc, _)| !arc.is_unbounded()), continued) {
-            (Some((arc, Lineage::Fresh)), Some(Continued { flight, .. }))
+            (Some((arc, ArcCause::Fresh)), Some(Continued { flight, .. }))
                 if self.from.footing.is_none() =>
             {
                 flight.relaunched(self.length).continued_on(arc, z, time)
             }
-            (Some((arc, Lineage::Start | Lineage::Thrown)), Some(it)) => {
+            (Some((arc, ArcCause::Start | ArcCause::Thrown)), Some(it)) => {
                 it.flight.continued_on(arc, z, time)
             }
             (Some((arc, _)), _) if !self.may_have_jumped() => {

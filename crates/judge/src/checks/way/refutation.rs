@@ -8,7 +8,7 @@ use crate::geometry::probe::Probe;
 use crate::geometry::support::Support;
 use crate::stride::Stride;
 use crate::verdict::{Check, Unit};
-use crate::way::{self, Lineage, Quest, Way};
+use crate::way::{self, ArcCause, Problem, Way};
 use footfall_physics::{Surface, Unresolved, Vec3};
 
 /// The share of the budget that may go on telling a closed door from a wall.
@@ -55,7 +55,7 @@ impl Question<'_> {
             [faces::between(probe, from, to)?, faces::between(probe, &take_off, to)?].concat();
         let walkable = slopes.iter().filter(|face| face.is_walkable());
         let mut energy = walkable.map(|face| fall_from(face).energy).fold(f32::MIN, f32::max);
-        if let Some(continued) = continued.filter(|it| it.lineage != Lineage::Fresh) {
+        if let Some(continued) = continued.filter(|it| it.arc_cause != ArcCause::Fresh) {
             energy = energy.max(continued.flight.arc.energy);
         } else if self.from.footing.is_some() {
             energy = energy.max(self.stride.widest_arc().energy);
@@ -75,7 +75,7 @@ impl Question<'_> {
     pub(super) fn refute(
         &self,
         probe: &mut Probe,
-        quest: &Quest,
+        problem: &Problem,
         mut obstacles: Vec<Surface>,
         is_sealed: bool,
     ) -> Result<Outcome, Halt> {
@@ -87,7 +87,7 @@ impl Question<'_> {
             Ok(()) if !is_sealed => findings.add(too_high),
             straight => {
                 obstacles.splice(0..0, straight.err().flatten());
-                let door = self.door_among(probe, quest, &obstacles)?;
+                let door = self.door_among(probe, problem, &obstacles)?;
                 findings.add(self.no_way(door, obstacles.first().copied()));
                 findings.add((has_risen || self.support.footing().is_none()).then_some(too_high));
             }
@@ -99,7 +99,7 @@ impl Question<'_> {
     fn door_among(
         &self,
         probe: &mut Probe,
-        quest: &Quest,
+        problem: &Problem,
         obstacles: &[Surface],
     ) -> Result<Option<(Surface, String)>, Halt> {
         let named =
@@ -107,7 +107,7 @@ impl Question<'_> {
         let Some(door) = obstacles.iter().find_map(named) else { return Ok(None) };
         let budget = probe.work + self.stride.tolerances.search_moves / DOOR_SEARCH_SHARE;
         probe.view.unlocked = true;
-        let way = self.search(probe, quest.clone(), budget, None);
+        let way = self.search(probe, problem.clone(), budget, None);
         probe.view.unlocked = false;
         Ok(matches!(way?, Way::Found(_)).then_some(door))
     }

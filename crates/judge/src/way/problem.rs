@@ -16,7 +16,7 @@ const SKY: f32 = 1e5;
 
 /// How an arc has come about. Each allows more time in the air than the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Lineage {
+pub(crate) enum ArcCause {
     /// It is the arc that the way began on.
     Start,
     /// That has glanced off a slope.
@@ -27,7 +27,7 @@ pub(crate) enum Lineage {
 
 /// What is being looked for.
 #[derive(Clone)]
-pub(crate) struct Quest {
+pub(crate) struct Problem {
     pub(crate) from: Origin,
     /// Whether the origin is in a solid or a hole, so that no way can be followed out of it.
     pub(crate) is_buried: bool,
@@ -35,8 +35,8 @@ pub(crate) struct Quest {
     /// How a body fits there, and what it stands on.
     pub(crate) fit: Fit,
     pub(crate) footing: Option<Footing>,
-    /// The least lineage of an arc that may end there.
-    pub(crate) lineage: Lineage,
+    /// The least cause of an arc that may end there.
+    pub(crate) arc_cause: ArcCause,
     /// A way that ends within so many metres of it will do.
     pub(crate) near: f32,
     /// The longest way that will do, in horizontal metres.
@@ -57,10 +57,10 @@ pub(crate) struct Found {
     pub(crate) last: Position,
     pub(crate) footing: Option<Footing>,
     /// The arc at its end, if it was in the air.
-    pub(crate) arc: Option<(Arc, Lineage)>,
+    pub(crate) arc: Option<(Arc, ArcCause)>,
 }
 
-impl Quest {
+impl Problem {
     /// The same way from its other end, for a body that flies as it pleases. This can show that there
     /// is no way, but not that there is one.
     pub(super) fn reversed(&self) -> Self {
@@ -70,7 +70,7 @@ impl Quest {
             to: self.from.at,
             fit: Fit::Pressed,
             footing: None,
-            lineage: Lineage::Start,
+            arc_cause: ArcCause::Start,
             near: if self.is_buried { PLACEMENT_REACH } else { 0.0 },
             coasting: 0.0,
             may_jump: false,
