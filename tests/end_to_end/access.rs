@@ -321,6 +321,46 @@ async fn a_game_client_asks_and_watches_near_its_mover_within_a_budget() {
 }
 
 #[tokio::test]
+async fn a_game_client_cannot_add_a_drive_to_a_velocity_of_its_own() {
+    let service = Service::run(guarded()).await;
+    let client = limited_player(&service).await;
+    let keys = Some(proto::Keys { forward: true, run: true, ..Default::default() });
+    let frame = proto::Drive { id: PLAYER, dt: 0.03, keys, heading: None, jump: 0.0 };
+    let step = |dt, velocity| proto::Step { id: PLAYER, dt, velocity };
+    client.call(step(0.002, Some(proto::Vec3 { x: 0.0, y: 4.0, z: 0.0 }))).await.unwrap();
+    assert!(refusal(client.call(frame).await).message.contains("until it is at rest"));
+    client.execute(vec![step(0.1, None).into_command(); 15]).await.unwrap();
+    client.call(frame).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_game_clients_walk_starts_at_its_mover_and_names_no_object() {
+    let service = Service::run(guarded()).await;
+    let (client, game) = (limited_player(&service).await, service.bearing(SERVER).await);
+    enter(&game, 2, road(9.0)).await;
+    let thrown = footfall_physics::Body {
+        velocity: footfall_physics::Vec3::new(35.0, 0.0, 35.0),
+        ..footfall_physics::Body::at(road(40.0))
+    };
+    let (from, to) = (Some(thrown.to_proto()), Some(road(9.0).to_proto()));
+    let walk = proto::QueryWalk { object: Some(human(PLAYER)), from, to, speed: 0.0 };
+    let trip = client.call(walk).await.unwrap();
+    assert!(gap(trip.body, road(5.0)) < 6.0 && trip.path.len() < 200, "{trip:?}");
+    assert!(!format!("{trip:?}").contains("Object(2)"), "{trip:?}");
+}
+
+#[tokio::test]
+async fn a_game_clients_report_is_held_to_its_limits_before_the_mirror_is_finished() {
+    let service = Service::run(guarded()).await;
+    let (client, game) = (limited_player(&service).await, service.bearing(SERVER).await);
+    game.call(proto::SetMirror::default()).await.unwrap();
+    for metres in [40.0, 80.0, 80.0, -40.0] {
+        client.call(report(PLAYER, road(metres))).await.unwrap();
+        assert!(gap(game.call(proto::Get { id: PLAYER }).await.unwrap().body, road(1.0)) < 1.0);
+    }
+}
+
+#[tokio::test]
 async fn a_game_client_jumps_only_from_the_ground_and_no_higher_than_its_limit() {
     let service = Service::run(guarded()).await;
     let client = limited_player(&service).await;

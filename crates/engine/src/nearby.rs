@@ -14,7 +14,7 @@ use crate::world::World;
 /// Metres from a player within which the game's client keeps objects moving.
 pub const NEARBY: f32 = 96.0;
 /// The objects that players are not shown.
-const UNSEEN: State = State::HIDDEN.union(State::CLOAKED);
+const UNSEEN: State = State::HIDDEN.union(State::CLOAKED).union(State::NO_DRAW);
 
 /// Whether a spot is near a mover that stands at `at`.
 pub fn is_nearby(at: &Position, spot: &Position) -> bool {

@@ -187,11 +187,13 @@ impl Case<'_> {
             let too_many = player.doubts.count(doubt, timing.arrived, self.context.tolerances);
             checked.findings.add(too_many);
         }
-        // Until the game server says that it is ready, nothing counts against anybody.
+        // Until the game server says that it is ready, nothing counts against anybody, apart from a game
+        // client that moves itself.
         let surroundings = self.context.surroundings;
         let is_blind =
             !surroundings.is_mirrored(self.report.at.cell.landblock()) && !checked.is_exempt;
-        if !surroundings.is_mirror_finished() && checked.findings.rejects() {
+        if !surroundings.is_mirror_finished() && !self.report.binding && checked.findings.rejects()
+        {
             checked = Checked {
                 change: Some(Change::Unlocated),
                 work: checked.work,

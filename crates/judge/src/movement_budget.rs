@@ -45,6 +45,8 @@ pub enum OverBudget {
     VelocityInTheAir,
     #[error("the velocity is beyond its limits")]
     VelocityTooHigh,
+    #[error("it still has the velocity of its own Step, so it cannot Drive until it is at rest")]
+    DriveAfterStep,
     #[error("it may ask 500 questions a second, and for one route")]
     TooManyQuestions,
 }
@@ -59,12 +61,14 @@ pub struct MovementBudget {
     /// The same for its questions, and for its routes, which take none of the time that it moves in.
     asked_until: f64,
     routed_until: f64,
+    /// Whether its velocity may be one that its client chose. A drive would add its stride to that.
+    has_own_velocity: bool,
 }
 
 impl Default for MovementBudget {
     fn default() -> Self {
         let [spent_until, run_until, asked_until, routed_until] = [f64::NEG_INFINITY; 4];
-        Self { spent_until, run_until, asked_until, routed_until }
+        Self { spent_until, run_until, asked_until, routed_until, has_own_velocity: false }
     }
 }
 
@@ -109,11 +113,22 @@ impl MovementBudget {
             Some(_) if !mover.body.on_walkable() => Err(OverBudget::VelocityInTheAir),
             Some(velocity) if !is_within_limits(velocity) => Err(OverBudget::VelocityTooHigh),
             _ => self.spend(dt, now),
-        }
+        }?;
+        self.has_own_velocity |= velocity.is_some();
+        Ok(())
     }
 
     /// Charges a drive of `dt` seconds. Its speeds are footfall's own, so it has no leeway.
-    pub fn spend_drive(&mut self, dt: f32, now: f64) -> Result<(), OverBudget> {
+    pub fn spend_drive(
+        &mut self,
+        mover: &LimitedMover,
+        dt: f32,
+        now: f64,
+    ) -> Result<(), OverBudget> {
+        self.has_own_velocity &= mover.body.velocity != Vec3::ZERO;
+        if self.has_own_velocity {
+            return Err(OverBudget::DriveAfterStep);
+        }
         self.spend(dt * LEEWAY, now)
     }
 

@@ -23,7 +23,7 @@ const WEDGED_AFTER: f32 = 2.0;
 const LONGEST_FLIGHT: f32 = 30.0;
 
 /// Few enough to be short even in a pile, and enough that asking costs nothing.
-const BODIES_BETWEEN_PAUSES: usize = 16;
+const BODIES_BETWEEN_PAUSES: usize = 4;
 
 /// What becomes of an awake body.
 enum NextState {

@@ -72,6 +72,7 @@ pub(crate) fn tick(
         let tick = &mut Tick { transactor, dt, walking: Vec::new(), report: &mut report };
         let mut woken = FxHashSet::default();
         for (id, note) in instance.attached.inbox.take_notes() {
+            tick.let_others_run();
             read_note(tick, &mut roster, id, note, &mut woken);
         }
         roster.ticks += 1;

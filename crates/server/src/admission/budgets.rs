@@ -40,7 +40,7 @@ impl Budgets {
             None => Err(denied("the game server has not set its limits")),
         };
         match &mut request.command {
-            Command::Drive(drive) => mover().map(|_| budget.spend_drive(drive.dt, now))?,
+            Command::Drive(drive) => budget.spend_drive(&mover()?, drive.dt, now),
             Command::Move { velocity: Some(_), .. } => return Err(denied("it jumps by Step")),
             Command::Move { to, .. } => budget.spend_move(&mover()?, to, now),
             Command::Step { dt, velocity, .. } => budget.spend_step(&mover()?, *dt, *velocity, now),

@@ -20,6 +20,7 @@ pub(crate) use self::budgets::Budgets;
 pub(crate) use self::bytes::{ByteAccount, BytePools, Caller, Charge, ENTRY_BYTES};
 pub(crate) use self::guard::Guard;
 use self::issued::SigningKey;
+pub(crate) use self::nearby::confine_trip;
 pub(crate) use self::permits::{CallKind, CallPermit, CallPermits};
 use crate::config::{self, Access};
 

@@ -14,7 +14,7 @@ use footfall_wire::pb::reply::Answer;
 use super::faults::{contain_panic, internal_fault};
 use super::mover_queues::{Late, MoverQueues, Ticket};
 use super::response::Response;
-use crate::admission::{Caller, Grant, Guard};
+use crate::admission::{Caller, Grant, Guard, Role, confine_trip};
 use crate::metrics::Tally;
 use crate::scheduler::{Share, WorkKind};
 use crate::state::State;
@@ -191,12 +191,15 @@ impl Executor {
         // A connection's changes are an owner of their own, so that they never wait for its questions.
         let owner = if is_question { self.caller.id } else { !self.caller.id };
         let share = Share { world: hosted.epoch, kind: WorkKind::Request, owner };
+        let is_game_client = matches!(self.grant.role, Role::Client(_));
         Box::pin(async move {
             let reply = scheduler.run(share, move |pacer| {
                 let run = || hosted.with_session(|session| session.execute_paced(&request, pacer));
-                let result = contain_panic(&state, &hosted, run)?;
-                if let Ok(Reply::Ticked(ticked)) = &result {
-                    state.metrics.simulation.count(ticked);
+                let mut result = contain_panic(&state, &hosted, run)?;
+                match &mut result {
+                    Ok(Reply::Ticked(ticked)) => _ = state.metrics.simulation.count(ticked),
+                    Ok(Reply::Trip(trip)) if is_game_client => confine_trip(trip),
+                    _ => {}
                 }
                 let (reply, mut tally) =
                     (footfall_wire::reply(ticket.id, &result), Tally::default());

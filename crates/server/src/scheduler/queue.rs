@@ -107,17 +107,26 @@ impl<T> Queue<T> {
         self.waiting.entry(ticket.share).or_default().insert(ticket.number, (ticket, job));
     }
 
-    /// Gives a free slot to the job whose turn it is.
+    /// Gives a free slot to the job whose turn it is. One more slot is kept for the first slice of a tick
+    /// that is likely to be short, since a late tick loses its time for good.
     pub(super) fn pop(&mut self) -> Option<(Ticket, T)> {
-        if self.slots.taken >= self.slots.most {
+        if self.slots.taken > self.slots.most {
             return None;
         }
+        let has_slot = |ticket: &&Ticket| {
+            self.slots.taken < self.slots.most
+                || ticket.share.kind == WorkKind::Tick
+                    && ticket.used.is_none()
+                    && !self.heavy.contains_key(&ticket.share)
+        };
         let oldest = self.waiting.values().filter_map(|jobs| Some(&jobs.first_key_value()?.1.0));
         let rank = |ticket: &Ticket| {
             (ticket.share.levels().map(|level| self.used.get(&level).copied()), ticket.number)
         };
-        let ranked =
-            oldest.filter(|ticket| self.may_run(ticket)).map(|ticket| (rank(ticket), *ticket));
+        let ranked = oldest
+            .filter(has_slot)
+            .filter(|ticket| self.may_run(ticket))
+            .map(|ticket| (rank(ticket), *ticket));
         let (_, ticket) = ranked.reduce(|best, next| if next.0 < best.0 { next } else { best })?;
         let (_, job) = self.take(&ticket)?;
         self.occupy(&ticket);
@@ -248,11 +257,22 @@ mod tests {
     fn a_world_gets_its_half_however_many_jobs_another_has() {
         let mut queue = Endless::new();
         (0..20).for_each(|owner| queue.add(1, WorkKind::Request, owner));
-        queue.add(1, WorkKind::Tick, 50);
-        queue.add(2, WorkKind::Tick, 60);
+        queue.add(1, WorkKind::Watch, 50);
+        queue.add(2, WorkKind::Watch, 60);
         let turns = queue.turns(400);
         let count = |owner| turns.iter().filter(|&&turn| turn == owner).count();
         assert_eq!([60, 50, 7].map(count), [200, 100, 5]);
+    }
+
+    #[test]
+    fn a_new_tick_does_not_wait_for_a_slice_to_end() {
+        let mut queue = Endless::new();
+        queue.add(1, WorkKind::Request, 1);
+        assert!(queue.0.pop().is_some());
+        queue.add(1, WorkKind::Request, 2);
+        queue.add(2, WorkKind::Tick, 3);
+        queue.add(3, WorkKind::Tick, 4);
+        assert_eq!([(); 2].map(|()| queue.0.pop().map(|(_, owner)| owner)), [Some(3), None]);
     }
 
     #[test]
