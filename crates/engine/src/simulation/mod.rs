@@ -8,13 +8,13 @@
 //! of its own would, so the same commands give the same bits on any thread.
 
 mod bodies;
-mod doors;
 mod order;
 mod path;
 mod planning;
 mod rescue;
 mod tick;
 mod trip;
+mod turning_solid;
 mod walking;
 
 use std::ops::RangeInclusive;
@@ -72,10 +72,11 @@ pub(crate) fn tick(
         let tick = &mut Tick { transactor, dt, walking: Vec::new(), report: &mut report };
         let mut woken = FxHashSet::default();
         for (id, note) in instance.attached.inbox.take_notes() {
+            tick.let_others_run();
             read_note(tick, &mut roster, id, note, &mut woken);
         }
         roster.ticks += 1;
-        doors::close_doors(tick, &mut roster);
+        turning_solid::close_doors(tick, &mut roster);
         rescue::free_the_embedded(tick, &mut roster);
         planning::plan(tick, &mut roster);
         walking::settle_jams(&mut roster);
@@ -133,6 +134,6 @@ fn read_note(
         None => {}
     }
     if note.intrudes {
-        doors::make_way_for(tick, roster, id, woken);
+        turning_solid::make_way_for(tick, roster, id, woken);
     }
 }

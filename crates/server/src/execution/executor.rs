@@ -14,7 +14,7 @@ use footfall_wire::pb::reply::Answer;
 use super::faults::{contain_panic, internal_fault};
 use super::mover_queues::{Late, MoverQueues, Ticket};
 use super::response::Response;
-use crate::admission::{Caller, Grant, Guard};
+use crate::admission::{Caller, Grant, Guard, Role, confine_trip};
 use crate::metrics::Tally;
 use crate::scheduler::{Share, WorkKind};
 use crate::state::State;
@@ -187,14 +187,19 @@ impl Executor {
     #[cold]
     fn long(&self, request: Request, ticket: Ticket) -> LongCommand {
         let (state, hosted) = (self.state.clone(), self.hosted.clone());
-        let share = Share { world: hosted.epoch, kind: WorkKind::Request, owner: self.caller.id };
         let (scheduler, is_question) = (state.scheduler.clone(), request.command.is_read_only());
+        // A connection's changes are an owner of their own, so that they never wait for its questions.
+        let owner = if is_question { self.caller.id } else { !self.caller.id };
+        let share = Share { world: hosted.epoch, kind: WorkKind::Request, owner };
+        let is_game_client = matches!(self.grant.role, Role::Client(_));
         Box::pin(async move {
             let reply = scheduler.run(share, move |pacer| {
                 let run = || hosted.with_session(|session| session.execute_paced(&request, pacer));
-                let result = contain_panic(&state, &hosted, run)?;
-                if let Ok(Reply::Ticked(ticked)) = &result {
-                    state.metrics.simulation.count(ticked);
+                let mut result = contain_panic(&state, &hosted, run)?;
+                match &mut result {
+                    Ok(Reply::Ticked(ticked)) => _ = state.metrics.simulation.count(ticked),
+                    Ok(Reply::Trip(trip)) if is_game_client => confine_trip(trip),
+                    _ => {}
                 }
                 let (reply, mut tally) =
                     (footfall_wire::reply(ticket.id, &result), Tally::default());
