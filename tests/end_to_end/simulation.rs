@@ -73,9 +73,12 @@ async fn a_large_snapshot_comes_in_parts_and_a_watch_ends_with_its_world() {
     client.call(load).await.unwrap();
 
     let mut watch = client.watch(&[VILLAGE.raw()]).await.unwrap();
-    let (first, second) = (news(&mut watch).await, news(&mut watch).await);
-    assert!(first.snapshot && first.continued && second.snapshot && !second.continued);
-    assert_eq!(first.objects.len() + second.objects.len(), 5000);
+    let mut parts = vec![news(&mut watch).await];
+    while parts[parts.len() - 1].continued {
+        parts.push(news(&mut watch).await);
+    }
+    assert!(parts.len() > 1 && parts.iter().all(|part| part.snapshot));
+    assert_eq!(parts.iter().map(|part| part.objects.len()).sum::<usize>(), 5000);
     client.drop_world().await.unwrap();
     assert_eq!(code(soon(watch.next()).await), tonic::Code::NotFound);
     assert_eq!(code(service.client.watch(&[]).await), tonic::Code::InvalidArgument);

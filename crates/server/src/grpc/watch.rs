@@ -22,9 +22,9 @@ use crate::worlds::HostedWorld;
 
 pub(crate) type Responses = Pin<Box<dyn Stream<Item = Result<pb::WatchResponse, Status>> + Send>>;
 
-/// The most objects in one message, and the most events. That keeps it under the 4 MB that gRPC
-/// clients accept by default.
-const MOST_IN_A_LIST: usize = 4096;
+/// The most objects in one message, and the most events. A stream keeps a buffer as large as its
+/// largest message for as long as it is open, so this is far less than a gRPC client accepts.
+const MOST_IN_A_LIST: usize = 512;
 /// More than an object and an event take in a message together.
 const ENTRY_BYTES: usize = 512;
 /// Seconds.
