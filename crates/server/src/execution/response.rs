@@ -162,7 +162,8 @@ impl Response {
             let why = if bytes > room {
                 Some(too_large(self.most))
             } else {
-                (bytes > self.account.room()).then(|| self.account.refusal())
+                // While it is encoded, a response is in memory twice.
+                (self.bytes + 2 * bytes > self.account.room()).then(|| self.account.refusal())
             };
             if let Some(why) = why {
                 *reply = footfall_wire::reply(reply.id, &Err(self.overflow.insert(why).clone()));
