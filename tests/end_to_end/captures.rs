@@ -200,7 +200,8 @@ impl ServerInFolder {
 
     async fn wait_for_line(&self, id: &str, text: &str) {
         let path = self.dir.path().join("captures").join(format!("{id}.0001.jsonl"));
-        let has_it = || String::from_utf8_lossy(&fs::read(&path).unwrap()).contains(text);
+        // The file is made along with its first line.
+        let has_it = || fs::read(&path).is_ok_and(|it| String::from_utf8_lossy(&it).contains(text));
         wait_for(async || has_it().then_some(())).await;
     }
 
