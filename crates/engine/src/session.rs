@@ -196,7 +196,7 @@ fn run(transactor: &mut Transactor, request: &Request) -> Result<Reply, Refusal>
             recorded!(Reply::Resolution, |tx| tx.place(*id, placement))
         }
         Command::Spawn { spawn, replace } => recorded!(done, |tx| tx.spawn(spawn, *replace)),
-        Command::Update(update) => recorded!(done, |tx| tx.update(update)),
+        Command::Update(update) => recorded!(done, |tx| judging::update(tx, update)),
         Command::Remove(id) => recorded!(done, |tx| tx.remove(*id)),
         Command::Get(id) => recorded!(Reply::Registered, |tx| tx.describe(*id).map(Box::new)),
         Command::LoadLandblock { landblock, objects, replace } => {

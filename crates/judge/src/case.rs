@@ -1,15 +1,16 @@
 //! Judging one report, in four steps: classify it, run the checks, apply the policy, and change the
 //! player's state.
 
-use footfall_physics::{LandblockId, Position, Scratch, Unresolved};
+use footfall_physics::{Body, LandblockId, Position, Scratch, Unresolved};
+use smallvec::SmallVec;
 
 use crate::accounts::link::Timing;
-use crate::checks::speed::STICKING_REACH;
 use crate::checks::way::{Effort, Halt};
 use crate::classify::{Class, classify};
 use crate::context::Context;
 use crate::examination::{Examination, Examined, Explanation, Progress};
 use crate::findings::{Finding, Findings, UNMIRRORED};
+use crate::geometry::placement::Landing;
 use crate::geometry::shapes::{Build, Physique, Shapes};
 use crate::geometry::support::{CREATURE_RANGE, creatures_around};
 use crate::geometry::{cells, placement};
@@ -18,7 +19,7 @@ use crate::limits::Limits;
 use crate::player::anchor::{Anchor, Launch};
 use crate::player::{Melee, Player};
 use crate::policy::Policy;
-use crate::report::{Report, ReportKind};
+use crate::report::{Report, ReportKind, SAME_SPOT};
 use crate::stride::{Ability, MeleeSpeed};
 use crate::verdict::Check;
 use crate::way::Coverage;
@@ -73,6 +74,8 @@ struct Checked {
 enum Change {
     /// It is taken to be at the claim, unjudged.
     Given,
+    /// It has placed itself there after a teleport, as the game does.
+    Placed(Body),
     /// It may have gone anywhere near.
     Unlocated,
     Stride(Examined, Ability),
@@ -247,7 +250,10 @@ impl Case<'_> {
         effort: Effort,
     ) -> Result<Checked, Halt> {
         let since = self.world_since(player, &player.anchor, timing);
-        self.review_arrival(player, since, scratch)?;
+        let placed = self.review_arrival(player, since, scratch)?;
+        if let Some(body) = placed.filter(|body| is_placed_as(body, self.report)) {
+            return Ok(Checked { change: Some(Change::Placed(body)), ..Checked::default() });
+        }
         // A body that has grown may be stuck where the old one fitted, and keeps that until it is clear.
         if player.physiques.has_any_before(since)
             && player.left_behind().is_empty()
@@ -260,10 +266,14 @@ impl Case<'_> {
         let physiques = || {
             [Physique::of(self.context.actor)].into_iter().chain(player.physiques.past().copied())
         };
-        let anchors = [&player.anchor].into_iter().chain(player.left_behind());
+        // They share one search budget, so the likeliest goes first.
+        let away = |anchor: &Anchor| anchor.at.displacement_to(&self.report.at).length();
+        let mut anchors: SmallVec<[_; 1]> =
+            [&player.anchor].into_iter().chain(player.left_behind()).collect();
+        anchors.sort_by(|a, b| away(a).total_cmp(&away(b)));
         let (mut checked, mut best) = (Checked::default(), None::<(Examined, Ability)>);
         for (anchor, physique) in
-            anchors.flat_map(|anchor| physiques().map(move |body| (anchor, body)))
+            anchors.into_iter().flat_map(|anchor| physiques().map(move |body| (anchor, body)))
         {
             let (Some(shapes), Some(mut ability)) =
                 (self.context.shapes(&physique), self.ability(player, &physique, timing))
@@ -274,8 +284,9 @@ impl Case<'_> {
                 self.context.probe(&shapes, self.world_since(player, anchor, timing), scratch);
             probe.work = checked.work;
             if let Some(Melee { target, .. }) = &player.melee {
-                let target = anchor.last_claim().offset(*target);
-                ability.melee = Examination::melee_speed(&probe, &target, &self.report.at)?;
+                let target = player.anchor.last_claim().offset(*target);
+                let ends = [anchor.last_claim(), &self.report.at];
+                ability.melee = Examination::melee_speed(&probe, &target, ends)?;
             }
             let coverage = (self.explain && best.is_none()).then_some(&mut checked.coverage);
             let examination = self.examination(player, anchor, ability, timing, effort);
@@ -310,26 +321,30 @@ impl Case<'_> {
         Ok(Checked { change: Some(Change::Stride(examined, ability)), ..checked })
     }
 
-    /// The client places itself some time after a teleport, among what has come there since.
+    /// The client places itself some time after a teleport, among what has come there since. Returns
+    /// the body as it would be placed now.
     fn review_arrival(
         &self,
         player: &mut Player,
         since: f64,
         scratch: &mut Scratch,
-    ) -> Result<(), Unresolved> {
+    ) -> Result<Option<Body>, Unresolved> {
         let arrival = player.arrival.as_mut().filter(|arrival| !arrival.left_behind.is_empty());
         let shapes =
             arrival.as_ref().and_then(|_| self.context.shapes(&Physique::of(self.context.actor)));
-        let Some((arrival, shapes)) = arrival.zip(shapes) else { return Ok(()) };
+        let Some((arrival, shapes)) = arrival.zip(shapes) else { return Ok(None) };
         match placement::land(&mut self.context.probe(&shapes, since, scratch), &arrival.to) {
-            Err(Unresolved::Hole(_)) => arrival.may_fail = true,
+            Err(Unresolved::Hole(_)) => {
+                arrival.may_fail = true;
+                Ok(None)
+            }
             landing => {
-                let may_fail = landing?.may_fail;
+                let Landing { placed, may_fail, .. } = landing?;
                 arrival.may_fail |= may_fail;
                 arrival.is_crowded |= may_fail;
+                Ok(placed)
             }
         }
-        Ok(())
     }
 
     /// Whether the body that the player has now is inside anything at `at`, doors aside.
@@ -427,6 +442,10 @@ impl Case<'_> {
                 player.anchor = player.anchor.clone().with_lost_reports(tolerances.outage);
                 return;
             }
+            Change::Placed(body) => {
+                let anchor = Anchor::of_body(&body, player.anchor.objects_since);
+                player.anchor = Anchor { is_resting: true, ..anchor };
+            }
             Change::Given | Change::Unlocated => {
                 if report.claims_ground() && !is_rejected {
                     player.put_back = given.at;
@@ -437,8 +456,10 @@ impl Case<'_> {
                 player.time = time;
                 if let Some(melee) = &mut player.melee {
                     let target = player.anchor.last_claim().offset(melee.target);
-                    let is_known = ability.melee == MeleeSpeed::Sticking;
-                    let reach = if is_known { 0.0 } else { STICKING_REACH };
+                    let reach = match ability.melee {
+                        MeleeSpeed::Following { reach, .. } => reach,
+                        _ => 0.0,
+                    };
                     melee.target =
                         report.at.displacement_to(&target).with_z(0.0).clamp_length_max(reach);
                 }
@@ -458,6 +479,13 @@ impl Case<'_> {
         }
         player.arrival = None;
     }
+}
+
+fn is_placed_as(body: &Body, report: &Report) -> bool {
+    let (placed, claim) = (&body.position, &report.at);
+    report.kind != ReportKind::Jump
+        && placed.cell == claim.cell
+        && placed.displacement_to(claim).length() <= SAME_SPOT
 }
 
 fn unfinished(halt: Halt) -> Unfinished {

@@ -64,7 +64,7 @@ pub(crate) fn classify(
     let is_resumed = player.arrival.is_some()
         && player.anchor.unproven.is_some_and(|since| since.unreported > 0.0);
     player.anchor.is_resting |=
-        is_resumed && report.contact && is_same_spot(&player.anchor.at, &report.at);
+        is_resumed && report.claims_ground() && is_same_spot(&player.anchor.at, &report.at);
     let class = if is_exempt {
         let is_entering = !is_exempt_player && player.anchor.at.cell.landblock() != landblock;
         Class::Exempt { is_entering }
@@ -80,13 +80,13 @@ pub(crate) fn classify(
 }
 
 /// Whether a report is the last of a player who has stopped. The server can make a player run with
-/// no key down, as to something that it uses.
+/// no key down, as to something that it uses, and a landing carries it on.
 fn is_standing(report: &Report, player: &Player) -> bool {
     let has_stopped = match player.keys.is_idle() {
         Some(is_idle) => is_idle && !has_run(report, player),
         None => is_same_spot(player.anchor.last_claim(), &report.at),
     };
-    report.kind == ReportKind::Position && has_stopped
+    report.kind == ReportKind::Position && has_stopped && !player.anchor.may_be_flying()
 }
 
 /// Whether it has gone further since its last claim than a body does after its key is let go.

@@ -50,9 +50,12 @@ pub(crate) enum MeleeSpeed {
     None,
     /// A creature is near, to which it may be sticking.
     Sticking,
-    /// None is registered there. It may stick to one all the same, which must then have moved by
-    /// these metres, and no faster than a charge.
-    Following(f32),
+    /// None is registered there. It may stick to one all the same, which must then have `moved` so
+    /// many metres, no faster than a charge, to be within `reach` metres of the claim.
+    Following {
+        moved: f32,
+        reach: f32,
+    },
 }
 
 impl Ability {

@@ -13,7 +13,7 @@ use footfall_judge::Policy;
 use footfall_world::{Abort, Refusal};
 
 pub use self::players::HUMAN;
-pub(crate) use self::players::{limited_mover, set_limits, set_skills, teleport};
+pub(crate) use self::players::{limited_mover, set_limits, set_skills, teleport, update};
 pub(crate) use self::reports::judge_quickly;
 pub use self::search::Search;
 use crate::command::{PlayerReport, Reply, Request};

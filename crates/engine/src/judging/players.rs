@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use footfall_judge::{Context, LimitedMover, Limits as PlayerLimits, Player, Skills, Teleport};
 use footfall_physics::{Kind, ModelId, ObjectId, Obstacle, Profile, State};
-use footfall_world::{Abort, Cells, Object, Refusal, Shadow, check};
+use footfall_world::{Abort, Cells, Object, Refusal, Shadow, Update, check};
 
 use super::surroundings::LiveSurroundings;
 use crate::state::{Resident, Transaction};
@@ -71,6 +71,20 @@ pub(crate) fn set_limits(
         let standing = || Box::new(Player::standing(&resident.body, time));
         resident.attached.player.get_or_insert_with(standing).set_limits(limits, time);
     });
+    Ok(())
+}
+
+/// Changes an object. If it is a player, the judge learns of its new body.
+pub(crate) fn update(tx: &mut Transaction, update: &Update) -> Result<(), Abort> {
+    tx.update(update)?;
+    let time = tx.landblocks.now;
+    if tx.landblocks.standing(update.id).is_some_and(|it| it.attached.player.is_some()) {
+        tx.landblocks.change_in_place(update.id, |Resident { obstacle, attached, .. }| {
+            if let Some(player) = &mut attached.player {
+                player.set_body((&*obstacle).into(), time);
+            }
+        });
+    }
     Ok(())
 }
 

@@ -37,10 +37,12 @@ fn fifteen_seconds_of_running_may_arrive_at_once() {
 
 #[test]
 fn a_slow_link_may_take_some_seconds_over_its_backlog() {
-    let (mut world, metres) = running(None);
-    world.time += 15.0;
-    (1..=16_u16)
-        .for_each(|i| assert_accepted(&world.stand(0.12, east(metres + f32::from(10 * i)))));
+    for gap in [0.12, 0.2] {
+        let (mut world, metres) = running(None);
+        world.time += 15.0;
+        (1..=16_u16)
+            .for_each(|i| assert_accepted(&world.stand(gap, east(metres + f32::from(10 * i)))));
+    }
 }
 
 #[test]

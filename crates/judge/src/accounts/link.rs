@@ -11,8 +11,8 @@ use crate::tolerances::Tolerances;
 /// Seconds within which a link delivers all that it has held up.
 pub(super) const BURST: f64 = 0.5;
 /// A slow link takes up to so many seconds over it, with no more than `BACKLOG_GAP` between reports.
-const LONGEST_BURST: f64 = 3.0;
-const BACKLOG_GAP: f64 = 0.15;
+const LONGEST_BURST: f64 = 4.0;
+const BACKLOG_GAP: f64 = 0.25;
 /// The share of `lag` that is the link's steady delay. The rest is a short stall.
 const STEADY_SHARE: f64 = 0.25;
 

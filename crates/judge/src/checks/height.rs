@@ -7,11 +7,11 @@ use crate::findings::Finding;
 use crate::flight::{Flight, Origin};
 use crate::geometry::faces::{self, Face};
 use crate::geometry::probe::Probe;
-use crate::geometry::support::Support;
+use crate::geometry::support::{CREATURE_RANGE, Support, creatures_around};
 use crate::limits::height_of_speed;
 use crate::player::anchor::Place;
 use crate::report::ReportKind;
-use crate::stride::Stride;
+use crate::stride::{MeleeSpeed, Stride};
 use crate::verdict::{Check, Unit};
 
 /// A velocity may be this many times its limit, through rounding on its way here.
@@ -63,7 +63,8 @@ pub(crate) fn check_contact(
 }
 
 /// Terrain lifts a body out of itself straight upwards, so a flight that enters a cliff by a sub-step
-/// comes out far higher. That happens once, and is granted if the claim needs it.
+/// comes out far higher. That happens once, and is granted if the claim needs it. Sticking draws a
+/// body in again and again, which is granted up to the height of its target.
 pub(crate) fn lifted_by_cliff(
     probe: &Probe,
     from: Place,
@@ -79,22 +80,29 @@ pub(crate) fn lifted_by_cliff(
         Flight::new(Origin { arc: Some(arc), ..from.origin() }, 0.0, arc, z, stride.timing.arrived)
     });
     let is_needed = |flight: &Flight| {
-        !flight.is_lifted
-            && !flight
-                .arc
-                .after(from.start.displacement_to(to))
-                .covers(to.origin.z, probe.shapes.rise)
+        !flight.arc.after(from.start.displacement_to(to)).covers(to.origin.z, probe.shapes.rise)
     };
     let Some(flight) = from.flight.or(rebound).filter(is_needed).filter(|_| !to.cell.is_room())
     else {
         return Ok(from);
     };
     let (radius, faces) = (probe.shapes.radius, faces::between(probe, &from.start, to)?);
-    let is_met = |face: &&Face| {
-        face.bottom <= flight.arc.apex && face.aims_at(to.origin, radius + probe.shapes.support)
-    };
-    let lift =
+    // A cliff's plane stops a body whose centre is over it, and so goes on a little below its foot.
+    let is_reached = |face: &Face| face.bottom - face.lift_on_entry(radius) <= flight.arc.apex;
+    let is_met =
+        |face: &&Face| is_reached(face) && face.aims_at(to.origin, radius + probe.shapes.support);
+    let once =
         faces.iter().filter(is_met).map(|face| face.lift_on_entry(radius)).fold(0.0, f32::max);
+    let mut lift = if flight.is_lifted { 0.0 } else { once };
+    if stride.ability.melee == MeleeSpeed::Sticking {
+        let is_cliff = |face: &Face| is_reached(face) && face.lift_on_entry(radius) > 0.0;
+        for target in creatures_around(probe, to, CREATURE_RANGE)? {
+            if faces::between(probe, &from.start, target.position())?.iter().any(is_cliff) {
+                let top = target.position().origin.z.min(to.origin.z);
+                lift = lift.max(top - flight.arc.ceiling().min(z));
+            }
+        }
+    }
     Ok(if lift > 0.0 { Place { flight: Some(flight.lifted(lift)), ..from } } else { from })
 }
 

@@ -56,7 +56,7 @@ pub(crate) fn check_or_enter(
     };
     match finding.blocked_by {
         Some(Surface::Object(id)) => match probe.object_near(id, at) {
-            Some(object) if reaches_beyond_shadow(probe, at, object)? => {
+            Some(object) if reaches_beyond_shadow(probe, at, from, object)? => {
                 probe.view.occupied.push(id);
                 check_or_enter(probe, at, from, tolerances)
             }
@@ -84,16 +84,21 @@ fn out_of_cliff(probe: &mut Probe, at: &Position) -> Result<Option<Position>, Un
     Ok(outwards.and_then(|outwards| at.offset(outwards * probe.shapes.radius).outdoors()))
 }
 
-/// Whether there is a spot near `at` where a body overlaps the object, and is not stopped by it.
+/// Whether there is a spot near `at`, or on the way there, where a body overlaps the object and is not
+/// stopped by it.
 fn reaches_beyond_shadow(
     probe: &mut Probe,
     at: &Position,
+    from: &Position,
     object: &Obstacle,
 ) -> Result<bool, Unresolved> {
-    let radius = probe.shapes.radius;
-    for by in across_borders(at, radius) {
+    /// Spots along the way.
+    const SPOTS: u8 = 32;
+    let (radius, stride) = (probe.shapes.radius, from.displacement_to(at));
+    let way = (0..SPOTS).map(|spot| from.offset(stride * (f32::from(spot) / f32::from(SPOTS))));
+    for near in across_borders(at, radius).into_iter().map(|by| at.offset(by)).chain(way) {
         for radii in [0.0, 3.0, -3.0, 6.0] {
-            if let Some(spot) = cells::locate_near(probe, &at.offset(by.with_z(radii * radius)))?
+            if let Some(spot) = cells::locate_near(probe, &near.offset(Vec3::Z * radii * radius))?
                 && is_shadowed_as_by_a_client(probe, &spot, object.position().cell)
                 && probe.overlaps(Build::Own, &spot, object)?
                 && probe.obstruction(Build::Own, &spot)?.is_none()

@@ -118,8 +118,8 @@ impl Allowance {
         reach += if stride.arc.is_none() { stride.coasting.1 } else { 0.0 };
 
         let mut metres = distance;
-        if let MeleeSpeed::Following(target_moved) = ability.melee {
-            metres = target_moved.max(distance * speed / ability.top_speed());
+        if let MeleeSpeed::Following { moved, .. } = ability.melee {
+            metres = moved.max(distance * speed / ability.top_speed());
             reach += 2.0 * STICKING_REACH;
         }
         let walked_down = STAIRS * distance + 2.0 * tolerances.support;

@@ -6,7 +6,7 @@ use crate::checks::speed::Course;
 use crate::findings::Finding;
 use crate::geometry::probe::Probe;
 use crate::geometry::shapes::{Build, Fit};
-use crate::geometry::support::{Bearing, Footing, Support, creature_under, is_at_a_barrier};
+use crate::geometry::support::{Bearing, Footing, Support, can_be_stopped_dead, creature_under};
 use crate::geometry::{cells, faces};
 use crate::player::anchor::Place;
 use crate::stride::Stride;
@@ -50,7 +50,7 @@ impl Examination<'_> {
         let mut bearing = None;
         if self.report.claims_ground() {
             if support.footing().is_none() {
-                let wedged = is_at_a_barrier(probe, &to)?.then_some(Bearing::Unseen);
+                let wedged = can_be_stopped_dead(probe, &to)?.then_some(Bearing::Unseen);
                 bearing = creature_under(probe, &to, self.anchor.floor)?.or(wedged);
             }
             if self.is_outgrown && !support.footing().as_ref().is_some_and(is_at(to.origin.z)) {

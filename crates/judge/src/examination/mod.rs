@@ -3,11 +3,12 @@
 mod ground;
 mod proven;
 mod start;
+mod thrown_out;
 mod unproven;
 
 use self::ground::course;
 use self::unproven::is_mirrored;
-use footfall_physics::{Position, Rotation, Unresolved};
+use footfall_physics::{Position, Rotation, Surface, Unresolved};
 
 use crate::accounts::link::Timing;
 use crate::accounts::time::TimeAccount;
@@ -93,11 +94,14 @@ impl Examination<'_> {
     pub(crate) fn melee_speed(
         probe: &Probe,
         target: &Position,
-        to: &Position,
+        [from, to]: [&Position; 2],
     ) -> Result<MeleeSpeed, Unresolved> {
         if creatures_around(probe, to, CREATURE_RANGE)?.is_empty() {
-            let distance = target.displacement_to(to).with_z(0.0).length();
-            return Ok(MeleeSpeed::Following((distance - STICKING_REACH).max(0.0)));
+            let [before, after] =
+                [from, to].map(|at| target.displacement_to(at).with_z(0.0).length());
+            // One whose teleport has failed is drawn from where it stayed, however far that is.
+            let reach = before.min(after).max(STICKING_REACH);
+            return Ok(MeleeSpeed::Following { moved: (after - reach).max(0.0), reach });
         }
         Ok(MeleeSpeed::Sticking)
     }
@@ -110,6 +114,21 @@ impl Examination<'_> {
     }
 
     pub(crate) fn run(
+        &self,
+        probe: &mut Probe,
+        coverage: Option<&mut Coverage>,
+    ) -> Result<Examined, Halt> {
+        let examined = self.by_every_check(probe, coverage)?;
+        if !examined.findings.rejects() {
+            return Ok(examined);
+        }
+        match self.thrown_out(probe) {
+            Err(Halt::Unresolved(Unresolved::Hole(_))) => Ok(examined),
+            thrown => Ok(thrown?.unwrap_or(examined)),
+        }
+    }
+
+    fn by_every_check(
         &self,
         probe: &mut Probe,
         coverage: Option<&mut Coverage>,
@@ -194,6 +213,10 @@ impl Examination<'_> {
             Ok(found) => found,
             Err(finding) if finding.check == Check::Door && !probe.view.unlocked => {
                 return self.in_a_door(probe, finding, coverage);
+            }
+            Err(finding) if is_buried && self.is_still_in(probe, finding.blocked_by)? => {
+                let reason = "moves inside the solid that it was put in";
+                return Ok(self.unproven(&stride, Finding::unknown(Check::Solid, reason), |_| {}));
             }
             Err(finding) => {
                 return Ok(self.refuted(
@@ -295,10 +318,25 @@ impl Examination<'_> {
         coverage: Option<&mut Coverage>,
     ) -> Result<Examined, Halt> {
         probe.view.unlocked = true;
-        let with_doors_open = self.run(probe, coverage)?;
+        let with_doors_open = self.by_every_check(probe, coverage)?;
+        probe.view.unlocked = false;
         let mut findings = Findings::from(finding);
         findings.extend(with_doors_open.findings);
         Ok(Examined { findings, progress: Progress::Refuted, time: with_doors_open.time })
+    }
+
+    /// Whether the anchor is in this building or scenery too. Only their faces stop a body, so one that
+    /// has been placed inside can move about there.
+    fn is_still_in(&self, probe: &mut Probe, solid: Option<Surface>) -> Result<bool, Unresolved> {
+        let at = Position { rotation: Rotation::IDENTITY, ..self.anchor.at };
+        let is_same = |own| match (own, solid) {
+            (Surface::Building { model, .. }, Some(Surface::Building { model: other, .. }))
+            | (Surface::Scenery { model, .. }, Some(Surface::Scenery { model: other, .. })) => {
+                model == other
+            }
+            _ => false,
+        };
+        Ok(probe.obstruction(Build::Core, &at)?.is_some_and(is_same))
     }
 
     /// The game gives a floor to a body that is wedged, and it may try to jump from that.

@@ -5,9 +5,9 @@ use super::{Examination, Progress};
 use crate::flight::{Flight, Origin};
 use crate::geometry::probe::Probe;
 use crate::geometry::shapes::{Build, Fit};
-use crate::geometry::support::{Bearing, Footing};
+use crate::geometry::support::{Bearing, Footing, Support};
 use crate::player::anchor::{Anchor, Basis, Place, upright};
-use crate::report::ReportKind;
+use crate::report::{ReportKind, SAME_SPOT};
 use crate::stride::Stride;
 use footfall_physics::{Position, Unresolved};
 
@@ -40,12 +40,14 @@ impl Examination<'_> {
             _ => self.anchor.unseen_footing.filter(|_| real_footing.is_none()),
         };
         let at = Position { rotation: upright(&report.at).rotation, ..stride.to };
+        let has_stayed = self.anchor.at.displacement_to(&at).length() <= SAME_SPOT;
         let anchor = Anchor {
             at,
             basis: Basis::Proven(place),
             is_resting: match is_jump {
                 true => place.footing.is_none() && self.is_where_it_rested(),
-                false => report.contact,
+                // One that meets a steep face head on can hang there, with no contact.
+                false => report.contact || ground.support == Support::Steep && has_stayed,
             },
             objects_since,
             floor: real_footing.map_or(self.anchor.floor, |footing| footing.at.origin.z),

@@ -18,7 +18,7 @@ pub(crate) struct Landing {
     pub(crate) placed: Option<Body>,
     /// Whether the client may have had to slide elsewhere than the server's own placement did.
     pub(crate) is_crowded: bool,
-    /// Whether it may have found no room at all, as the destination is in a solid.
+    /// Whether it may have found no room at all, as the destination is in a solid or taken.
     pub(crate) may_fail: bool,
 }
 
@@ -37,8 +37,11 @@ pub(crate) fn land(probe: &mut Probe, to: &Position) -> Result<Landing, Unresolv
     for object in probe.uncertain_objects(to, radius)? {
         is_crowded |= probe.overlaps(Build::Own, to, object)?;
     }
-    let may_fail = placed.is_none() || is_crowded;
-    for creature in creatures_around(probe, to, 2.0 * PLACEMENT_REACH)? {
+    let creatures = creatures_around(probe, to, 2.0 * PLACEMENT_REACH)?;
+    let may_fail = placed.is_none()
+        || is_crowded
+        || !creatures.is_empty() && place(probe, to, &creatures)?.is_none();
+    for creature in creatures {
         let towards = to.displacement_to(creature.position()).with_z(0.0).clamp_length_max(DRIFT);
         let actor = probe.shapes.actor(Build::Own);
         is_crowded |= collides(probe, creature)

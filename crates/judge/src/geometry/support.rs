@@ -187,14 +187,17 @@ fn on_an_edge(probe: &mut Probe, at: &Position) -> Result<Option<Footing>, Unres
     Ok(None)
 }
 
-/// Whether a body touches a barrier, even one that the view leaves out. The game stops it dead there,
-/// and then gives it a floor.
-pub(crate) fn is_at_a_barrier(probe: &mut Probe, at: &Position) -> Result<bool, Unresolved> {
-    let (actor, reach) = (probe.shapes.actor(Build::Own), probe.shapes.radius / 4.0);
+/// Whether a flight can be stopped dead at `at`, by something with no face to bounce off: a barrier,
+/// even one that the view leaves out, or a solid that begins at the border of a cell. The game then
+/// gives the body a floor.
+pub(crate) fn can_be_stopped_dead(probe: &mut Probe, at: &Position) -> Result<bool, Unresolved> {
+    let (actor, reach) = (probe.shapes.actor(Build::Own), probe.shapes.radius);
     for side in [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y] {
         let moved =
             probe.true_pipeline().move_to(actor, &Body::at(*at), &at.offset(side * reach))?;
-        if matches!(moved.hit, Some(Surface::Barrier { .. })) {
+        // A level move that meets no face is given the normal of a floor.
+        let has_no_face = moved.collision_normal == Some(Vec3::Z) && moved.body.contact.is_none();
+        if has_no_face || matches!(moved.hit, Some(Surface::Barrier { .. })) {
             return Ok(true);
         }
     }

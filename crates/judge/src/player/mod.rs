@@ -6,7 +6,7 @@ mod saved;
 
 use std::collections::VecDeque;
 
-use footfall_physics::{Body, Position, Vec3};
+use footfall_physics::{Actor, Body, Position, Vec3};
 use serde::{Deserialize, Serialize};
 
 use self::anchor::{Anchor, Basis, Launch, Place, upright};
@@ -17,6 +17,7 @@ use crate::accounts::link::Link;
 use crate::accounts::stamps::Stamps;
 use crate::accounts::time::TimeAccount;
 use crate::geometry::placement::Landing;
+use crate::geometry::shapes::Physique;
 use crate::limits::Limits;
 use crate::report::{Report, Teleport};
 use crate::tolerances::Tolerances;
@@ -188,6 +189,12 @@ impl Player {
     /// Gives it new limits. The old ones stay good for as long as lag explains.
     pub fn set_limits(&mut self, limits: Limits, time: f64) {
         self.limits.set(limits, time);
+    }
+
+    /// Notes the body that it has at `time`. Its client may have that for a while, even if it is
+    /// changed again before the next report.
+    pub fn set_body(&mut self, body: Actor, time: f64) {
+        self.physiques.note(Physique::of(body), || time);
     }
 
     /// The limits that it was last given.

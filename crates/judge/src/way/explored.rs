@@ -82,7 +82,6 @@ impl Merit {
             || exceeds(self.range[1], best.range[1])
             || exceeds(self.energy, best.energy)
             || self.is_enough && !best.is_enough
-            || !self.is_held && best.is_held
     }
 
     fn merge(&mut self, other: &Self) {
@@ -90,13 +89,33 @@ impl Merit {
         self.range = [0, 1].map(|depth| self.range[depth].max(other.range[depth]));
         self.energy = self.energy.max(other.energy);
         self.is_enough |= other.is_enough;
-        self.is_held &= other.is_held;
+    }
+}
+
+/// The best of all ways to a spot, and of those that are held to no face. One that is held may go
+/// higher than a free one, and yet not where that can.
+struct Best {
+    of_all: Merit,
+    of_free: Option<Merit>,
+}
+
+impl Best {
+    fn is_beaten_by(&self, merit: &Merit) -> bool {
+        let rival = if merit.is_held { Some(&self.of_all) } else { self.of_free.as_ref() };
+        rival.is_none_or(|best| merit.beats(best))
+    }
+
+    fn merge(&mut self, merit: &Merit) {
+        self.of_all.merge(merit);
+        if !merit.is_held {
+            self.of_free.get_or_insert(*merit).merge(merit);
+        }
     }
 }
 
 #[derive(Default)]
 pub(super) struct Explored {
-    best: FxHashMap<Spot, Merit>,
+    best: FxHashMap<Spot, Best>,
     pub(super) launches: Vec<Launch>,
     nodes: u32,
     /// Whether a move has run into a hole in the data, beyond which anything may lie.
@@ -110,13 +129,13 @@ impl Explored {
 
     /// Whether reaching a spot so well would be news. If not, the move can be spared.
     pub(super) fn is_news(&self, spot: &Spot, merit: &Merit) -> bool {
-        self.best.get(spot).is_none_or(|best| merit.beats(best))
+        self.best.get(spot).is_none_or(|best| best.is_beaten_by(merit))
     }
 
     /// Notes a way to a spot. Returns a new node's number, if it is news.
     pub(super) fn reach(&mut self, spot: Spot, merit: Merit) -> Option<u32> {
         self.is_news(&spot, &merit).then(|| {
-            self.best.entry(spot).and_modify(|best| best.merge(&merit)).or_insert(merit);
+            self.best.entry(spot).or_insert(Best { of_all: merit, of_free: None }).merge(&merit);
             self.next_number()
         })
     }

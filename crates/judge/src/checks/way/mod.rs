@@ -11,7 +11,7 @@ use crate::arc::Arc;
 use crate::findings::{Finding, Findings};
 use crate::flight::Flight;
 use crate::geometry::probe::Probe;
-use crate::geometry::shapes::Fit;
+use crate::geometry::shapes::{Fit, Shapes};
 use crate::geometry::support::Support;
 use crate::player::anchor::{Place, Unproven};
 use crate::stride::{STAIRS, Stride};
@@ -20,6 +20,8 @@ use crate::way::{self, ArcCause, Coverage, Found, Problem, Way};
 
 /// Moves that a quick judgement may make.
 const QUICK_MOVES: u32 = 2_000;
+/// The share of the budget that may go on a second question, such as telling a closed door from a wall.
+const SECOND_SEARCH_SHARE: u32 = 20;
 /// How long a judgement may take. Any that is given is the same with either.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Effort {
@@ -93,7 +95,7 @@ impl Question<'_> {
         if let Some(found) = self.try_directly(probe, continued)? {
             return Ok(proven(found));
         }
-        let problem = self.problem(continued);
+        let problem = self.problem(continued, probe.shapes);
         if self.is_flying_falsely
             && self.support == Support::Air
             && way::straight(probe, &self.from.start, &self.stride.to)?.is_ok()
@@ -133,11 +135,19 @@ impl Question<'_> {
 
     /// Whether there is no way even over objects that footfall does not know of.
     pub(crate) fn is_sealed(&self, probe: &mut Probe) -> Result<bool, Halt> {
-        let mut problem = self.problem(None);
+        let mut problem = self.problem(None, probe.shapes);
         let climb = STAIRS * self.length / 2.0 + self.stride.ability.limits.highest_jump();
         problem.from.arc = Some(Arc::unbounded(self.z().max(self.from.start.origin.z) + climb));
         let budget = self.stride.tolerances.search_moves;
         Ok(matches!(self.search(probe, problem, budget, None)?, Way::Barred { .. }))
+    }
+
+    /// Whether a body that keeps below the height `ceiling` can get there, flying as it pleases.
+    pub(crate) fn has_way_below(&self, probe: &mut Probe, ceiling: f32) -> Result<bool, Halt> {
+        let mut problem = self.problem(None, probe.shapes);
+        problem.from.arc = Some(Arc::unbounded(ceiling));
+        let budget = probe.work + self.stride.tolerances.search_moves / SECOND_SEARCH_SHARE;
+        Ok(matches!(self.search(probe, problem, budget, None)?, Way::Found(_)))
     }
 
     fn z(&self) -> f32 {
@@ -165,15 +175,25 @@ impl Question<'_> {
         } else {
             ArcCause::Fresh
         };
-        Some(Continued { flight, is_on_arc: flight.arc.covers(self.z(), rise), arc_cause })
+        // A glance gives a flight a new arc, but no more time.
+        let is_overdue = self.from.footing.is_none() && flight.is_overdue(z, timing);
+        let is_on_arc = flight.arc.covers(self.z(), rise) && !is_overdue;
+        Some(Continued { flight, is_on_arc, arc_cause })
     }
 
     fn at_claim(&self, arc: Option<(Arc, ArcCause)>) -> Found {
         Found { last: self.stride.to, footing: self.support.footing(), arc }
     }
 
-    fn problem(&self, continued: Option<Continued>) -> Problem {
+    fn problem(&self, continued: Option<Continued>, shapes: &Shapes) -> Problem {
         let mut from = self.from.origin();
+        // A way to a wedged body may end below it, but it steps up from where it is.
+        let (stood, is_wedged) =
+            (self.stride.from.origin.z, from.footing.is_some_and(|it| it.ground.is_none()));
+        if is_wedged && self.unproven.is_none() && stood > from.at.origin.z {
+            let top = stood + shapes.step_up() + shapes.layer() - shapes.rise;
+            from.arc.get_or_insert(self.stride.ability.arc(top, 0.0, 0.0));
+        }
         if self.unproven.is_some_and(|since| since.may_have_climbed) {
             from.arc = Some(Arc::unbounded(self.stride.widest_arc().apex.max(self.z())));
         }

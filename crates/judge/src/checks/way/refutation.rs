@@ -1,6 +1,6 @@
 //! Ruling a way out, and saying why there is none.
 
-use super::{Continued, Halt, Outcome, Question, no_way_within};
+use super::{Continued, Halt, Outcome, Question, SECOND_SEARCH_SHARE, no_way_within};
 use crate::checks::height;
 use crate::findings::{Finding, Findings, describe};
 use crate::geometry::faces::{self, Face};
@@ -10,9 +10,6 @@ use crate::stride::Stride;
 use crate::verdict::{Check, Unit};
 use crate::way::{self, ArcCause, Problem, Way};
 use footfall_physics::{Surface, Unresolved, Vec3};
-
-/// The share of the budget that may go on telling a closed door from a wall.
-const DOOR_SEARCH_SHARE: u32 = 20;
 
 impl Question<'_> {
     /// Whether a claim in the air is above its arc, with nothing around that it could have fallen
@@ -105,7 +102,7 @@ impl Question<'_> {
         let named =
             |&surface: &Surface| Some((surface, probe.door_name(surface, &self.from.start)?));
         let Some(door) = obstacles.iter().find_map(named) else { return Ok(None) };
-        let budget = probe.work + self.stride.tolerances.search_moves / DOOR_SEARCH_SHARE;
+        let budget = probe.work + self.stride.tolerances.search_moves / SECOND_SEARCH_SHARE;
         probe.view.unlocked = true;
         let way = self.search(probe, problem.clone(), budget, None);
         probe.view.unlocked = false;
