@@ -16,7 +16,7 @@ use crate::geometry::support::{CREATURE_RANGE, creatures_around};
 use crate::geometry::{cells, placement};
 use crate::judgement::{Evidence, Judgement};
 use crate::limits::Limits;
-use crate::player::anchor::{Anchor, Launch};
+use crate::player::anchor::{Anchor, Launch, Unproven};
 use crate::player::{Melee, Player};
 use crate::policy::Policy;
 use crate::report::{Report, ReportKind, SAME_SPOT};
@@ -186,7 +186,13 @@ impl Case<'_> {
             }
             Class::Stride => self.check_stride(timing, player, scratch, effort)?,
         };
-        if let Some(doubt) = checked.findings.doubt() {
+        // A spot that no search can settle is one doubt, however long the player stands on it.
+        let is_repeat = |doubt: &&Finding| {
+            let is_here =
+                |it: Unproven| it.at.displacement_to(&self.report.at).length() <= SAME_SPOT;
+            doubt.check == Check::Way && player.anchor.unproven.is_some_and(is_here)
+        };
+        if let Some(doubt) = checked.findings.doubt().filter(|doubt| !is_repeat(doubt)) {
             let too_many = player.doubts.count(doubt, timing.arrived, self.context.tolerances);
             checked.findings.add(too_many);
         }
@@ -227,7 +233,7 @@ impl Case<'_> {
                 located => located?.is_some(),
             };
         }
-        if let Some(ability) = self.ability(player, &physique, timing).filter(|_| is_entering) {
+        if let Some(ability) = self.ability(player, timing).filter(|_| is_entering) {
             let melee =
                 if player.melee.is_some() { MeleeSpeed::Sticking } else { MeleeSpeed::None };
             let ability = Ability { melee, ..ability };
@@ -266,17 +272,24 @@ impl Case<'_> {
         let physiques = || {
             [Physique::of(self.context.actor)].into_iter().chain(player.physiques.past().copied())
         };
+        // Another body than the server placed may not have been set down.
+        let raw = player.arrival.as_ref().map(|arrival| arrival.to).filter(|to| {
+            let down = to.displacement_to(&player.anchor.at);
+            down.z < -SAME_SPOT && down.truncate().length() <= SAME_SPOT
+        });
+        let raw = raw.filter(|_| player.physiques.has_any_before(f64::MAX));
+        let raw = raw.map(|to| Anchor::given(&to, Launch::Rest, player.anchor.objects_since));
         // They share one search budget, so the likeliest goes first.
         let away = |anchor: &Anchor| anchor.at.displacement_to(&self.report.at).length();
         let mut anchors: SmallVec<[_; 1]> =
-            [&player.anchor].into_iter().chain(player.left_behind()).collect();
+            [&player.anchor].into_iter().chain(&raw).chain(player.left_behind()).collect();
         anchors.sort_by(|a, b| away(a).total_cmp(&away(b)));
         let (mut checked, mut best) = (Checked::default(), None::<(Examined, Ability)>);
         for (anchor, physique) in
             anchors.into_iter().flat_map(|anchor| physiques().map(move |body| (anchor, body)))
         {
             let (Some(shapes), Some(mut ability)) =
-                (self.context.shapes(&physique), self.ability(player, &physique, timing))
+                (self.context.shapes(&physique), self.ability(player, timing))
             else {
                 continue;
             };
@@ -310,7 +323,7 @@ impl Case<'_> {
         if let Progress::Proven { on_foot: Some(distance), .. } = examined.progress
             && ability.melee == MeleeSpeed::None
         {
-            let limits = (ability.limits, ability.scale);
+            let limits = (ability.limits, ability.scales.1);
             checked.findings.add(player.keys.charge(
                 distance,
                 limits,
@@ -379,11 +392,15 @@ impl Case<'_> {
         timing.informed_until(anchor.seconds_in_the_air(self.report.at.origin.z, jump))
     }
 
-    fn ability(&self, player: &Player, physique: &Physique, timing: &Timing) -> Option<Ability> {
+    fn ability(&self, player: &Player, timing: &Timing) -> Option<Ability> {
         let delay = f64::from(self.context.tolerances.limits_delay);
         let since = self.informed_until(player, &player.anchor, timing) - delay;
         let limits = player.limits.highest_since(since)?;
-        Some(Ability { limits, scale: physique.scale, melee: MeleeSpeed::None })
+        let own = self.context.actor.profile.scale;
+        let widen =
+            |(least, most): (f32, f32), it: &Physique| (least.min(it.scale), most.max(it.scale));
+        let scales = player.physiques.past().fold((own, own), widen);
+        Some(Ability { limits, scales, melee: MeleeSpeed::None })
     }
 
     fn examination<'e>(

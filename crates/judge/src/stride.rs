@@ -36,11 +36,12 @@ pub(crate) struct Stride<'a> {
     pub(crate) unreported: f32,
 }
 
-/// The most that a player can do, by all the limits that its client may have.
+/// The most that a player can do, by all the limits and bodies that its client may have.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ability {
     pub(crate) limits: Limits,
-    pub(crate) scale: f32,
+    /// The least and the greatest. A small body flies faster, and a large one sidesteps faster.
+    pub(crate) scales: (f32, f32),
     pub(crate) melee: MeleeSpeed,
 }
 
@@ -63,21 +64,25 @@ impl Ability {
         if self.melee == MeleeSpeed::None { 1.0 } else { CHARGE }
     }
 
+    fn own_top_speed(&self) -> f32 {
+        self.limits.top_speed(self.scales.0).max(self.limits.top_speed(self.scales.1))
+    }
+
     /// Its greatest speed on the ground, sticking aside.
     pub(crate) fn ground_speed(&self) -> f32 {
-        self.limits.ground_speed(self.scale) * self.charge()
+        self.limits.ground_speed(self.scales.1) * self.charge()
     }
 
     /// The greatest that it takes into the air.
     pub(crate) fn air_speed(&self) -> f32 {
-        self.limits.top_speed(self.scale) * self.charge()
+        self.own_top_speed() * self.charge()
     }
 
     /// Its greatest speed of all. Sticking pulls it along in the air too.
     pub(crate) fn top_speed(&self) -> f32 {
         match self.melee {
             MeleeSpeed::None => self.air_speed(),
-            _ => self.limits.top_speed(self.scale) * STICKING,
+            _ => self.own_top_speed() * STICKING,
         }
     }
 

@@ -99,12 +99,14 @@ fn a_search_that_runs_out_moves_nobody_and_cannot_become_a_habit() {
     let tolerances = Tolerances { search_moves: 50, ..Tolerances::default() };
     world.session.world().set_terms(Terms { tolerances, ..Terms::default() });
     let mut world = world.enforcing();
-    for _ in 0..5 {
-        let blink = world.stand(1.0, INSIDE);
+    let inside = |step: u8| [INSIDE[0] + 0.1 * f32::from(step), INSIDE[1], INSIDE[2]];
+    // Standing on one such spot is one doubt.
+    for step in [0, 0, 0, 1, 2, 3, 4, 4] {
+        let blink = world.stand(1.0, inside(step));
         assert_verdict(&blink, Verdict::Unknown, Check::Way);
         assert_eq!((blink.discard, blink.resolved), (true, world.land.stand(OUTSIDE)));
     }
-    assert_rejected(&world.stand(1.0, INSIDE), Check::Doubt);
+    assert_rejected(&world.stand(1.0, inside(5)), Check::Doubt);
 }
 
 #[test]

@@ -339,9 +339,10 @@ impl Examination<'_> {
         Ok(probe.obstruction(Build::Core, &at)?.is_some_and(is_same))
     }
 
-    /// The game gives a floor to a body that is wedged, and it may try to jump from that.
+    /// The game gives a floor to a body that is wedged, and it may try to jump from that. It may
+    /// have been wedged as it arrived.
     fn is_where_it_rested(&self) -> bool {
-        self.anchor.is_resting
+        (self.anchor.is_resting || self.player.arrival.is_some())
             && self.anchor.at.displacement_to(&self.report.at).length() <= SAME_SPOT
     }
 

@@ -180,8 +180,13 @@ fn on_an_edge(probe: &mut Probe, at: &Position) -> Result<Option<Footing>, Unres
     }
     for eighths in 0..8_u8 {
         let by = Vec3::new(reach, 0.0, -reach / 2.0).rotate_z(f32::from(eighths) * FRAC_PI_4);
-        if let Some(footing) = Footing::of(&probe.push(Build::Own, &Body::at(*at), by)?.body) {
-            return Ok(Some(footing));
+        // An edge that only a short step meets is passed by a longer one.
+        for share in [1.0, 0.25, 0.05] {
+            if let Some(footing) =
+                Footing::of(&probe.push(Build::Own, &Body::at(*at), by * share)?.body)
+            {
+                return Ok(Some(footing));
+            }
         }
     }
     Ok(None)
@@ -198,6 +203,15 @@ pub(crate) fn can_be_stopped_dead(probe: &mut Probe, at: &Position) -> Result<bo
         // A level move that meets no face is given the normal of a floor.
         let has_no_face = moved.collision_normal == Some(Vec3::Z) && moved.body.contact.is_none();
         if has_no_face || matches!(moved.hit, Some(Surface::Barrier { .. })) {
+            return Ok(true);
+        }
+        // So can one that is jostled among objects that have just changed, and then strikes its head.
+        let rising = at.offset((side + Vec3::Z) * reach);
+        let moved = probe.true_pipeline().move_to(actor, &Body::at(*at), &rising)?;
+        let is_new =
+            |id| probe.view.is_uncertain(id) && probe.door_name(Surface::Object(id), at).is_none();
+        let is_overhead = moved.collision_normal.is_some_and(|normal| normal.z < 0.0);
+        if is_overhead && matches!(moved.hit, Some(Surface::Object(id)) if is_new(id)) {
             return Ok(true);
         }
     }

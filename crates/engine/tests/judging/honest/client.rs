@@ -214,7 +214,9 @@ impl Client {
         if let Some(pull) = pull {
             let to = from.position.offset(pull);
             let pulled = self.scene.ask(|pipeline| pipeline.move_to(actor, &from, &to)).body;
-            (from.position, from.contact) = (pulled.position, pulled.contact);
+            // The game makes one move of both, so the pull does not give back the ground that a jump has left.
+            from.contact = if from.on_walkable() { pulled.contact } else { None };
+            from.position = pulled.position;
         } else if from.on_walkable() && stride == Vec3::ZERO && from.velocity == Vec3::ZERO {
             // A body at rest is not swept, so it stays where it is if its support goes.
             return;
