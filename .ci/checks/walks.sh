@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Of 1,000 seeded trips on the proving ground 99% arrive, under each rule set. Then walks are asked
 # for as a user would: through replay, in process and over gRPC, with the same answers. Last come
-# the cases of a doorway, a rising floor and a target on a crate.
+# the cases of a doorway, a rising floor and a target on a crate, and the retail client's jumps.
 set -euo pipefail
 
 # shellcheck source=.ci/server.sh
@@ -25,3 +25,5 @@ for rules in retail ace; do
     python3 "$SHARED/cases/check.py" "$FOOTFALL" "$SHARED/cases/walkers" \
         "$SHARED/worlds/proving-ground" --rules "$rules"
 done
+
+python3 .ci/checks/jumps.py "$FOOTFALL" "$SHARED" "$work"

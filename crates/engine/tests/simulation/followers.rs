@@ -90,12 +90,19 @@ fn an_order_caps_its_search() {
 
 #[test]
 fn they_wait_at_a_closed_door_and_go_in_when_it_opens() {
+    // The second pack comes from behind the house, whose back wall is nearer to the target.
+    for from in [[58.0, 39.0, 0.0], [58.0, 80.0, 0.0]] {
+        wait_at_the_door(from);
+    }
+}
+
+fn wait_at_the_door(from: [f32; 3]) {
     let place = frame([60.0, 56.0, 0.0], 0.0);
     let mut simulation = TestSimulation::new(Landscape::flat().house(&House::cottage(), place));
     simulation.spawn(door(SOLID), simulation.land.position(House::door(place)));
-    simulation.enter(OTHER, [60.0, 60.0, 0.0]);
-    let pack = send_pack(&mut simulation, 4, [58.0, 39.0, 0.0], CHASE);
-    simulation.tick(300);
+    simulation.enter(OTHER, [60.0, 61.0, 0.0]);
+    let pack = send_pack(&mut simulation, 4, from, CHASE);
+    simulation.tick(450);
     let shut_out = Ending::Unreachable(Cause::ClosedDoor(DOOR));
     for &id in &pack {
         assert_eq!(simulation.endings(id), [shut_out]);

@@ -4,7 +4,8 @@
 //! meets a closed door does it search again with the doors as they are; so when that fails, it knows
 //! which door to blame. Creatures are left out, since they will have moved on, unless they have
 //! already held the walker up. A follower first tries the routes of the others that follow its target,
-//! and if its search fails it takes the route to the nearest spot that was reached.
+//! and if its search fails it takes the route to the door that is to blame, or else to the nearest spot
+//! that was reached.
 
 mod graph;
 mod heuristic;
@@ -92,6 +93,8 @@ struct ActiveSearch {
     most_moves: u32,
     /// What to say if it fails.
     failure: Cause,
+    /// The route up to the closed door that it is looking for a way round, if it is.
+    to_the_door: Option<RouteSmoother>,
 }
 
 impl Planner {
@@ -172,8 +175,9 @@ impl Planner {
                 let (goal, landblock) = (&self.goal, self.start.position.cell.landblock());
                 let open =
                     IgnoredObjects { doors: active.opens_doors, ..IgnoredObjects::default() };
-                let ActiveSearch { ref mut search, ref heuristic, most_moves, failure, .. } =
-                    **active;
+                let ActiveSearch { search, heuristic, most_moves, failure, to_the_door, .. } =
+                    &mut **active;
+                let (heuristic, most_moves, failure) = (&*heuristic, *most_moves, *failure);
                 let progress = stepper.without(open, |stepper| {
                     search.advance(&mut WalkGraph { stepper, heuristic, goal, landblock }, 1)
                 })?;
@@ -184,6 +188,10 @@ impl Planner {
                         return Ok(Some(Planned::Failed(failure)));
                     }
                     _ => {
+                        if let Some(route) = to_the_door.take() {
+                            self.phase = Phase::Straightening(route, Some(failure));
+                            return Ok(None);
+                        }
                         let left = |WalkNode { body, .. }: &WalkNode| {
                             body.on_walkable().then(|| heuristic.next(&body.position).1)
                         };
@@ -272,7 +280,8 @@ impl Planner {
         let most_moves = self.most_moves(is_likely, no_way.is_some());
         let failure = no_way.unwrap_or(if has_room { Cause::NoRoute } else { Cause::NoRoomAtGoal });
         let (search, opens_doors) = (self.search(stepper, &heuristic), no_way.is_none());
-        let active = ActiveSearch { search, heuristic, opens_doors, most_moves, failure };
+        let active =
+            ActiveSearch { search, heuristic, opens_doors, most_moves, failure, to_the_door: None };
         self.phase = Phase::Searching(Box::new(active));
         Ok(None)
     }
@@ -334,14 +343,15 @@ impl Planner {
         if shortfall.is_none()
             && let View::Hidden(Surface::Object(id)) = self.goal.view(stepper, end)?
         {
-            door = door.or(closed_door(stepper, &[id], end));
+            door = door.or(closed_door(stepper, &[id], end).map(|door| (door, usize::MAX)));
         }
-        if let Some(door) = door.filter(|_| active.opens_doors) {
+        if let Some((door, strides)) = door.filter(|_| active.opens_doors) {
             let search = self.search(stepper, &active.heuristic);
             if let Phase::Searching(active) = &mut self.phase {
                 active.most_moves = active.most_moves.min(MOVES_ROUND_A_DOOR);
                 (active.search, active.opens_doors) = (search, false);
                 active.failure = shortfall.unwrap_or(Cause::ClosedDoor(door));
+                active.to_the_door = shortfall.is_none().then(|| smoother.cut(strides));
             }
             return Ok(());
         }

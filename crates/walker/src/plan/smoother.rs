@@ -26,13 +26,13 @@ pub(super) struct RouteSmoother {
 impl RouteSmoother {
     /// Walks a search's route again, stride by stride. The route ends where it first leaves the
     /// ground, since a walker plans again when it lands. Also returns the first closed door that the
-    /// route touches, which matters if it was found as if there were none.
+    /// route touches and the strides up to there, which matter if it was found as if there were none.
     pub(super) fn retrace(
         stepper: &mut Stepper,
         nodes: &[WalkNode],
         goal: &Position,
         exact_for: f32,
-    ) -> Result<(Self, Option<ObjectId>), Unresolved> {
+    ) -> Result<(Self, Option<(ObjectId, usize)>), Unresolved> {
         let (mut points, mut door, mut on_foot) = (vec![(nodes[0].body, Vec3::ZERO)], None, true);
         for pair in nodes.windows(2) {
             let (mut end, to) = (pair[0].body, &pair[1].body.position);
@@ -48,9 +48,15 @@ impl RouteSmoother {
                 let aim = flat(end.position.displacement_to(to)).clamp_length_max(stepper.stride);
                 met.extend(stepper.try_step(&end, aim)?.collided);
             }
-            door = door.or_else(|| closed_door(stepper, &met, to));
+            door = door.or_else(|| Some((closed_door(stepper, &met, to)?, points.len() - 1)));
         }
         Ok((Self { points, legs: Vec::new(), done: 0, exact_for }, door))
+    }
+
+    /// The same route, ended after at most so many strides.
+    pub(super) fn cut(mut self, strides: usize) -> Self {
+        self.points.truncate(strides.saturating_add(1));
+        self
     }
 
     /// The body at the end of the route.
