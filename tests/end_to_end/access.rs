@@ -333,11 +333,34 @@ async fn a_game_client_cannot_add_a_drive_to_a_velocity_of_its_own() {
     client.call(frame).await.unwrap();
 }
 
+fn cloaked(id: u64) -> proto::Object {
+    proto::Object { state: human(id).state | proto::StateBit::Cloaked as u32, ..human(id) }
+}
+
 #[tokio::test]
-async fn a_game_clients_walk_starts_at_its_mover_and_names_no_object() {
+async fn a_game_client_is_told_what_it_has_run_into_unless_that_is_hidden() {
+    for (object, is_named) in [(human(2), true), (cloaked(2), false)] {
+        let service = Service::run(guarded()).await;
+        let (client, game) = (limited_player(&service).await, service.bearing(SERVER).await);
+        game.call(spawn(object, road(2.5))).await.unwrap();
+        let keys = Some(proto::Keys { forward: true, run: true, ..Default::default() });
+        let drive = proto::Drive { id: PLAYER, dt: 0.5, keys, heading: Some(0.0), jump: 0.0 };
+        let stopped = client.call(drive).await.unwrap();
+        assert!(gap(stopped.body, road(1.5)) < 0.5, "{stopped:?}");
+        assert_eq!((stopped.hit.is_some(), stopped.collided.contains(&2)), (is_named, is_named));
+
+        let arrow = proto::Object { target: 2, ..human(3) };
+        game.call(spawn(arrow, road(20.0))).await.unwrap();
+        let seen = soon(client.watch(&[]).await.unwrap().next()).await.unwrap().unwrap().objects;
+        assert_eq!(seen.iter().any(|it| it.object.as_ref().unwrap().target == 2), is_named);
+    }
+}
+
+#[tokio::test]
+async fn a_game_clients_walk_starts_at_its_mover_and_names_no_hidden_object() {
     let service = Service::run(guarded()).await;
     let (client, game) = (limited_player(&service).await, service.bearing(SERVER).await);
-    enter(&game, 2, road(9.0)).await;
+    game.call(spawn(cloaked(2), road(9.0))).await.unwrap();
     let thrown = footfall_physics::Body {
         velocity: footfall_physics::Vec3::new(35.0, 0.0, 35.0),
         ..footfall_physics::Body::at(road(40.0))

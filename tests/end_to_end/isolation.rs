@@ -10,7 +10,7 @@ use footfall_builder::builtin::VILLAGE;
 use footfall_builder::models;
 use footfall_client::proto::order::What;
 use footfall_client::{Call, Client, proto};
-use footfall_physics::{LandblockId, State, Vec3};
+use footfall_physics::{LandblockId, Position, State, Vec3};
 use footfall_wire::ToProto;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
@@ -267,6 +267,38 @@ async fn memory_goes_back_when_landblocks_and_instances_have_gone() {
     println!("MB after each 10,000 instances: {after:?}, and the peak by then: {peaks:?}");
     // The allocator gives pages back when it is next used, so not after every round.
     assert!(peaks[7] < peaks[1] + 60 && after.iter().any(|&left| left < peaks[7] * 3 / 4));
+}
+
+#[tokio::test]
+#[ignore = "needs a quiet machine"]
+async fn memory_does_not_climb_as_landblocks_come_and_go() {
+    let plain =
+        std::env::var("SHARED").expect("$SHARED names the reference data") + "/worlds/plain";
+    let service = capped(&[("FOOTFALL_DAT", &plain)]).await;
+    // 45 by 45, of which the data has 32 by 32. Those get a creature each.
+    let all = || (0..45_u32).flat_map(|x| (0..45).map(move |y| (x, y)));
+    let landblock = |(x, y): (u32, u32)| (0x70 + x) << 24 | (0x70 + y) << 16 | 0xFFFF;
+    let load = |(x, y): (u32, u32)| {
+        let cell = LandblockId::of(landblock((x, y))).unwrap().land_cell(4, 4);
+        let id = u64::from(1 + 45 * x + y);
+        let proto::Spawn { object, at, .. } =
+            spawn(human(id), Position::new(cell, Vec3::new(100.0, 100.0, 0.0)));
+        let objects = (x.max(y) < 32).then_some(proto::Resident { object, at });
+        let (landblock, objects) = (landblock((x, y)), objects.into_iter().collect());
+        proto::LoadLandblock { landblock, objects, replace: true }.into_command()
+    };
+    let unload = |place| proto::UnloadLandblock { landblock: landblock(place) }.into_command();
+    let mut after = Vec::new();
+    for _ in 0..30 {
+        for commands in [all().map(load).collect(), all().map(unload).collect()] {
+            for reply in soon(service.client.execute(commands)).await.unwrap() {
+                proto::Remove::output(reply).unwrap();
+            }
+        }
+        after.push(service.megabytes("VmRSS:"));
+    }
+    println!("MB after each round of 2,025 landblocks: {after:?}");
+    assert!(after[29] < after[0] + 25);
 }
 
 #[tokio::test]

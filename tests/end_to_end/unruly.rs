@@ -54,14 +54,14 @@ pub(crate) async fn start(service: &Service, seed: u64) -> JoinSet<()> {
             loop {
                 let client = Client::connect(&address).await.unwrap().in_world("unruly");
                 let patience = Duration::from_millis(dice.random_range(5..1500));
-                let _ = timeout(patience, misbehave(client, dice.random_range(0..7))).await;
+                let _ = timeout(patience, misbehave(client, dice.random_range(0..10))).await;
             }
         });
     }
     callers
 }
 
-/// Whatever it asks, it may be cut off at any moment.
+/// It floods, leaves replies unread, or sends the most that it may. It may be cut off at any moment.
 async fn misbehave(client: Client, way: u8) -> Result<(), footfall_client::Error> {
     let repeated = |command: proto::Command, count| vec![command; count];
     let statics = proto::QueryStatics { landblock: VILLAGE.raw() }.into_command();
@@ -81,6 +81,18 @@ async fn misbehave(client: Client, way: u8) -> Result<(), footfall_client::Error
         5 => {
             let pile = [creatures(500, |_| Vec3::Z).into_command()].into_iter();
             return client.execute(pile.chain((1..=500).map(launch)).collect()).await.map(drop);
+        }
+        6 => {
+            let most = (1..=100_000).collect();
+            let policy = Some(proto::Policy { exempt_players: most, ..Default::default() });
+            repeated(proto::SetPolicy { policy }.into_command(), 20)
+        }
+        7 => return client.execute(repeated(proto::Command::default(), 1 << 18)).await.map(drop),
+        8 => {
+            let most: Vec<_> =
+                (0..1024).map(|n| (0x70 + n / 32) << 24 | (0x70 + n % 32) << 16 | 0xFFFF).collect();
+            let _unread = client.watch(&most).await?;
+            return std::future::pending().await;
         }
         _ => {
             let _unread = client.watch(&[VILLAGE.raw()]).await?;

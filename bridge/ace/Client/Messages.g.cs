@@ -1864,7 +1864,7 @@ public enum Pk
     Free = 4,
 }
 
-/// <summary>The bits of the game's physics state that affect movement. Other bits are kept, and do nothing. Players and creatures have REPORT_COLLISIONS, GRAVITY and EDGE_SLIDE: 4195336.</summary>
+/// <summary>The bits of the game's physics state that footfall heeds. Other bits are kept, and do nothing. Players and creatures have REPORT_COLLISIONS, GRAVITY and EDGE_SLIDE: 4195336.</summary>
 public enum StateBit
 {
     Unspecified = 0,
@@ -1876,6 +1876,8 @@ public enum StateBit
     ReportCollisions = 8,
     /// <summary>Others are not told of hitting it. It is still solid, unless it is also ethereal.</summary>
     IgnoreCollisions = 16,
+    /// <summary>Is not drawn. Game clients are not told of it.</summary>
+    NoDraw = 32,
     /// <summary>Stops at its first hit, does not follow the ground, and ignores most bodies.</summary>
     Missile = 64,
     /// <summary>Faces along its travel.</summary>
@@ -1886,12 +1888,14 @@ public enum StateBit
     Gravity = 1024,
     /// <summary>Is registered in no cell.</summary>
     ParticleEmitter = 4096,
-    /// <summary>Does not move by its velocity.</summary>
+    /// <summary>Does not move by its velocity. Game clients are not told of it.</summary>
     Hidden = 16384,
     /// <summary>As an obstacle it is its parts' physics meshes, and not its spheres or cylinders. Doors need it.</summary>
     HasPhysicsBsp = 65536,
     /// <summary>Stops instead of bouncing.</summary>
     Inelastic = 131072,
+    /// <summary>Is seen only by staff. Game clients are not told of it.</summary>
+    Cloaked = 1048576,
     /// <summary>Hitting it is reported as hitting the environment.</summary>
     ReportCollisionsAsEnvironment = 2097152,
     /// <summary>Does not walk off edges.</summary>

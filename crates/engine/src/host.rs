@@ -10,7 +10,7 @@ pub use crate::command::*;
 pub use crate::data::Data;
 pub use crate::judging::Search;
 pub use crate::limits::Limits;
-pub use crate::nearby::{NEARBY, NearbyWatcher, is_nearby};
+pub use crate::nearby::{NEARBY, NearbyWatcher, conceal, is_nearby};
 pub use crate::pacer::{Pacer, Unpaced};
 pub use crate::recording::Recording;
 pub use crate::session::{Execution, Session};

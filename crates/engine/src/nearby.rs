@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use footfall_physics::{LandblockId, ObjectId, Position, State, Surface, Vec3};
-use footfall_world::{InstanceId, Refusal};
+use footfall_physics::{Body, LandblockId, ObjectId, Position, State, Surface, Vec3};
+use footfall_walker::{Cause, Ending};
+use footfall_world::{InstanceId, Refusal, Registered};
 use rustc_hash::FxHashSet;
 
-use crate::command::Happening;
+use crate::command::{Happening, Reply, Trip};
 use crate::state::watchers::Entry;
 use crate::watch::{News, Watcher};
 use crate::world::World;
@@ -19,6 +20,54 @@ const UNSEEN: State = State::HIDDEN.union(State::CLOAKED).union(State::NO_DRAW);
 /// Whether a spot is near a mover that stands at `at`.
 pub fn is_nearby(at: &Position, spot: &Position) -> bool {
     at.displacement_to(spot).length() <= NEARBY
+}
+
+/// Takes out of a reply all that the game client of `mover` may not know: far places, and objects that
+/// players are not shown.
+pub fn conceal(world: &World, (instance, mover): (InstanceId, ObjectId), reply: &mut Reply) {
+    let at = || world.find(instance, mover).map(|mover| mover.body.position);
+    let is_hidden = |id: ObjectId| {
+        let is_known = |it: Registered| {
+            let is_near = at().is_some_and(|at| is_nearby(&at, &it.body.position));
+            is_near && !it.object.profile.state.intersects(UNSEEN)
+        };
+        !world.find(instance, id).is_some_and(is_known)
+    };
+    let hide = |surface: &mut Option<Surface>| match *surface {
+        Some(Surface::Object(id)) if is_hidden(id) => surface.take().map(|_| id),
+        _ => None,
+    };
+    match reply {
+        Reply::Resolution(resolution) => {
+            hide(&mut resolution.hit);
+            resolution.collided.retain(|&mut id| !is_hidden(id));
+        }
+        Reply::Judgement(judgement) => {
+            if let Some(id) = hide(&mut judgement.blocked_by) {
+                judgement.reason = judgement.reason.replace(&format!(" {id}"), "");
+            }
+        }
+        Reply::Trip(trip) => {
+            cut_where_it_leaves(trip);
+            if let Ending::Blocked(cause) | Ending::Unreachable(cause) = &mut trip.ending
+                && hide(&mut cause.obstacle()).is_some()
+            {
+                *cause = Cause::Obstructed(None);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Cuts a trip where it leaves what is near its start.
+fn cut_where_it_leaves(trip: &mut Trip) {
+    let Some(&start) = trip.path.first() else { return };
+    if let Some(far) = trip.path.iter().position(|spot| !is_nearby(&start, spot)) {
+        trip.path.truncate(far);
+    }
+    if !is_nearby(&start, &trip.body.position) {
+        trip.body = Body::at(*trip.path.last().unwrap_or(&start));
+    }
 }
 
 /// A view of what is near one mover, which goes wherever that goes.
@@ -73,6 +122,9 @@ impl NearbyWatcher {
                 is_near(&body.position) && (is_shown || object.profile.id == self.mover)
             })?;
         let is_known = |id| self.watcher.knows(id) || news.gone.binary_search(&id).is_ok();
+        for seen in &mut news.objects {
+            seen.object.profile.target.take_if(|target| !is_known(*target));
+        }
         news.events.retain(|event| {
             let other = match event.what {
                 Happening::Collided { with: Surface::Object(other), .. } => Some(other),

@@ -6,13 +6,13 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::SystemTime;
 
 use dashmap::{DashMap, Entry, OccupiedEntry};
-use footfall_engine::host::{Refusal, Session, Universe, World};
+use footfall_engine::host::{Refusal, Reply, Session, Universe, World, conceal};
 use footfall_physics::RuleSet;
 use footfall_wire::{Numbered, pb};
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
-use crate::admission::Budgets;
+use crate::admission::{Budgets, Mover};
 use crate::judging::JudgeDefaults;
 use crate::metrics::BodyCounts;
 use crate::reject_log::RejectLog;
@@ -218,6 +218,20 @@ impl HostedWorld {
             epoch: self.epoch,
             stepped: self.stepped,
         }
+    }
+
+    /// The reply to the command `id`, as the game `client` that sent it may see it, if one did.
+    #[inline(always)]
+    pub(crate) fn reply(
+        &self,
+        id: u64,
+        client: Option<Mover>,
+        mut result: Result<Reply, Refusal>,
+    ) -> pb::Reply {
+        if let (Some(mover), Ok(reply)) = (client, &mut result) {
+            conceal(&self.world, mover, reply);
+        }
+        footfall_wire::reply(id, &result)
     }
 
     /// Lends a session to a call or a job.

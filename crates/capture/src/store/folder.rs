@@ -79,7 +79,7 @@ impl Folder {
         let (temporary, number) = Default::default();
         let folder =
             Self { settings, port, data, temporary, number, captures: Mutex::new(captures) };
-        if !folder.list().is_empty() {
+        if !folder.captures.lock().is_empty() {
             // Takes back its number before a server on the same port can. A failure shows at the first capture.
             let _ = folder.server_number();
         }
@@ -88,7 +88,7 @@ impl Folder {
 
     /// A new capture of this server's.
     pub(super) fn own(&self, mut info: Info) -> Result<Info, StoreError> {
-        info.label.server = Some(self.server_number()?).filter(|&number| number > 0);
+        info.label.server = Some(self.server_number()?);
         Ok(info)
     }
 
@@ -112,10 +112,10 @@ impl Folder {
         Ok(held.as_ref().map_or(0, |&(number, _)| number))
     }
 
-    /// Tells this server's captures from those of others. One with no number is anyone's who has its port alone.
+    /// Tells this server's captures from those of others. One with no number is nobody's, and so is kept.
     fn is_own(&self) -> impl Fn(&Info) -> bool {
         let own = self.number.lock().as_ref().map(|&(number, _)| number);
-        move |info| own.is_some_and(|own| info.label.server.map_or(own < PORTS, |by| by == own))
+        move |info| own.is_some() && info.label.server == own
     }
 
     pub(super) fn list(&self) -> Vec<Info> {

@@ -9,6 +9,7 @@ use footfall_physics::{Body, Position, Vec3};
 use footfall_wire::ToProto;
 
 use crate::harness::*;
+use crate::unruly::{creatures, launch};
 
 /// The two sizes take this many turns, and the fastest of each counts.
 const TURNS: usize = 5;
@@ -19,6 +20,7 @@ pub(crate) async fn run() {
     compare("Moves in one `Execute`", 20_000, moves).await;
     compare("Objects of one landblock, loaded and unloaded", 2_000, landblock).await;
     compare("Instances of 20 objects, begun and emptied", 1_000, instances).await;
+    compare("Bodies launched from one spot, for a second", 200, pile).await;
     compare("Worlds, created and dropped", 25, worlds).await;
     compare("Streams, held open and used", 1_000, streams).await;
     compare("Lines of a capture, replayed over gRPC", 20_000, capture).await;
@@ -79,6 +81,14 @@ async fn instances(service: &Service, count: u64) {
         let each = (1..=count).map(|instance| proto::Command { instance, ..command.clone() });
         execute(&service.client, each).await;
     }
+}
+
+async fn pile(service: &Service, count: u64) {
+    let client = service.client.in_world("pile");
+    client.create_stepped_world(proto::Rules::Retail).await.unwrap();
+    let bodies = creatures(count, |_| Vec3::ZERO).into_command();
+    let second = proto::Tick { dt: 1.0 / 30.0, count: 30 }.into_command();
+    execute(&client, [bodies].into_iter().chain((1..=count).map(launch)).chain([second])).await;
 }
 
 async fn worlds(service: &Service, count: u64) {

@@ -96,6 +96,11 @@ impl ByteAccount {
         free.min(own_limit.saturating_sub(used)).max(assured.saturating_sub(used))
     }
 
+    /// Whether it holds over three quarters of what it may.
+    pub(crate) fn is_nearly_full(&self) -> bool {
+        self.0.1.load(Relaxed) > 3 * self.room()
+    }
+
     pub(crate) fn charge(&self, bytes: usize) -> Charge {
         let mut charge = Charge { account: self.clone(), bytes: 0 };
         charge.set(bytes);

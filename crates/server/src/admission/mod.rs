@@ -20,7 +20,6 @@ pub(crate) use self::budgets::Budgets;
 pub(crate) use self::bytes::{ByteAccount, BytePools, Caller, Charge, ENTRY_BYTES};
 pub(crate) use self::guard::Guard;
 use self::issued::SigningKey;
-pub(crate) use self::nearby::confine_trip;
 pub(crate) use self::permits::{CallKind, CallPermit, CallPermits};
 use crate::config::{self, Access};
 
@@ -160,9 +159,13 @@ impl Grant {
         Err(Refusal::Denied(why.into()))
     }
 
+    /// The mover, if it is a game client's.
+    pub(crate) fn mover(&self) -> Option<Mover> {
+        if let Role::Client(mover) = self.role { Some(mover) } else { None }
+    }
+
     /// What tells one game client from all others, or `None` for another role.
     pub(crate) fn game_client(&self) -> Option<(String, Mover)> {
-        let Role::Client(mover) = self.role else { return None };
-        Some((self.worlds.join(","), mover))
+        self.mover().map(|mover| (self.worlds.join(","), mover))
     }
 }

@@ -1,9 +1,7 @@
 //! Holding a game client's questions to its own mover, and to the ground near that.
 
-use footfall_engine::host::{
-    Cause, Command, Ending, NEARBY, Refusal, Request, Trip, World, is_nearby,
-};
-use footfall_physics::{Body, Surface, Vec3};
+use footfall_engine::host::{Command, NEARBY, Refusal, Request, World, is_nearby};
+use footfall_physics::Vec3;
 
 use super::Mover;
 
@@ -32,21 +30,4 @@ pub(super) fn confine(
     };
     let why = || format!("a game client may ask only about what is within {NEARBY} m of its mover");
     (is_near && request.instance == instance).then_some(()).ok_or_else(|| Refusal::Denied(why()))
-}
-
-/// Cuts a game client's trip where it leaves what is near its start, and names no object that is in
-/// its way, since that may be one that players are not shown.
-pub(crate) fn confine_trip(trip: &mut Trip) {
-    let Some(&start) = trip.path.first() else { return };
-    if let Some(far) = trip.path.iter().position(|spot| !is_nearby(&start, spot)) {
-        trip.path.truncate(far);
-    }
-    if !is_nearby(&start, &trip.body.position) {
-        trip.body = Body::at(*trip.path.last().unwrap_or(&start));
-    }
-    if let Ending::Blocked(Cause::Obstructed(by)) | Ending::Unreachable(Cause::Obstructed(by)) =
-        &mut trip.ending
-    {
-        by.take_if(|by| matches!(by, Surface::Object(_)));
-    }
 }

@@ -14,7 +14,7 @@ use footfall_wire::pb::reply::Answer;
 use super::faults::{contain_panic, internal_fault};
 use super::mover_queues::{Late, MoverQueues, Ticket};
 use super::response::Response;
-use crate::admission::{Caller, Grant, Guard, Role, confine_trip};
+use crate::admission::{Caller, Grant, Guard};
 use crate::metrics::Tally;
 use crate::scheduler::{Share, WorkKind};
 use crate::state::State;
@@ -66,7 +66,7 @@ impl Executor {
         grant: &Arc<Grant>,
         caller: &Caller,
     ) -> Self {
-        let queues = MoverQueues::new(state, hosted, &caller.waiting);
+        let queues = MoverQueues::new(state, hosted, &caller.waiting, grant.mover());
         Self {
             state: state.clone(),
             hosted: hosted.clone(),
@@ -181,7 +181,7 @@ impl Executor {
         } else {
             session.execute(&request)
         };
-        Outcome::Answered(footfall_wire::reply(command.id, &result), is_question)
+        Outcome::Answered(self.hosted.reply(command.id, self.grant.mover(), result), is_question)
     }
 
     #[cold]
@@ -191,18 +191,16 @@ impl Executor {
         // A connection's changes are an owner of their own, so that they never wait for its questions.
         let owner = if is_question { self.caller.id } else { !self.caller.id };
         let share = Share { world: hosted.epoch, kind: WorkKind::Request, owner };
-        let is_game_client = matches!(self.grant.role, Role::Client(_));
+        let client = self.grant.mover();
         Box::pin(async move {
             let reply = scheduler.run(share, move |pacer| {
                 let run = || hosted.with_session(|session| session.execute_paced(&request, pacer));
-                let mut result = contain_panic(&state, &hosted, run)?;
-                match &mut result {
-                    Ok(Reply::Ticked(ticked)) => _ = state.metrics.simulation.count(ticked),
-                    Ok(Reply::Trip(trip)) if is_game_client => confine_trip(trip),
-                    _ => {}
+                let result = contain_panic(&state, &hosted, run)?;
+                if let Ok(Reply::Ticked(ticked)) = &result {
+                    state.metrics.simulation.count(ticked);
                 }
                 let (reply, mut tally) =
-                    (footfall_wire::reply(ticket.id, &result), Tally::default());
+                    (hosted.reply(ticket.id, client, result), Tally::default());
                 tally.count_answer(false, &reply);
                 pacer.proceed().then(|| state.metrics.add(&tally));
                 Some(reply)

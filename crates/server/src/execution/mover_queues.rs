@@ -34,6 +34,8 @@ pub(super) struct MoverQueues {
     state: Arc<State>,
     hosted: Arc<HostedWorld>,
     account: ByteAccount,
+    /// The caller's mover, if it is a game client.
+    client: Option<Mover>,
     /// The jobs behind the one that is running.
     queues: HashMap<Mover, VecDeque<Job>>,
     running: JoinSet<(Mover, Option<Late>)>,
@@ -85,12 +87,14 @@ impl MoverQueues {
         state: &Arc<State>,
         hosted: &Arc<HostedWorld>,
         account: &ByteAccount,
+        client: Option<Mover>,
     ) -> Self {
         let (queues, running, waiting) = Default::default();
         Self {
             state: state.clone(),
             hosted: hosted.clone(),
             account: account.clone(),
+            client,
             queues,
             running,
             waiting,
@@ -128,9 +132,14 @@ impl MoverQueues {
     ) -> Result<Option<Reply>, Refusal> {
         let movers: Vec<_> = self.queues_before(&request).collect();
         let limit = self.state.config.limits.waiting_commands;
-        // The limit falls on those who have filled their queues.
-        if self.waiting >= limit && movers.iter().any(|mover| self.queues[mover].len() >= FILLED) {
-            return Err(Refusal::Limit { name: "waiting_commands", limit: limit as u64 });
+        // The limits fall on those who have filled their queues, while there is still room for the others.
+        if movers.iter().any(|mover| self.queues[mover].len() >= FILLED) {
+            if self.waiting >= limit {
+                return Err(Refusal::Limit { name: "waiting_commands", limit: limit as u64 });
+            }
+            if self.account.is_nearly_full() {
+                return Err(self.account.refusal());
+            }
         }
         if let Some(&mover) = movers.first() {
             if let Some(sight) = session.defer_sight(&request)? {
@@ -200,14 +209,14 @@ impl MoverQueues {
     }
 
     fn start(&mut self, mover: Mover, job: Job) {
-        let (state, hosted) = (self.state.clone(), self.hosted.clone());
+        let (state, hosted, client) = (self.state.clone(), self.hosted.clone(), self.client);
         let owner = BuildHasherDefault::<DefaultHasher>::default().hash_one(mover);
         let (share, scheduler) =
             (Share { world: hosted.epoch, kind: WorkKind::Search, owner }, state.scheduler.clone());
         let (Ticket { id, index }, is_question) = (job.ticket, job.request.command.is_read_only());
         self.running.spawn(async move {
             let run = move |pacer: &dyn Pacer| {
-                contain_panic(&state, &hosted, || job.run(&state, &hosted, mover, pacer))
+                contain_panic(&state, &hosted, || job.run(&state, &hosted, mover, client, pacer))
             };
             let reply = scheduler.run(share, run).await.flatten();
             let reply = reply.unwrap_or_else(|| Some(internal_fault(id)));
@@ -223,6 +232,7 @@ impl Job {
         state: &State,
         hosted: &HostedWorld,
         (_, id): Mover,
+        client: Option<Mover>,
         pacer: &dyn Pacer,
     ) -> Option<pb::Reply> {
         let Self { ticket, request, work, _counted } = self;
@@ -244,7 +254,7 @@ impl Job {
             Err(_) if !pacer.proceed() => return None,
             _ => {}
         }
-        let (reply, mut tally) = (footfall_wire::reply(ticket.id, &result), Tally::default());
+        let (reply, mut tally) = (hosted.reply(ticket.id, client, result), Tally::default());
         tally.count_answer(
             matches!(
                 request.command,

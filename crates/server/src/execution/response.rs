@@ -21,6 +21,8 @@ const SPARE_BYTES: usize = 32 << 10;
 const STREAMED_BYTES: usize = 256 << 10;
 /// A stream takes a resolution to be this large, which saves measuring it.
 const RESOLUTION_BYTES: usize = 200;
+/// While it is encoded, a response is in memory twice.
+const COPIES: usize = 2;
 
 pub(crate) struct Response {
     pub(super) replies: Vec<pb::Reply>,
@@ -148,7 +150,7 @@ impl Response {
 
     /// Counts what it holds against its caller, and refuses further questions if that is too much.
     pub(super) fn count_against_caller(&mut self) {
-        self.charge.set(self.bytes);
+        self.charge.set(COPIES * self.bytes);
         if self.account.room() == 0 {
             self.overflow = Some(self.account.refusal());
         }
@@ -158,12 +160,11 @@ impl Response {
     fn fit(&mut self, reply: &mut pb::Reply, is_question: bool) -> usize {
         let (room, mut bytes) = (self.room(), framed_bytes(reply));
         if is_question && bytes > REPLY_BYTES {
-            self.charge.set(self.bytes);
+            self.charge.set(COPIES * self.bytes);
             let why = if bytes > room {
                 Some(too_large(self.most))
             } else {
-                // While it is encoded, a response is in memory twice.
-                (self.bytes + 2 * bytes > self.account.room()).then(|| self.account.refusal())
+                (COPIES * bytes > self.account.room()).then(|| self.account.refusal())
             };
             if let Some(why) = why {
                 *reply = footfall_wire::reply(reply.id, &Err(self.overflow.insert(why).clone()));

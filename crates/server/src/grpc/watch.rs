@@ -26,7 +26,7 @@ pub(crate) type Responses = Pin<Box<dyn Stream<Item = Result<pb::WatchResponse, 
 /// largest message for as long as it is open, so this is far less than a gRPC client accepts.
 const MOST_IN_A_LIST: usize = 512;
 /// More than an object and an event take in a message together.
-const ENTRY_BYTES: usize = 512;
+const NEWS_ITEM_BYTES: usize = 512;
 /// Seconds.
 const LONGEST_INTERVAL: f32 = 60.0;
 /// A game client's least interval, in seconds.
@@ -153,8 +153,8 @@ impl WatchStream {
     async fn poll(&mut self) -> Result<pb::WatchResponse, Status> {
         let Service { state, admitted, .. } = &self.service;
         self.service.wait_for_reader().await;
-        let most = (admitted.caller.responses.room() / ENTRY_BYTES).clamp(16, MOST_IN_A_LIST);
-        let _reserved = admitted.caller.responses.charge(most * ENTRY_BYTES);
+        let most = (admitted.caller.responses.room() / NEWS_ITEM_BYTES).clamp(16, MOST_IN_A_LIST);
+        let _reserved = admitted.caller.responses.charge(most * NEWS_ITEM_BYTES);
         let share =
             Share { world: self.hosted.epoch, kind: WorkKind::Watch, owner: admitted.caller.id };
         let watcher = Arc::clone(&self.watcher);

@@ -1,6 +1,6 @@
 //! Which job has the next slot: fairly between worlds, then between kinds of work, then between owners.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::time::Duration;
 
 /// Time that was used this many seconds ago counts for 1/e as much.
@@ -50,8 +50,16 @@ pub(super) struct Ticket {
 /// A world, a kind of work in it, or an owner of that.
 type Level = (u64, Option<WorkKind>, Option<u64>);
 
+/// An owner's use of time in millionths, the number of its oldest job, and the owner.
+type Turn = (Option<i64>, u64, u64);
+
 pub(super) struct Queue<T> {
     waiting: HashMap<Share, BTreeMap<u64, (Ticket, T)>>,
+    /// The owners whose oldest waiting job has begun. There are only so many such jobs.
+    paused: HashSet<Share>,
+    /// The other owners that wait, in the order of their turns, by world and kind.
+    new: HashMap<(u64, WorkKind), BTreeSet<Turn>>,
+    turns: HashMap<Share, Turn>,
     /// The logarithm of the time used, with each slice weighted by e^(its time / `MEMORY`). So the
     /// order of any two is right at any moment, and nothing need be aged.
     used: HashMap<Level, f64>,
@@ -97,14 +105,58 @@ impl Ticket {
 
 impl<T> Queue<T> {
     pub(super) fn new(slots: usize, searches: usize) -> Self {
-        let (waiting, used, begun, large_searches, heavy) = Default::default();
+        let (waiting, paused, new, turns, used, begun, large_searches, heavy) = Default::default();
         let [slots, search_slots] =
             [slots.max(searches), searches].map(|most| Slots { taken: 0, most });
-        Self { waiting, used, slots, search_slots, begun, large_searches, heavy }
+        Self {
+            waiting,
+            paused,
+            new,
+            turns,
+            used,
+            slots,
+            search_slots,
+            begun,
+            large_searches,
+            heavy,
+        }
     }
 
     pub(super) fn push(&mut self, ticket: Ticket, job: T) {
         self.waiting.entry(ticket.share).or_default().insert(ticket.number, (ticket, job));
+        self.index(ticket.share);
+    }
+
+    /// Puts an owner in its place, after a change to its jobs or to its use of time.
+    fn index(&mut self, share: Share) {
+        let group = (share.world, share.kind);
+        self.paused.remove(&share);
+        if let (Some(turn), Some(turns)) = (self.turns.remove(&share), self.new.get_mut(&group)) {
+            turns.remove(&turn);
+        }
+        match self.oldest(&share).copied() {
+            Some(Ticket { used: Some(_), .. }) => drop(self.paused.insert(share)),
+            Some(Ticket { number, .. }) => {
+                let used = self.used.get(&share.levels()[2]).map(|used| (used * 1e6) as i64);
+                self.turns.insert(share, (used, number, share.owner));
+                self.new.entry(group).or_default().insert((used, number, share.owner));
+            }
+            None => {}
+        }
+    }
+
+    fn oldest(&self, share: &Share) -> Option<&Ticket> {
+        Some(&self.waiting.get(share)?.first_key_value()?.1.0)
+    }
+
+    /// The jobs among which the next is chosen: the paused ones, and the first new one of each world and
+    /// kind. A few more of those are offered, as an owner of large jobs may have to wait.
+    fn candidates(&self) -> impl Iterator<Item = &Ticket> {
+        const NEW: usize = 8;
+        let new = self.new.iter().flat_map(|(&(world, kind), turns)| {
+            turns.iter().take(NEW).map(move |&(.., owner)| Share { world, kind, owner })
+        });
+        self.paused.iter().copied().chain(new).filter_map(|share| self.oldest(&share))
     }
 
     /// Gives a free slot to the job whose turn it is. One more slot is kept for the first slice of a tick
@@ -119,11 +171,11 @@ impl<T> Queue<T> {
                     && ticket.used.is_none()
                     && !self.heavy.contains_key(&ticket.share)
         };
-        let oldest = self.waiting.values().filter_map(|jobs| Some(&jobs.first_key_value()?.1.0));
         let rank = |ticket: &Ticket| {
             (ticket.share.levels().map(|level| self.used.get(&level).copied()), ticket.number)
         };
-        let ranked = oldest
+        let ranked = self
+            .candidates()
             .filter(has_slot)
             .filter(|ticket| self.may_run(ticket))
             .map(|ticket| (rank(ticket), *ticket));
@@ -156,6 +208,7 @@ impl<T> Queue<T> {
             let sum = |old: &mut f64| *old = old.max(added) + (-(*old - added).abs()).exp().ln_1p();
             self.used.entry(level).and_modify(sum).or_insert(added);
         }
+        self.index(ticket.share);
     }
 
     /// Notes that a job has ended, once it has been released.
@@ -174,6 +227,7 @@ impl<T> Queue<T> {
         /// Seconds.
         const NEGLIGIBLE: f64 = 1e-5;
         self.used.retain(|_, used| *used > NEGLIGIBLE.ln() + now.as_secs_f64() / MEMORY);
+        self.new.retain(|_, turns| !turns.is_empty());
         self.begun.retain(|_, count| *count > 0);
         self.heavy.retain(|_, last| now < *last + HEAVY_FOR);
     }
@@ -203,6 +257,7 @@ impl<T> Queue<T> {
         if jobs.is_empty() {
             self.waiting.remove(&ticket.share);
         }
+        self.index(ticket.share);
         taken
     }
 
@@ -222,8 +277,6 @@ impl<T> Queue<T> {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashSet;
-
     use super::*;
 
     const SLICE: Duration = Duration::from_millis(2);
@@ -294,6 +347,15 @@ mod tests {
         queue.add(2, WorkKind::Search, 999);
         queue.turns(5000);
         assert!(queue.turns(10).contains(&999), "another world's large search goes on");
+    }
+
+    #[test]
+    fn the_choice_is_among_few_however_many_wait() {
+        let mut queue = Endless::new();
+        (0..20_000).for_each(|owner| queue.add(1, WorkKind::Request, owner));
+        assert_eq!(queue.turns(3), [0, 1, 2]);
+        queue.turns(1000);
+        assert!(queue.0.candidates().count() < 100);
     }
 
     #[test]
