@@ -3,6 +3,7 @@
 
 work=$(mktemp -d)
 server=
+export FOOTFALL_CAPTURE__DIR=$work/captures
 trap '[ -z "$server" ] || kill "$server"; rm -rf "$work"' EXIT
 
 # Starts a server with these flags, and sets $server, $grpc and $http.

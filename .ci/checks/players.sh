@@ -22,9 +22,8 @@ for rules in retail ace; do
         --max-false 0 --min-caught 97 --max-unsure 3 --show 3
 done
 
-export FOOTFALL_CAPTURE__DIR=$work/captures
 start --dat "$world"
-judge --server "$grpc" --rules ace >"$work/served"
+judge --server "$grpc" --world played --rules ace >"$work/served"
 stop
 cmp "$work/local" "$work/served"
 

@@ -10,6 +10,9 @@ ring=$(cargo pkgid ring)
 ring=${ring##*@}
 skip_ring="target.$target.ring_core_${ring//./_}_.rustc-link-lib=[]"
 
+# The same goes for SQLite, which is not compiled if a library of the system is named.
+export LIBSQLITE3_SYS_USE_PKG_CONFIG=1 SQLITE3_LIB_DIR=unused
+
 # The standard library for Windows is among the conda packages, and must match rustc's version.
 export CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS="--sysroot $CONDA_TOOLS"
 cargo clippy --quiet --locked --config "$skip_ring" --target "$target" --workspace --all-targets \

@@ -31,10 +31,35 @@ fn main() -> Result<(), Box<dyn Error>> {
             }
         }
     }
+    write_the_record_as_json(&files, &mut config);
     tonic_prost_build::configure()
         .codec_path("crate::codec::SliceCodec")
         .compile_fds_with_config(files, config)?;
     Ok(())
+}
+
+/// With the feature `serde`, the record's requests can be read from JSON, and its answers written.
+fn write_the_record_as_json(files: &FileDescriptorSet, config: &mut tonic_prost_build::Config) {
+    let with_serde = |attributes: &str| format!(r#"#[cfg_attr(feature = "serde", {attributes})]"#);
+    let file = files.file.iter().filter(|file| file.name().ends_with("/record.proto"));
+    for message in file.flat_map(|file| &file.message_type) {
+        let path = format!(".footfall.v1.{}", message.name());
+        let derive = match message.name().ends_with("Request") {
+            true => "derive(serde::Deserialize), serde(default)",
+            false => "derive(serde::Serialize)",
+        };
+        config.message_attribute(&path, with_serde(derive));
+        for field in &message.field {
+            let module = match (field.r#type(), field.name()) {
+                (Type::Fixed64, _) => "hex",
+                (Type::Uint64, "instance") => "decimal",
+                (Type::Enum, _) => "review",
+                _ => continue,
+            };
+            let with = with_serde(&format!(r#"serde(with = "crate::json::{module}")"#));
+            config.field_attribute(format!("{path}.{}", field.name()), with);
+        }
+    }
 }
 
 /// prost leaves out a float that equals 0, which turns -0 into 0 and so changes an answer's bits.

@@ -188,3 +188,55 @@ tests:
       - expr: count by (instance) (ALERTS{alertname="FootfallRefusingConnections", alertstate="firing"})
         eval_time: 20m
         exp_samples: [{ labels: '{instance="faulty"}', value: 1 }]
+
+  - name: one of two game servers leaves, and another restarts
+    interval: 1m
+    input_series:
+      - series: footfall_game_servers{job="footfall", instance="faulty"}
+        values: 2x14 1x15
+      - series: footfall_game_servers{job="footfall", instance="sound"}
+        values: 1x18 0 1x10
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="FootfallGameServerGone", alertstate="firing"})
+        eval_time: 20m
+        exp_samples: [{ labels: '{instance="faulty"}', value: 1 }]
+
+  - name: reports that stop while the game server stays
+    interval: 1m
+    input_series:
+      - series: footfall_game_servers{job="footfall", instance="faulty"}
+        values: 1x30
+      - series: footfall_verdicts_total{job="footfall", instance="faulty"}
+        values: 0+600x8 4800x20
+      - series: footfall_game_servers{job="footfall", instance="sound"}
+        values: 1x30
+      - series: footfall_verdicts_total{job="footfall", instance="sound"}
+        values: 0+600x30
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="FootfallReportsStopped", alertstate="firing"})
+        eval_time: 20m
+        exp_samples: [{ labels: '{instance="faulty"}', value: 1 }]
+
+  - name: a place that is marked
+    interval: 1m
+    input_series:
+      - series: footfall_marked_places_total{job="footfall", instance="faulty"}
+        values: 0x14 1x15
+      - series: footfall_marked_places_total{job="footfall", instance="sound"}
+        values: 2x30
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="FootfallPlaceMarked", alertstate="firing"})
+        eval_time: 20m
+        exp_samples: [{ labels: '{instance="faulty"}', value: 1 }]
+
+  - name: a record that cannot be written
+    interval: 1m
+    input_series:
+      - series: footfall_record_failing{job="footfall", instance="faulty"}
+        values: 0x14 1x15
+      - series: footfall_record_failing{job="footfall", instance="sound"}
+        values: 0x30
+    promql_expr_test:
+      - expr: count by (instance) (ALERTS{alertname="FootfallRecordFailing", alertstate="firing"})
+        eval_time: 20m
+        exp_samples: [{ labels: '{instance="faulty"}', value: 1 }]

@@ -137,3 +137,47 @@ groups:
           action: >-
             Raise limits.connections, and the system's limit on open files with it. If there are
             more connections than callers, the log names the first address that was turned away.
+
+      - alert: FootfallGameServerGone
+        expr: >-
+          footfall_game_servers < quantile_over_time(0.9, footfall_game_servers[1h])
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: A game server has disconnected from {{ $labels.instance }}
+          action: >-
+            Nothing of it is being judged. If it is running, type /footfall status in the game,
+            which says why it cannot connect.
+
+      - alert: FootfallReportsStopped
+        expr: >-
+          sum by (instance) (increase(footfall_verdicts_total[10m])) == 0
+          and sum by (instance) (increase(footfall_verdicts_total[30m])) > 600
+          and on (instance) footfall_game_servers > 0
+        labels: { severity: warning }
+        annotations:
+          summary: A game server has stopped sending reports to {{ $labels.instance }}
+          action: >-
+            If players are online, they are not being judged. Type /footfall status in the game,
+            and look for the mod's warnings in the game server's log.
+
+      - alert: FootfallPlaceMarked
+        expr: >-
+          increase(footfall_marked_places_total[15m]) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: Several players fail at one place, on {{ $labels.instance }}
+          action: >-
+            Open Places in the console. Honest players are probably being rejected there, so
+            exempt that landblock until the data or the door is mended.
+
+      - alert: FootfallRecordFailing
+        expr: >-
+          footfall_record_failing == 1 or increase(footfall_record_lost_total[15m]) > 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: The record is not being written at {{ $labels.instance }}
+          action: >-
+            Judging goes on. The console and the log say why; most often the disk is full or the
+            folder cannot be written.

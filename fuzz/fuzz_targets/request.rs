@@ -58,7 +58,7 @@ fn scene(at: Position) -> [Command; 6] {
         Spawn { object: creature(), at: Body::at(at) }.into(),
         Command::Place { id: CREATURE, placement: Box::new(Placement::near(at)) },
         Command::MIRRORED,
-        Command::Teleport { id: PLAYER, teleport: Teleport::to(at), object: None },
+        Command::Teleport { id: PLAYER, teleport: Teleport::to(at), object: None, identity: None },
         Command::SetLimits { id: PLAYER, limits },
     ]
 }

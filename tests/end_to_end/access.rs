@@ -18,8 +18,21 @@ const CLIENT: &str = "a-game-client's-secret";
 const NEIGHBOUR: &str = "another-world's-secret";
 
 const FOR_ALL: [&str; 3] = ["Describe", "Stream", "Execute"];
-const FOR_VIEWERS: [&str; 7] =
-    ["Watch", "ListWorlds", "Survey", "ListCaptures", "ReadCapture", "Get", "GetPolicy"];
+const FOR_VIEWERS: [&str; 13] = [
+    "Watch",
+    "ListWorlds",
+    "Survey",
+    "ListCaptures",
+    "ReadCapture",
+    "Get",
+    "GetPolicy",
+    "ListPlayers",
+    "ListPlaces",
+    "ListIncidents",
+    "GetIncident",
+    "GetReadiness",
+    "ListAlerts",
+];
 const FOR_CLIENTS: [&str; 9] =
     ["Drive", "Move", "Step", "Report", "Get", "QueryCamera", "QueryGround", "QueryWalk", "Watch"];
 
@@ -197,7 +210,7 @@ async fn every_page_that_tells_of_a_world_needs_a_token_that_may_look_at_it() {
     let twice = "/map/api/places?world=other&world=default";
     assert_eq!(service.get_bearing(twice, NEIGHBOUR).await.0, 400);
     assert_eq!(service.get("/a-page-of-the-future").await.0, 401);
-    for public in ["/healthz", "/readyz", "/metrics", "/map/", "/map/api.js"] {
+    for public in ["/healthz", "/readyz", "/metrics", "/map/", "/map/api.js", "/console/"] {
         assert_eq!(service.get(public).await.0, 200, "{public}");
     }
 }

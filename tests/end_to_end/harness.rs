@@ -31,10 +31,10 @@ pub(crate) fn footfall(args: &[&str]) -> Command {
     command
 }
 
-/// `footfall serve` on free ports.
+/// `footfall serve` on free ports, with temporary captures and a temporary record.
 pub(crate) fn serve(args: &[&str]) -> Command {
     let mut command = footfall(&["serve", "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"]);
-    command.args(args);
+    command.args(args).env("FOOTFALL_CAPTURE__DIR", "");
     command
 }
 
@@ -43,7 +43,10 @@ pub(crate) fn serve(args: &[&str]) -> Command {
 pub(crate) fn under_limit(limit: &str, program: &str) -> Command {
     let mut command = Command::new("sh");
     command.args(["-c", &format!("ulimit {limit} && exec \"$@\""), "sh", program]);
-    command.args(serve(&[]).as_std().get_args()).kill_on_drop(true);
+    command
+        .args(serve(&[]).as_std().get_args())
+        .env("FOOTFALL_CAPTURE__DIR", "")
+        .kill_on_drop(true);
     command
 }
 

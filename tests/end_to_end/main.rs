@@ -11,6 +11,7 @@ mod movers;
 mod operation;
 mod panics;
 mod players;
+mod record;
 mod refusals;
 mod simulation;
 mod sizes;

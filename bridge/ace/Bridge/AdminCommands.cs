@@ -3,20 +3,27 @@ using Footfall.V1;
 
 namespace Footfall.Bridge;
 
+/// <summary>Who gives a command. <c>Tell</c> is for a line that comes later, and is called on the world thread.</summary>
+internal sealed record Caller(string Name, int Rank, Action<string> Tell);
+
 /// <summary>The <c>/footfall</c> command.</summary>
-internal sealed class AdminCommands(GameBridge bridge, IGame game, string admin)
+internal sealed class AdminCommands(GameBridge bridge, IGame game, Caller caller)
 {
-    public const string Usage = "status | mode [observe|enforce] | exempt [add|remove NAME|0xA9B4] | recent [COUNT] [NAME]";
+    public const string Usage = "status | mode [observe|enforce] | exempt [add|remove NAME|0xA9B4] | recent [COUNT] [NAME] | top | player NAME";
 
     /// <summary>As many as fit a chat window.</summary>
     private const int DefaultRecent = 10;
 
-    private const string NotSavedNote = "This lasts until the mod is loaded again; to keep it, edit Settings.json.";
+    /// <summary>The rank that may give every command.</summary>
+    public const int Admin = 5;
 
     public static string Word(Enum value) => value.ToString().ToLowerInvariant();
 
     public IEnumerable<string> Run(string[] words) => words.Select(word => word.ToLowerInvariant()).ToArray() switch
     {
+        ["top"] when MayReadRecord => Later(() => bridge.StaffRecord.Top(caller.Tell)),
+        ["player", _, ..] when MayReadRecord => Later(() => bridge.StaffRecord.Player(string.Join(' ', words[1..]), caller.Tell)),
+        _ when caller.Rank < Admin => [MayReadRecord ? "Your rank allows: /footfall top | player NAME" : "Your rank allows no /footfall command."],
         [] or ["status"] => Status(),
         ["mode"] => [$"Mode: {Word(bridge.Enforcement.Mode)}", .. WhyNotEnforcing()],
         ["mode", "observe"] => SetMode(Mode.Observe),
@@ -28,6 +35,14 @@ internal sealed class AdminCommands(GameBridge bridge, IGame game, string admin)
         ["recent", ..] => Recent(DefaultRecent, words[1..]),
         _ => [$"Usage: /footfall {Usage}"],
     };
+
+    private bool MayReadRecord => caller.Rank >= Math.Min(bridge.Settings.RecordLevel, Admin);
+
+    private static string[] Later(Action ask)
+    {
+        ask();
+        return [];
+    }
 
     private IEnumerable<string> Status()
     {
@@ -79,8 +94,8 @@ internal sealed class AdminCommands(GameBridge bridge, IGame game, string admin)
 
     private string[] Changed(string what)
     {
-        game.Log(Severity.Info, $"{admin} {what}");
-        return [$"You have {what}. {NotSavedNote}"];
+        game.Log(Severity.Info, $"{caller.Name} {what}");
+        return [bridge.SavedChanges.Save() is { } why ? $"You have {what}, but only until the mod is loaded again: {why}" : $"You have {what}."];
     }
 
     private IEnumerable<string> Recent(int count, string[] name) => bridge.VerdictLog.Recent

@@ -16,8 +16,8 @@ internal sealed class GameBridge : IDisposable
     private bool _saidAbsent;
     private bool _disposed;
 
-    /// <exception cref="SettingsException">The CA file cannot be used.</exception>
-    public GameBridge(IGame game, Settings settings)
+    /// <exception cref="SettingsException">The CA file or the saved changes cannot be used.</exception>
+    public GameBridge(IGame game, Settings settings, string folder)
     {
         (_game, Settings, _notices) = (game, settings, new Notices(game));
         (VerdictLog, DataCheck) = (new VerdictLog(game, _notices), new DataCheck(game));
@@ -28,7 +28,18 @@ internal sealed class GameBridge : IDisposable
             Exemptions.Add(entry);
         }
 
-        _link = settings.Connect();
+        SavedChanges = new SavedChanges(folder, settings, Enforcement, Exemptions);
+        try
+        {
+            SavedChanges.Load();
+        }
+        catch (SettingsException error)
+        {
+            throw new SettingsException(error.Message, SavedChanges.FileName);
+        }
+
+        (_link, var client) = settings.Connect();
+        StaffRecord = new StaffRecord(game, client, settings.RecordLevel);
     }
 
     public Settings Settings { get; }
@@ -36,6 +47,10 @@ internal sealed class GameBridge : IDisposable
     public Enforcement Enforcement { get; }
 
     public Exemptions Exemptions { get; }
+
+    public SavedChanges SavedChanges { get; }
+
+    public StaffRecord StaffRecord { get; }
 
     public VerdictLog VerdictLog { get; }
 
@@ -63,6 +78,7 @@ internal sealed class GameBridge : IDisposable
                 FollowLink();
                 DataCheck.Tick();
                 BridgeSession?.Tick();
+                StaffRecord.Tick(isConnected: BridgeSession is not null);
             }
             catch (Exception error)
             {
@@ -118,13 +134,13 @@ internal sealed class GameBridge : IDisposable
         }
     }
 
-    /// <summary>Runs an admin's command, and returns the lines of its answer.</summary>
-    public IReadOnlyList<string> Administer(string admin, string[] words)
+    /// <summary>Runs a command, and returns the lines of its answer that need not wait for footfall.</summary>
+    public IReadOnlyList<string> Administer(Caller caller, string[] words)
     {
         lock (_lock)
         {
             IReadOnlyList<string> lines = ["The command failed: see the log."];
-            Guard(() => lines = [.. new AdminCommands(this, _game, admin).Run(words)]);
+            Guard(() => lines = [.. new AdminCommands(this, _game, caller).Run(words)]);
             return lines;
         }
     }
@@ -141,6 +157,7 @@ internal sealed class GameBridge : IDisposable
         }
 
         _link.Dispose();
+        StaffRecord.Dispose();
         DataCheck.Dispose();
     }
 

@@ -69,6 +69,8 @@ internal interface IGamePlayer
 
     string Name { get; }
 
+    string Account { get; }
+
     /// <summary>The account's rank, from 0 for a player to 5 for an admin.</summary>
     int AccessLevel { get; }
 
@@ -104,6 +106,9 @@ internal interface IGamePlayer
 
     /// <summary>Puts the physics object back where the player is, to come down there. The client is not told.</summary>
     void CancelJump();
+
+    /// <summary>Shows a line in its chat window.</summary>
+    void Tell(string line);
 }
 
 /// <summary>A landblock of one instance. <c>Id</c> is the high half of its cells' ids.</summary>

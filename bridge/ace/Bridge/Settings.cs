@@ -5,7 +5,10 @@ using Footfall.V1;
 namespace Footfall.Bridge;
 
 /// <summary>A setting cannot be used. The message names the key, and never quotes a value, which might be the token.</summary>
-internal sealed class SettingsException(string message) : Exception(message);
+internal sealed class SettingsException(string message, string file = Settings.FileName) : Exception(message)
+{
+    public string File => file;
+}
 
 /// <summary>The contents of Settings.json. Keys and names may be in any letter case.</summary>
 internal sealed class Settings
@@ -29,8 +32,9 @@ internal sealed class Settings
         ["Mode"] = (to, value) => to.Mode = OneOf(Enum.GetValues<Mode>(), value),
         ["EnforcedChecks"] = (to, value) => to.EnforcedChecks = [.. Items(value).Select(item => OneOf(Enforceable, item))],
         ["HoldMilliseconds"] = (to, value) => to.HoldMilliseconds = ParseHold(value),
-        ["StaffLevel"] = (to, value) => to.StaffLevel = 1 + Array.IndexOf(StaffLevels, OneOf(StaffLevels, value)),
-        ["Exempt"] = (to, value) => to.Exempt = [.. Items(value).Select(item => ParseExemption(Text(item)))],
+        ["StaffLevel"] = (to, value) => to.StaffLevel = ParseRank(value),
+        ["RecordLevel"] = (to, value) => to.RecordLevel = ParseRank(value),
+        ["Exempt"] = (to, value) => to.Exempt = ParseExemptions(value),
     };
 
     private string? _token;
@@ -49,6 +53,9 @@ internal sealed class Settings
 
     /// <summary>The lowest rank that is not judged. By default Sentinel, the first that can cloak.</summary>
     public int StaffLevel { get; private set; } = 2;
+
+    /// <summary>The lowest rank that may read the record, and is told of alerts.</summary>
+    public int RecordLevel { get; private set; } = 2;
 
     public IReadOnlyList<string> Exempt { get; private set; } = [];
 
@@ -80,11 +87,13 @@ internal sealed class Settings
             : throw new SettingsException("\"CaFile\" is set, but \"Address\" does not start with https://");
     }
 
-    public Link Connect()
+    /// <summary>A link for the commands, and a client for the record.</summary>
+    public (Link Link, FootfallClient Client) Connect()
     {
         try
         {
-            return new Link(new ClientOptions { Address = Address, World = World, Token = _token, CaFile = CaFile }, startEmpty: true);
+            var options = new ClientOptions { Address = Address, World = World, Token = _token, CaFile = CaFile };
+            return (new Link(options, startEmpty: true), new FootfallClient(options));
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or CryptographicException)
         {
@@ -102,11 +111,15 @@ internal sealed class Settings
     private static JsonElement.ArrayEnumerator Items(JsonElement value) =>
         value.ValueKind == JsonValueKind.Array ? value.EnumerateArray() : throw new FormatException("must be a list in square brackets");
 
-    private static T OneOf<T>(T[] choices, JsonElement value)
+    public static List<string> ParseExemptions(JsonElement value) => [.. Items(value).Select(item => ParseExemption(Text(item)))];
+
+    public static T OneOf<T>(T[] choices, JsonElement value)
     {
         var index = Array.FindIndex(choices, choice => Text(value).Equals($"{choice}", StringComparison.OrdinalIgnoreCase));
         return index >= 0 ? choices[index] : throw new FormatException($"takes only {string.Join(", ", choices).ToLowerInvariant()}");
     }
+
+    private static int ParseRank(JsonElement value) => 1 + Array.IndexOf(StaffLevels, OneOf(StaffLevels, value));
 
     private static Uri ParseAddress(string text) =>
         Uri.TryCreate(text.Contains("://", StringComparison.Ordinal) ? text : $"http://{text}", UriKind.Absolute, out var address)

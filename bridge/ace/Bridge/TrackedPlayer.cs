@@ -139,6 +139,8 @@ internal sealed class TrackedPlayer(IGamePlayer source, bool isNew, Outbox outbo
             TeleportStamp = stamps.Teleport,
             ForceStamp = stamps.Force,
             Resume = !wasMoved,
+            PlayerName = source.Name,
+            Account = source.Account,
             Object = new()
             {
                 Kind = Kind.Player,

@@ -58,6 +58,27 @@ public sealed class FootfallClient : IDisposable
     public Task<ExecuteResponse> ExecuteAsync(IEnumerable<Command> commands, CancellationToken cancel = default) =>
         UnaryAsync<ExecuteResponse>("Execute", new ExecuteRequest { World = World, Commands = [.. commands] }, cancel);
 
+    /// <summary>Lists the players in the record, the worst first. The request's world is filled in.</summary>
+    public Task<ListPlayersResponse> ListPlayersAsync(ListPlayersRequest request, CancellationToken cancel = default)
+    {
+        request.World = World;
+        return UnaryAsync<ListPlayersResponse>("ListPlayers", request, cancel);
+    }
+
+    /// <summary>Lists incidents, the newest first. The request's world is filled in.</summary>
+    public Task<ListIncidentsResponse> ListIncidentsAsync(ListIncidentsRequest request, CancellationToken cancel = default)
+    {
+        request.World = World;
+        return UnaryAsync<ListIncidentsResponse>("ListIncidents", request, cancel);
+    }
+
+    /// <summary>Returns what staff should be told. The request's world is filled in.</summary>
+    public Task<ListAlertsResponse> ListAlertsAsync(ListAlertsRequest request, CancellationToken cancel = default)
+    {
+        request.World = World;
+        return UnaryAsync<ListAlertsResponse>("ListAlerts", request, cancel);
+    }
+
     /// <summary>Opens a stream of batches.</summary>
     public async Task<CommandChannel> OpenAsync(CancellationToken cancel = default)
     {

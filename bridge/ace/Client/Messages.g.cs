@@ -798,6 +798,9 @@ public sealed class Teleport : Message
     public GameObject? Object { get; set; }
     /// <summary>The player has not been moved: the caller is picking up a player who is already playing, after a new epoch, lost reports, or a correction that it did not send. The next report is judged from `to`, as if some seconds of reports had been lost. Any pending correction is forgotten.</summary>
     public bool Resume { get; set; }
+    /// <summary>Who it is, for the record: at most 256 bytes each. Empty leaves what the record knows. Characters of one account count as one witness to a fault of a place.</summary>
+    public string PlayerName { get; set; } = "";
+    public string Account { get; set; } = "";
 
     internal override void Write(Writer writer)
     {
@@ -807,6 +810,8 @@ public sealed class Teleport : Message
         writer.Optional(4, Codecs.UInt32, ForceStamp);
         writer.Optional(5, MessageCodec<GameObject>.Instance, Object);
         writer.Plain(6, Codecs.Bool, Resume);
+        writer.Plain(7, Codecs.String, PlayerName);
+        writer.Plain(8, Codecs.String, Account);
     }
 
     internal override bool Read(int field, Reader reader)
@@ -819,6 +824,8 @@ public sealed class Teleport : Message
             case 4: ForceStamp = reader.Single(Codecs.UInt32); return true;
             case 5: Object = reader.Single(MessageCodec<GameObject>.Instance); return true;
             case 6: Resume = reader.Single(Codecs.Bool); return true;
+            case 7: PlayerName = reader.Single(Codecs.String); return true;
+            case 8: Account = reader.Single(Codecs.String); return true;
             default: return false;
         }
     }
@@ -2298,6 +2305,693 @@ public enum StaticSource
     Scenery = 3,
     /// <summary>A room's furniture.</summary>
     Interior = 4,
+}
+
+/// <summary>A run of rejects and suspects against one player, each within 30 s of the last.</summary>
+public sealed class Incident : Message
+{
+    public ulong Id { get; set; }
+    public ulong Player { get; set; }
+    /// <summary>The player's name, if the game server has given one.</summary>
+    public string Name { get; set; } = "";
+    public ulong Instance { get; set; }
+    public double Began { get; set; }
+    public double Ended { get; set; }
+    /// <summary>The check of its first reject, or else of its first suspect. `reason`, `at`, `obstacle` and `shut_seconds` are of that report too.</summary>
+    public string Check { get; set; } = "";
+    /// <summary>Every check that spoke, in order.</summary>
+    public List<string> Checks { get; init; } = [];
+    /// <summary>For people. Its wording may change.</summary>
+    public string Reason { get; set; } = "";
+    public Spot? At { get; set; }
+    /// <summary>The registered object that was in the way, such as "door 0x7000000A". Empty if none was.</summary>
+    public string Obstacle { get; set; } = "";
+    /// <summary>For how long that had been shut, or in its place.</summary>
+    public double? ShutSeconds { get; set; }
+    public uint Rejects { get; set; }
+    public uint Suspects { get; set; }
+    /// <summary>How often the player was pulled back.</summary>
+    public uint Corrections { get; set; }
+    /// <summary>Whether all of it happened at marked places. It then counts only if it is confirmed.</summary>
+    public bool Excused { get; set; }
+    public Review Review { get; set; }
+    public string Note { get; set; } = "";
+    /// <summary>The name of the token that last reviewed it. Empty on a server with no tokens.</summary>
+    public string Reviewer { get; set; } = "";
+    /// <summary>Whether it is kept for good, with a copy of its capture.</summary>
+    public bool Pinned { get; set; }
+    /// <summary>What it added to the player's score when it began.</summary>
+    public double Points { get; set; }
+    /// <summary>The ids of some captures of its rejects, oldest first. They may have expired since.</summary>
+    public List<string> Captures { get; init; } = [];
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.UInt64, Id);
+        writer.Plain(2, Codecs.Fixed64, Player);
+        writer.Plain(3, Codecs.String, Name);
+        writer.Plain(4, Codecs.UInt64, Instance);
+        writer.Plain(5, Codecs.Double, Began);
+        writer.Plain(6, Codecs.Double, Ended);
+        writer.Plain(7, Codecs.String, Check);
+        writer.Repeated(8, Codecs.String, Checks);
+        writer.Plain(9, Codecs.String, Reason);
+        writer.Optional(10, MessageCodec<Spot>.Instance, At);
+        writer.Plain(11, Codecs.String, Obstacle);
+        writer.Optional(12, Codecs.Double, ShutSeconds);
+        writer.Plain(13, Codecs.UInt32, Rejects);
+        writer.Plain(14, Codecs.UInt32, Suspects);
+        writer.Plain(15, Codecs.UInt32, Corrections);
+        writer.Plain(16, Codecs.Bool, Excused);
+        writer.Plain(17, EnumCodec<Review>.Instance, Review);
+        writer.Plain(18, Codecs.String, Note);
+        writer.Plain(19, Codecs.String, Reviewer);
+        writer.Plain(20, Codecs.Bool, Pinned);
+        writer.Plain(21, Codecs.Double, Points);
+        writer.Repeated(22, Codecs.String, Captures);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Id = reader.Single(Codecs.UInt64); return true;
+            case 2: Player = reader.Single(Codecs.Fixed64); return true;
+            case 3: Name = reader.Single(Codecs.String); return true;
+            case 4: Instance = reader.Single(Codecs.UInt64); return true;
+            case 5: Began = reader.Single(Codecs.Double); return true;
+            case 6: Ended = reader.Single(Codecs.Double); return true;
+            case 7: Check = reader.Single(Codecs.String); return true;
+            case 8: reader.Repeated(Codecs.String, Checks); return true;
+            case 9: Reason = reader.Single(Codecs.String); return true;
+            case 10: At = reader.Single(MessageCodec<Spot>.Instance); return true;
+            case 11: Obstacle = reader.Single(Codecs.String); return true;
+            case 12: ShutSeconds = reader.Single(Codecs.Double); return true;
+            case 13: Rejects = reader.Single(Codecs.UInt32); return true;
+            case 14: Suspects = reader.Single(Codecs.UInt32); return true;
+            case 15: Corrections = reader.Single(Codecs.UInt32); return true;
+            case 16: Excused = reader.Single(Codecs.Bool); return true;
+            case 17: Review = reader.Single(EnumCodec<Review>.Instance); return true;
+            case 18: Note = reader.Single(Codecs.String); return true;
+            case 19: Reviewer = reader.Single(Codecs.String); return true;
+            case 20: Pinned = reader.Single(Codecs.Bool); return true;
+            case 21: Points = reader.Single(Codecs.Double); return true;
+            case 22: reader.Repeated(Codecs.String, Captures); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>A position, as people write it.</summary>
+public sealed class Spot : Message
+{
+    /// <summary>As `@teleloc` takes it.</summary>
+    public string Loc { get; set; } = "";
+    /// <summary>Such as "42.1N, 33.6E". Empty indoors.</summary>
+    public string Coordinates { get; set; } = "";
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.String, Loc);
+        writer.Plain(2, Codecs.String, Coordinates);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Loc = reader.Single(Codecs.String); return true;
+            case 2: Coordinates = reader.Single(Codecs.String); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>One of the reports before, in or after an incident.</summary>
+public sealed class PathPoint : Message
+{
+    /// <summary>Since the incident began.</summary>
+    public double Seconds { get; set; }
+    public uint Cell { get; set; }
+    public float X { get; set; }
+    public float Y { get; set; }
+    public float Z { get; set; }
+    /// <summary>"reject", "suspect", or else empty.</summary>
+    public string Verdict { get; set; } = "";
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.Double, Seconds);
+        writer.Plain(2, Codecs.Fixed32, Cell);
+        writer.Plain(3, Codecs.Float, X);
+        writer.Plain(4, Codecs.Float, Y);
+        writer.Plain(5, Codecs.Float, Z);
+        writer.Plain(6, Codecs.String, Verdict);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Seconds = reader.Single(Codecs.Double); return true;
+            case 2: Cell = reader.Single(Codecs.Fixed32); return true;
+            case 3: X = reader.Single(Codecs.Float); return true;
+            case 4: Y = reader.Single(Codecs.Float); return true;
+            case 5: Z = reader.Single(Codecs.Float); return true;
+            case 6: Verdict = reader.Single(Codecs.String); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>A player's standing in the record.</summary>
+public sealed class RecordedPlayer : Message
+{
+    public ulong Id { get; set; }
+    public string Name { get; set; } = "";
+    public string Account { get; set; } = "";
+    /// <summary>Each incident adds 10 points if a report was rejected and 1 if not, double if it is confirmed and none if it is dismissed or excused, and they halve every 7 days.</summary>
+    public double Score { get; set; }
+    public uint Incidents { get; set; }
+    /// <summary>Its last teleport or incident.</summary>
+    public double LastSeen { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.Fixed64, Id);
+        writer.Plain(2, Codecs.String, Name);
+        writer.Plain(3, Codecs.String, Account);
+        writer.Plain(4, Codecs.Double, Score);
+        writer.Plain(5, Codecs.UInt32, Incidents);
+        writer.Plain(6, Codecs.Double, LastSeen);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Id = reader.Single(Codecs.Fixed64); return true;
+            case 2: Name = reader.Single(Codecs.String); return true;
+            case 3: Account = reader.Single(Codecs.String); return true;
+            case 4: Score = reader.Single(Codecs.Double); return true;
+            case 5: Incidents = reader.Single(Codecs.UInt32); return true;
+            case 6: LastSeen = reader.Single(Codecs.Double); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>A door, an object or a patch of ground at which players have failed alike.</summary>
+public sealed class RecordedPlace : Message
+{
+    public ulong Id { get; set; }
+    public string Check { get; set; } = "";
+    public Spot? At { get; set; }
+    /// <summary>As in Incident.</summary>
+    public string Obstacle { get; set; } = "";
+    /// <summary>How many have failed there.</summary>
+    public uint Players { get; set; }
+    public uint Incidents { get; set; }
+    /// <summary>Whether it is a likely fault of the data or the mirror.</summary>
+    public bool Marked { get; set; }
+    public double LastFailure { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.UInt64, Id);
+        writer.Plain(2, Codecs.String, Check);
+        writer.Optional(3, MessageCodec<Spot>.Instance, At);
+        writer.Plain(4, Codecs.String, Obstacle);
+        writer.Plain(5, Codecs.UInt32, Players);
+        writer.Plain(6, Codecs.UInt32, Incidents);
+        writer.Plain(7, Codecs.Bool, Marked);
+        writer.Plain(8, Codecs.Double, LastFailure);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Id = reader.Single(Codecs.UInt64); return true;
+            case 2: Check = reader.Single(Codecs.String); return true;
+            case 3: At = reader.Single(MessageCodec<Spot>.Instance); return true;
+            case 4: Obstacle = reader.Single(Codecs.String); return true;
+            case 5: Players = reader.Single(Codecs.UInt32); return true;
+            case 6: Incidents = reader.Single(Codecs.UInt32); return true;
+            case 7: Marked = reader.Single(Codecs.Bool); return true;
+            case 8: LastFailure = reader.Single(Codecs.Double); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The request of ListPlayers.</summary>
+public sealed class ListPlayersRequest : Message
+{
+    public string World { get; set; } = "";
+    /// <summary>Only this one, with or without incidents.</summary>
+    public ulong Player { get; set; }
+    /// <summary>Only those whose name or account holds this, with or without incidents. An exact name comes first.</summary>
+    public string Search { get; set; } = "";
+    public uint Offset { get; set; }
+    /// <summary>0 means 50. At most 1,000.</summary>
+    public uint Limit { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.String, World);
+        writer.Plain(2, Codecs.Fixed64, Player);
+        writer.Plain(3, Codecs.String, Search);
+        writer.Plain(4, Codecs.UInt32, Offset);
+        writer.Plain(5, Codecs.UInt32, Limit);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: World = reader.Single(Codecs.String); return true;
+            case 2: Player = reader.Single(Codecs.Fixed64); return true;
+            case 3: Search = reader.Single(Codecs.String); return true;
+            case 4: Offset = reader.Single(Codecs.UInt32); return true;
+            case 5: Limit = reader.Single(Codecs.UInt32); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The response of ListPlayers.</summary>
+public sealed class ListPlayersResponse : Message
+{
+    /// <summary>The highest score first.</summary>
+    public List<RecordedPlayer> Players { get; init; } = [];
+
+    internal override void Write(Writer writer)
+    {
+        writer.Repeated(1, MessageCodec<RecordedPlayer>.Instance, Players);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: reader.Repeated(MessageCodec<RecordedPlayer>.Instance, Players); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The request of ListPlaces.</summary>
+public sealed class ListPlacesRequest : Message
+{
+    public string World { get; set; } = "";
+    /// <summary>Only this one.</summary>
+    public ulong Place { get; set; }
+    public uint Offset { get; set; }
+    /// <summary>As in ListPlayersRequest.</summary>
+    public uint Limit { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.String, World);
+        writer.Plain(2, Codecs.UInt64, Place);
+        writer.Plain(3, Codecs.UInt32, Offset);
+        writer.Plain(4, Codecs.UInt32, Limit);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: World = reader.Single(Codecs.String); return true;
+            case 2: Place = reader.Single(Codecs.UInt64); return true;
+            case 3: Offset = reader.Single(Codecs.UInt32); return true;
+            case 4: Limit = reader.Single(Codecs.UInt32); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The response of ListPlaces.</summary>
+public sealed class ListPlacesResponse : Message
+{
+    /// <summary>The marked ones first, and then those with the most players.</summary>
+    public List<RecordedPlace> Places { get; init; } = [];
+
+    internal override void Write(Writer writer)
+    {
+        writer.Repeated(1, MessageCodec<RecordedPlace>.Instance, Places);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: reader.Repeated(MessageCodec<RecordedPlace>.Instance, Places); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The request of ListIncidents. Conditions add up.</summary>
+public sealed class ListIncidentsRequest : Message
+{
+    public string World { get; set; } = "";
+    public ulong Player { get; set; }
+    public ulong Place { get; set; }
+    public string Check { get; set; } = "";
+    public Review Review { get; set; }
+    /// <summary>For the next page: the id of the last incident of this one.</summary>
+    public ulong Before { get; set; }
+    /// <summary>As in ListPlayersRequest.</summary>
+    public uint Limit { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.String, World);
+        writer.Plain(2, Codecs.Fixed64, Player);
+        writer.Plain(3, Codecs.UInt64, Place);
+        writer.Plain(4, Codecs.String, Check);
+        writer.Plain(5, EnumCodec<Review>.Instance, Review);
+        writer.Plain(6, Codecs.UInt64, Before);
+        writer.Plain(7, Codecs.UInt32, Limit);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: World = reader.Single(Codecs.String); return true;
+            case 2: Player = reader.Single(Codecs.Fixed64); return true;
+            case 3: Place = reader.Single(Codecs.UInt64); return true;
+            case 4: Check = reader.Single(Codecs.String); return true;
+            case 5: Review = reader.Single(EnumCodec<Review>.Instance); return true;
+            case 6: Before = reader.Single(Codecs.UInt64); return true;
+            case 7: Limit = reader.Single(Codecs.UInt32); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The response of ListIncidents.</summary>
+public sealed class ListIncidentsResponse : Message
+{
+    /// <summary>The newest first.</summary>
+    public List<Incident> Incidents { get; init; } = [];
+
+    internal override void Write(Writer writer)
+    {
+        writer.Repeated(1, MessageCodec<Incident>.Instance, Incidents);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: reader.Repeated(MessageCodec<Incident>.Instance, Incidents); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The request of GetIncident.</summary>
+public sealed class GetIncidentRequest : Message
+{
+    public string World { get; set; } = "";
+    public ulong Id { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.String, World);
+        writer.Plain(2, Codecs.UInt64, Id);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: World = reader.Single(Codecs.String); return true;
+            case 2: Id = reader.Single(Codecs.UInt64); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The response of GetIncident.</summary>
+public sealed class GetIncidentResponse : Message
+{
+    public Incident? Incident { get; set; }
+    /// <summary>Of a long one, only the beginning and the end.</summary>
+    public List<PathPoint> Path { get; init; } = [];
+
+    internal override void Write(Writer writer)
+    {
+        writer.Optional(1, MessageCodec<Incident>.Instance, Incident);
+        writer.Repeated(2, MessageCodec<PathPoint>.Instance, Path);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Incident = reader.Single(MessageCodec<Incident>.Instance); return true;
+            case 2: reader.Repeated(MessageCodec<PathPoint>.Instance, Path); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The request of ReviewIncident. What is absent stays as it is.</summary>
+public sealed class ReviewIncidentRequest : Message
+{
+    public string World { get; set; } = "";
+    public ulong Id { get; set; }
+    /// <summary>REVIEW_OPEN takes a review back.</summary>
+    public Review Review { get; set; }
+    /// <summary>At most 2,000 characters.</summary>
+    public string? Note { get; set; }
+    public bool? Pinned { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.String, World);
+        writer.Plain(2, Codecs.UInt64, Id);
+        writer.Plain(3, EnumCodec<Review>.Instance, Review);
+        writer.Optional(4, Codecs.String, Note);
+        writer.Optional(5, Codecs.Bool, Pinned);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: World = reader.Single(Codecs.String); return true;
+            case 2: Id = reader.Single(Codecs.UInt64); return true;
+            case 3: Review = reader.Single(EnumCodec<Review>.Instance); return true;
+            case 4: Note = reader.Single(Codecs.String); return true;
+            case 5: Pinned = reader.Single(Codecs.Bool); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The response of ReviewIncident.</summary>
+public sealed class ReviewIncidentResponse : Message
+{
+    public Incident? Incident { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Optional(1, MessageCodec<Incident>.Instance, Incident);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Incident = reader.Single(MessageCodec<Incident>.Instance); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The request of GetReadiness.</summary>
+public sealed class GetReadinessRequest : Message
+{
+    public string World { get; set; } = "";
+    /// <summary>The period that ends now. Reports are counted by whole hours. 0 means a week.</summary>
+    public uint Hours { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.String, World);
+        writer.Plain(2, Codecs.UInt32, Hours);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: World = reader.Single(Codecs.String); return true;
+            case 2: Hours = reader.Single(Codecs.UInt32); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>What enforcing every check would have done in a period.</summary>
+public sealed class GetReadinessResponse : Message
+{
+    /// <summary>Reports that were accepted, suspect or rejected.</summary>
+    public ulong Judged { get; set; }
+    /// <summary>Those that were exempt or unknown, by the check that said so, or "exempt".</summary>
+    public List<ReportCount> Unjudged { get; init; } = [];
+    /// <summary>The players who drew a reject, in all, by check, and in the ten landblocks with the most.</summary>
+    public PulledBack? Players { get; set; }
+    public List<PulledBack> ByCheck { get; init; } = [];
+    public List<PulledBack> ByLandblock { get; init; } = [];
+    /// <summary>Incidents with a reject that count against their player, and that nobody has reviewed.</summary>
+    public uint OpenIncidents { get; set; }
+    /// <summary>What all that comes to, for people.</summary>
+    public string Advice { get; set; } = "";
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.UInt64, Judged);
+        writer.Repeated(2, MessageCodec<ReportCount>.Instance, Unjudged);
+        writer.Optional(3, MessageCodec<PulledBack>.Instance, Players);
+        writer.Repeated(4, MessageCodec<PulledBack>.Instance, ByCheck);
+        writer.Repeated(5, MessageCodec<PulledBack>.Instance, ByLandblock);
+        writer.Plain(6, Codecs.UInt32, OpenIncidents);
+        writer.Plain(7, Codecs.String, Advice);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Judged = reader.Single(Codecs.UInt64); return true;
+            case 2: reader.Repeated(MessageCodec<ReportCount>.Instance, Unjudged); return true;
+            case 3: Players = reader.Single(MessageCodec<PulledBack>.Instance); return true;
+            case 4: reader.Repeated(MessageCodec<PulledBack>.Instance, ByCheck); return true;
+            case 5: reader.Repeated(MessageCodec<PulledBack>.Instance, ByLandblock); return true;
+            case 6: OpenIncidents = reader.Single(Codecs.UInt32); return true;
+            case 7: Advice = reader.Single(Codecs.String); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>Some reports.</summary>
+public sealed class ReportCount : Message
+{
+    public string Check { get; set; } = "";
+    public ulong Reports { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.String, Check);
+        writer.Plain(2, Codecs.UInt64, Reports);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Check = reader.Single(Codecs.String); return true;
+            case 2: Reports = reader.Single(Codecs.UInt64); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>Players who would have been pulled back.</summary>
+public sealed class PulledBack : Message
+{
+    /// <summary>A check, or a landblock such as "0xA9B4".</summary>
+    public string Label { get; set; } = "";
+    public uint Players { get; set; }
+    /// <summary>Those of them with an incident that is dismissed or excused, and so were probably honest.</summary>
+    public uint Wrongly { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.String, Label);
+        writer.Plain(2, Codecs.UInt32, Players);
+        writer.Plain(3, Codecs.UInt32, Wrongly);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: Label = reader.Single(Codecs.String); return true;
+            case 2: Players = reader.Single(Codecs.UInt32); return true;
+            case 3: Wrongly = reader.Single(Codecs.UInt32); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The request of ListAlerts.</summary>
+public sealed class ListAlertsRequest : Message
+{
+    public string World { get; set; } = "";
+    /// <summary>The `latest` of the last response. With 0 there are no alerts, only that.</summary>
+    public ulong After { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Plain(1, Codecs.String, World);
+        writer.Plain(2, Codecs.UInt64, After);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: World = reader.Single(Codecs.String); return true;
+            case 2: After = reader.Single(Codecs.UInt64); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>The response of ListAlerts.</summary>
+public sealed class ListAlertsResponse : Message
+{
+    /// <summary>For staff, oldest first: a score has passed the threshold, a place is marked, or the record cannot be written. The service keeps each world's last 64, until it stops.</summary>
+    public List<string> Alerts { get; init; } = [];
+    public ulong Latest { get; set; }
+
+    internal override void Write(Writer writer)
+    {
+        writer.Repeated(1, Codecs.String, Alerts);
+        writer.Plain(2, Codecs.UInt64, Latest);
+    }
+
+    internal override bool Read(int field, Reader reader)
+    {
+        switch (field)
+        {
+            case 1: reader.Repeated(Codecs.String, Alerts); return true;
+            case 2: Latest = reader.Single(Codecs.UInt64); return true;
+            default: return false;
+        }
+    }
+}
+
+/// <summary>What a moderator has made of an incident.</summary>
+public enum Review
+{
+    /// <summary>Nothing yet. In a filter: any.</summary>
+    Unspecified = 0,
+    /// <summary>It was cheating. It counts double, even at a marked place.</summary>
+    Confirmed = 1,
+    /// <summary>It was not. It counts for nothing.</summary>
+    Dismissed = 2,
+    /// <summary>Only in requests: not reviewed.</summary>
+    Open = 3,
 }
 
 /// <summary>A batch on a stream. An empty one is answered by an empty response.</summary>

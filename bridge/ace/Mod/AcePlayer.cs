@@ -35,6 +35,8 @@ internal sealed record AcePlayer(Player Player) : IGamePlayer
 
     public string Name => Player.Name;
 
+    public string Account => Player.Session.Account ?? "";
+
     public int AccessLevel => (int)Player.Session.AccessLevel;
 
     public IGameLandblock? Landblock => Player is { CurrentLandblock: { } landblock, PhysicsObj: not null } ? new AceLandblock(landblock) : null;
@@ -94,6 +96,8 @@ internal sealed record AcePlayer(Player Player) : IGamePlayer
         Player.Sequences.GetNextSequence(SequenceType.ObjectForcePosition);
         Player.SendUpdatePosition();
     }
+
+    public void Tell(string line) => ChatPacket.SendServerMessage(Player.Session, line, ChatMessageType.Broadcast);
 
     public void CancelJump()
     {

@@ -19,19 +19,15 @@ public sealed class Mod : IHarmonyMod
     private GameBridge? _bridge;
     private Hooks? _hooks;
 
-    [CommandHandler("footfall", AccessLevel.Admin, CommandHandlerFlag.None, 0, "Shows and steers the judging of movement.", AdminCommands.Usage)]
+    /// <summary>ACE lets all staff this far, and the bridge then goes by rank.</summary>
+    [CommandHandler("footfall", AccessLevel.Advocate, CommandHandlerFlag.None, 0, "Shows and steers the judging of movement.", AdminCommands.Usage)]
     public static void Administer(Session? session, params string[] parameters)
     {
-        foreach (var line in _running?.Administer(session?.Player?.Name ?? "the console", parameters) ?? [$"The bridge is off: {_whyOff}"])
+        Action<string> tell = session is null ? line => ModManager.Log(line) : line => ChatPacket.SendServerMessage(session, line, ChatMessageType.Broadcast);
+        var caller = new Caller(session?.Player?.Name ?? "the console", (int?)session?.AccessLevel ?? AdminCommands.Admin, tell);
+        foreach (var line in _running?.Administer(caller, parameters) ?? [caller.Rank < AdminCommands.Admin ? "The bridge is off." : $"The bridge is off: {_whyOff}"])
         {
-            if (session is null)
-            {
-                ModManager.Log(line);
-            }
-            else
-            {
-                ChatPacket.SendServerMessage(session, line, ChatMessageType.Broadcast);
-            }
+            tell(line);
         }
     }
 
@@ -42,11 +38,11 @@ public sealed class Mod : IHarmonyMod
         var folder = this.GetFolder() is { Length: > 0 } known ? known : throw new InvalidOperationException("ACE no longer lists this copy of the mod");
         try
         {
-            _running = _bridge = new GameBridge(_game, Settings.Load(folder));
+            _running = _bridge = new GameBridge(_game, Settings.Load(folder), folder);
         }
         catch (SettingsException error)
         {
-            _whyOff = $"{Settings.FileName}: {error.Message}. Mend it, then run /mod restart Footfall";
+            _whyOff = $"{error.File}: {error.Message}. Mend it, then run /mod restart Footfall";
             _game.Log(Severity.Error, $"the bridge is off: {_whyOff}");
             return;
         }

@@ -36,6 +36,8 @@ namespace ACE.Server.Network
 
         public Player Player { get; init; }
 
+        public string Account => $"account of {Player?.Name}";
+
         public AccessLevel AccessLevel { get; set; }
 
         public List<string> Chat { get; } = [];

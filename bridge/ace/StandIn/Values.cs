@@ -28,7 +28,7 @@ namespace ACE.Entity
 
 namespace ACE.Entity.Enum
 {
-    public enum AccessLevel { Player = 0, Sentinel = 2, Admin = 5 }
+    public enum AccessLevel { Player, Advocate, Sentinel, Envoy, Developer, Admin }
 
     public enum ChatMessageType { Broadcast }
 

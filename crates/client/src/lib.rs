@@ -20,6 +20,7 @@ mod client;
 mod connect;
 mod error;
 mod link;
+mod record;
 mod stream;
 mod stub;
 mod watch;

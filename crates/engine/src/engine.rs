@@ -220,7 +220,12 @@ impl Engine {
         teleport: Teleport,
         object: Option<Object>,
     ) -> Result<(), Refusal> {
-        self.change(Command::Teleport { id, teleport, object: object.map(Box::new) })
+        self.change(Command::Teleport {
+            id,
+            teleport,
+            object: object.map(Box::new),
+            identity: None,
+        })
     }
 
     /// Says how fast a player can run, and how high it can jump.

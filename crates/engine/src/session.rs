@@ -208,7 +208,7 @@ fn run(transactor: &mut Transactor, request: &Request) -> Result<Reply, Refusal>
         Command::Restore(saved) => recorded!(done, |tx| recording::restore(world, tx, saved)),
 
         Command::Report(report) => judging::judge(transactor, request, report),
-        Command::Teleport { id, teleport, object } => {
+        Command::Teleport { id, teleport, object, .. } => {
             recorded!(done, |tx| judging::teleport(world, tx, *id, teleport, object.as_deref()))
         }
         &Command::SetLimits { id, limits } => {

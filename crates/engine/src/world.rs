@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use footfall_judge::Judgement;
+use footfall_judge::{Check, Judgement};
 use footfall_physics::{Atlas, Body, LandblockId, ObjectId, Obstacle, Rules};
 use footfall_world::{Clock, Geometry, InstanceId, Registered, Snapshot};
 use parking_lot::RwLock;
@@ -112,6 +112,25 @@ impl World {
     /// A registered object, unless it is just then crossing into another landblock.
     pub fn find(&self, instance: InstanceId, id: ObjectId) -> Option<Registered> {
         self.store.existing(instance)?.find(id)
+    }
+
+    /// When a registered object last appeared, moved or turned solid, on the world's clock.
+    pub fn solid_since(&self, instance: InstanceId, id: ObjectId) -> Option<f64> {
+        self.store.existing(instance)?.directory.solid_since(id)
+    }
+
+    /// Whether its game server has said that it has registered all its objects.
+    pub fn is_mirror_finished(&self) -> bool {
+        self.judge.is_finished()
+    }
+
+    /// The checks that pull players back: those that are chosen, and their guards.
+    pub fn enforced_checks(&self) -> Vec<Check> {
+        let terms = self.judge.terms();
+        Check::ALL
+            .into_iter()
+            .filter(|&it| it != Check::Data && terms.policy.enforces(it))
+            .collect()
     }
 
     /// Replaces the terms on which it judges.

@@ -11,9 +11,11 @@ mod inspect;
 mod load;
 mod log;
 mod offline;
+mod record;
 mod replay;
 mod serve;
 mod signal;
+mod table;
 
 use std::io;
 use std::process::ExitCode;
@@ -54,6 +56,8 @@ enum Command {
     Inspect(inspect::Args),
     /// Start, stop, list and fetch the captures of a running server.
     Capture(capture::Args),
+    /// Show who has cheated and where, and whether it is safe to enforce.
+    Record(record::Args),
     /// Load a server with simulated movers, time its answers and check them.
     Load(Box<load::Args>),
     /// Time the `move` queries of a capture, on one thread.
@@ -74,6 +78,7 @@ fn main() -> ExitCode {
         Command::Bench(args) => bench::run(args),
         Command::Completions(args) => completions::run(args),
         Command::Capture(args) => capture::run(args),
+        Command::Record(args) => record::run(args),
     };
     outcome.unwrap_or_else(|error| {
         // Whoever read the output, such as `head`, has had enough.

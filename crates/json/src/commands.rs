@@ -1,9 +1,9 @@
 //! Each command's `op` and fields.
 
 use footfall_engine::host::{
-    Command, Object, PlayerReport, QueryCamera, QueryCells, QueryGround, QueryMove, QueryPlace,
-    QuerySight, QueryStatics, QueryStep, QuerySweep, QueryWalk, RUN_SPEED, Skills, Spawn,
-    TICK_SECONDS, Update,
+    Command, Identity, Object, PlayerReport, QueryCamera, QueryCells, QueryGround, QueryMove,
+    QueryPlace, QuerySight, QueryStatics, QueryStep, QuerySweep, QueryWalk, RUN_SPEED, Skills,
+    Spawn, TICK_SECONDS, Update,
 };
 use footfall_physics::{Body, LandblockId, ObjectId, Position, State, SweepMode, Vec3};
 use serde::{Deserializer, Serializer};
@@ -178,6 +178,7 @@ pub fn read_command(op: &str, line: &str) -> Result<Command, Fault> {
             id: id()?,
             teleport: read(line)?,
             object: read::<NewBody>(line)?.object,
+            identity: Some(read(line)?).filter(|it| *it != Identity::default()).map(Box::new),
         },
         "limits" => match read(line)? {
             BySkills { skills: None, .. } => Command::SetLimits { id: id()?, limits: read(line)? },
@@ -240,8 +241,9 @@ where
         &Command::Tick { dt, count } => op!("tick", &Tick { dt, count }),
         Command::Restore(restore) => op!("restore", restore),
         Command::Report(asked) => op!("report", &Id { id: asked.id }, &asked.report),
-        &Command::Teleport { id, ref teleport, ref object } => {
-            op!("teleport", &Id { id }, teleport, &NewBody { object: object.clone() })
+        &Command::Teleport { id, ref teleport, ref object, ref identity } => {
+            let identity = identity.as_deref().cloned().unwrap_or_default();
+            op!("teleport", &Id { id }, teleport, &NewBody { object: object.clone() }, &identity)
         }
         &Command::SetLimits { id, ref limits } => op!("limits", &Id { id }, limits),
         &Command::SetSkills { id, skills } => {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use footfall_engine::host::{
-    Check, Drive, Keys, PlayerLimits, Policy, Report, ReportKind, Skills, Teleport,
+    Check, Drive, Identity, Keys, PlayerLimits, Policy, Report, ReportKind, Skills, Teleport,
 };
 use footfall_physics::{LandblockId, ObjectId, Position, Vec3};
 
@@ -31,6 +31,7 @@ record!(Teleport {
     force_stamp: Option<u16>,
     resume: bool,
 });
+record!(Identity { player_name: Option<String>, account: Option<String> });
 record!(PlayerLimits { run_speed: f32, jump_height: f32 });
 record!(Skills {
     run: u32,

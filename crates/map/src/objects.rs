@@ -1,4 +1,4 @@
-//! The registered objects: where they crowd, those in view, one in full, and finding one.
+//! The registered objects: where they crowd, those in view, and one in full.
 
 use std::collections::BTreeMap;
 
@@ -6,8 +6,7 @@ use footfall_engine::host::Registered;
 use footfall_explain::solid::DrawnSolid;
 use footfall_explain::words::{self, AsText};
 use footfall_physics::{
-    Atlas, CellId, Kind, LandblockId, Loc, NotALoc, ObjectId, Obstacle, Position, Shape, State,
-    Vec3,
+    CellId, Kind, LandblockId, MapCoordinates, ObjectId, Obstacle, Position, Shape, State, Vec3,
 };
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +29,9 @@ impl From<&Position> for MapPosition {
 pub(crate) struct OccupiedLandblock {
     landblock: AsText<LandblockId>,
     objects: usize,
+    /// Whether that one is in a dungeon, or else its map coordinates if it is outdoors.
+    is_dungeon: bool,
+    coordinates: Option<AsText<MapCoordinates>>,
     /// Where the one nearest to their middle stands.
     at: MapPosition,
 }
@@ -44,6 +46,7 @@ pub(crate) fn places(
     at.world(host)?.look(at.instance(), |_| true, |_, body| all.push(body.position));
     let mut by_landblock = BTreeMap::<_, Vec<_>>::new();
     all.into_iter().for_each(|at| by_landblock.entry(at.cell.landblock()).or_default().push(at));
+    let has_buildings = |id| host.universe().atlas().layout(id).buildings().next().is_some();
     let place = |(landblock, positions): (LandblockId, Vec<Position>)| {
         let middle = positions.iter().map(|at| at.origin).sum::<Vec3>() / positions.len() as f32;
         let away = |at: &&Position| at.origin.distance(middle);
@@ -51,6 +54,8 @@ pub(crate) fn places(
         Some(OccupiedLandblock {
             landblock: AsText(landblock),
             objects: positions.len(),
+            is_dungeon: central.cell.is_room() && !has_buildings(landblock),
+            coordinates: MapCoordinates::of(central).map(AsText),
             at: central.into(),
         })
     };
@@ -105,6 +110,9 @@ fn row(obstacle: &Obstacle, outline: Vec<f32>) -> ObjectRow {
 pub(crate) struct Description {
     id: AsText<ObjectId>,
     title: String,
+    /// A player's, if the game server has given it.
+    name: Option<String>,
+    is_player: bool,
     at: MapPosition,
     /// Labelled lines for people.
     facts: Vec<(&'static str, String)>,
@@ -127,6 +135,7 @@ pub(crate) fn describe(
         ("Setup", format!("{} at scale {}", object.setup, profile.scale)),
         ("State", if profile.state.is_empty() { "none".to_owned() } else { words::list(names) }),
     ];
+    facts.splice(1..1, MapCoordinates::of(position).map(|it| ("Coordinates", it.to_string())));
     if profile.state.contains(State::GRAVITY) && profile.kind != Kind::Door {
         facts.push(("Footing", words::footing(&body).to_owned()));
     }
@@ -142,6 +151,8 @@ pub(crate) fn describe(
     Ok(Description {
         id: AsText(id),
         title: words::object(profile),
+        name: host.name_of(&at.world, id),
+        is_player: profile.kind == Kind::Player,
         at: position.into(),
         facts,
         cells,
@@ -153,63 +164,6 @@ fn registered(host: &dyn Host, at: &WorldQuery, id: ObjectId) -> Result<Register
     found.ok_or_else(|| not_found(format!("{id} is not in this instance")))
 }
 
-fn hex(text: &str) -> Option<u64> {
+pub(crate) fn hex(text: &str) -> Option<u64> {
     u64::from_str_radix(text.trim().to_ascii_lowercase().trim_start_matches("0x"), 16).ok()
-}
-
-#[derive(Deserialize)]
-pub(crate) struct SearchQuery {
-    text: String,
-}
-
-#[derive(Serialize)]
-pub(crate) struct SearchResult {
-    at: MapPosition,
-    /// If it is an object that was found.
-    id: Option<AsText<ObjectId>>,
-    /// If the text named one.
-    instance: Option<AsText<u64>>,
-}
-
-/// By an object's id in hex or in decimal, by a position, or by the id of a cell or a landblock.
-pub(crate) fn search(
-    host: &dyn Host,
-    at: WorldQuery,
-    it: SearchQuery,
-) -> Result<SearchResult, HttpError> {
-    let (world, text) = (at.world(host)?, it.text.trim());
-    let ids = hex(text).into_iter().chain(text.parse().ok());
-    if let Some(found) = ids.filter_map(|id| world.find(at.instance(), ObjectId(id))).next() {
-        let id = Some(AsText(found.object.profile.id));
-        return Ok(SearchResult { at: (&found.body.position).into(), id, instance: None });
-    }
-    if let Some(id) = hex(text) {
-        let middle = middle_of(world.atlas(), id);
-        let at =
-            middle.ok_or_else(|| not_found("no object, cell or landblock here has that id"))?;
-        return Ok(SearchResult { at: (&at).into(), id: None, instance: None });
-    }
-    match text.parse() {
-        Ok(Loc { position, instance }) => {
-            Ok(SearchResult { at: (&position).into(), id: None, instance: instance.map(AsText) })
-        }
-        Err(NotALoc::NoCell) => Err(bad_request("expected an id in hex, or a line from @loc")),
-        Err(why) => Err(bad_request(why)),
-    }
-}
-
-/// The middle of a cell, or of a landblock written as `A9B4` or `0xA9B4FFFF`, that the data has.
-fn middle_of(atlas: &Atlas, id: u64) -> Option<Position> {
-    let raw = u32::try_from(if id <= 0xFFFF { id << 16 | 0xFFFF } else { id }).ok()?;
-    let landblock = LandblockId::of(raw)?;
-    let layout = atlas.layout(landblock);
-    let cell = if raw == landblock.raw() {
-        let dungeon = layout.rooms().next().filter(|_| layout.buildings().next().is_none());
-        dungeon.map_or(landblock.land_cell(4, 4), |room| room.id())
-    } else {
-        CellId::new(raw)?
-    };
-    let room = layout.room(cell).map(|room| DrawnSolid::room(room, landblock));
-    let bounds = room.or_else(|| DrawnSolid::terrain(&layout, cell, landblock))?.bounds()?;
-    Some(Position::new(cell, bounds.min.midpoint(bounds.max).with_z(bounds.min.z)))
 }

@@ -1,4 +1,4 @@
-//! The page's own files. They hold no data, so they need no token.
+//! The pages' own files. They hold no data, so they need no token.
 
 use axum::Router;
 use axum::http::header;
@@ -11,38 +11,47 @@ const POLICY: &str = "default-src 'self'; img-src 'self' blob:; base-uri 'none';
 
 macro_rules! files {
     ($($media:literal: $($name:literal),+;)+) => {
-        [$($(($name, $media, include_str!(concat!("../page/", $name)))),+),+]
+        [$($(($name, $media, include_str!(concat!("../page", $name)))),+),+]
     };
 }
 
-/// Each file's name, media type and text.
+/// Each file's path, media type and text.
 const FILES: &[(&str, &str, &str)] = &files! {
-    "text/html": "index.html";
-    "text/css": "style.css";
-    "image/svg+xml": "icon.svg";
-    "text/javascript": "api.js", "details.js", "display.js", "dom.js", "drawings.js", "ground.js",
-        "live.js", "main.js", "objects.js", "view.js", "violations.js";
+    "text/html": "/map/index.html", "/console/index.html";
+    "text/css": "/map/common.css", "/map/style.css", "/console/style.css";
+    "image/svg+xml": "/map/icon.svg";
+    "text/javascript": "/map/address.js", "/map/api.js", "/map/details.js", "/map/display.js",
+        "/map/dom.js", "/map/drawings.js", "/map/ground.js", "/map/live.js", "/map/main.js",
+        "/map/objects.js", "/map/status.js", "/map/view.js", "/map/violations.js",
+        "/console/address.js", "/console/incident.js", "/console/lists.js", "/console/main.js",
+        "/console/overview.js", "/console/parts.js", "/console/path.js";
 };
+/// Where each of these leads. That is relative, so that it holds behind a proxy that adds a prefix.
+const REDIRECTS: [(&str, &str); 3] =
+    [("/", "console/"), ("/console", "console/"), ("/map", "map/")];
+
+fn address(file: &str) -> &str {
+    file.trim_end_matches("index.html")
+}
 
 /// Whether `path` is one that [`page_routes`] serves.
 pub fn is_page_file(path: &str) -> bool {
-    matches!(path, "/" | "/map" | "/map/")
-        || FILES.iter().any(|&(name, ..)| path.strip_prefix("/map/") == Some(name))
+    REDIRECTS.iter().any(|&(from, _)| from == path)
+        || FILES.iter().any(|&(file, ..)| address(file) == path)
 }
 
-/// The page, at `/map/`. `/` and `/map` lead there.
+/// The console at `/console/`, to which `/` leads, and the map at `/map/`.
 pub fn page_routes() -> Router {
-    // The address is relative, so that it holds behind a proxy that adds a prefix.
-    let to_the_map = || get(async || Redirect::temporary("map/"));
-    let router = Router::new().route("/", to_the_map()).route("/map", to_the_map());
-    FILES.iter().fold(router, |router, &(name, media, text)| {
+    let router = REDIRECTS.into_iter().fold(Router::new(), |router, (from, to)| {
+        router.route(from, get(async move || Redirect::temporary(to)))
+    });
+    FILES.iter().fold(router, |router, &(file, media, text)| {
         let headers = [
             (header::CONTENT_TYPE, format!("{media}; charset=utf-8")),
             (header::CONTENT_SECURITY_POLICY, POLICY.to_owned()),
             (header::X_CONTENT_TYPE_OPTIONS, "nosniff".to_owned()),
             (header::CACHE_CONTROL, "no-cache".to_owned()),
         ];
-        let path = format!("/map/{}", name.trim_end_matches("index.html"));
-        router.route(&path, get(async move || (headers, text)))
+        router.route(address(file), get(async move || (headers, text)))
     })
 }

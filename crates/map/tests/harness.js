@@ -37,7 +37,7 @@ export async function footfall(args, ready, env = {}) {
     child.kill();
     return (await ended)[0];
   };
-  return { ...match.groups, stop };
+  return { ...match.groups, stop, signal: (name) => child.kill(name) };
 }
 
 /** `serve`, with `grpc` and `http` as its addresses. Captures go to `captures`, or nowhere. */

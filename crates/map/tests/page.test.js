@@ -42,8 +42,8 @@ afterEach(async () => {
 });
 
 test("movers appear on the village, and move, leaving trails", async () => {
-  await page.goto(new URL("/", demo.url).href);
-  await waitForText(page, "#census", /Around 0x8080: \d\d movers, \d doors/);
+  await page.goto(demo.url);
+  await waitForText(page, "#census", /Around 0x8080 \(0.9N, 0.9E\): \d\d movers, \d doors/);
   await eventually(
     "terrain is drawn",
     async () => (await pixelsOf(page, "#ground", GRASS)).pixels > 100_000,
@@ -76,7 +76,7 @@ test("a mover is found by its id, and its position changes", async () => {
 
 test("a pasted @loc leads to the dungeon's lower floor, where a click shows a door's shadow cells", async () => {
   await page.goto(demo.url);
-  await waitForText(page, "#census", /Around 0x8080: \d\d movers/);
+  await waitForText(page, "#census", /Around 0x8080 .*: \d\d movers/);
   await search(page, "Your location is: 0x01800100 [60.000000 110.300003 -6.000000] 1 0 0 0");
   await waitForText(page, "#census", /Dungeon 0x0180: .* 1 door/);
   await waitForText(page, "#floors [aria-pressed=true]", /^-6 m$/);
@@ -106,11 +106,29 @@ test("dragging pans, the wheel zooms, and a floor can be chosen", async () => {
   await waitForText(page, "#floors [aria-pressed=true]", /Down 1/);
 });
 
+test("a copied address opens the same view, also in a tab that is open", async (t) => {
+  await page.goto(`${demo.url}#find=0x7000000A`);
+  await waitForText(page, "#floors [aria-pressed=true]", /^-6 m$/);
+  await page.waitForFunction(() => /dungeon=.*id=0x7000000A/.test(location.hash));
+  const [copied, other] = [page.url(), await newPage(browser)];
+  t.after(() => other.close());
+  await other.goto(`${demo.url}#find=0.9N, 1.0E`);
+  await waitForText(other, "#census", /Around 0x8080 \(0.9N, 1.0E\)/);
+
+  await other.goto(copied);
+  await waitForText(other, "#census", /Dungeon 0x0180/);
+  await waitForText(other, "#floors [aria-pressed=true]", /^-6 m$/);
+  await waitForText(other, "#details-title", /door 0x7000000A/);
+  await waitForText(other, "#place", /0x0180, dungeon/);
+  await search(other, "42.1N, 33.6E");
+  await waitForText(other, "#search-error", /outside the data/);
+});
+
 async function openViolation() {
-  await waitForText(page, "#violations", /door0x50000666/);
+  await waitForText(page, "#violations", /doorSly Blinker/);
   const button = await page.evaluateHandle(() =>
     [...document.querySelectorAll("#violations button")].findLast((it) =>
-      it.textContent.includes("0x50000666"),
+      it.textContent.includes("Sly Blinker"),
     ),
   );
   await button.evaluate((it) => it.click());
@@ -159,14 +177,15 @@ test("an empty server, a lost one and one that is back each say so", async (t) =
   t.after(() => server.stop());
   await page.goto(`http://${server.http}/map`);
   await waitForText(page, "#notice", /Nothing is registered/);
-  await waitForText(page, "#no-violations", /No report has been rejected/);
+  await waitForText(page, "#no-violations", /No capture of a rejected report/);
+  await waitForText(page, "#health", /Nothing is being judged: no game server is connected/);
 
   await server.stop();
   await waitForText(page, "#link", /disconnected/);
   await waitForText(page, "#notice", /cannot be reached/);
 
   server = await serve({ http: server.http });
-  await waitForText(page, "#link", /live/);
+  await waitForText(page, "#link", /not judging/);
   await waitForText(page, "#notice", /Nothing is registered/);
 });
 

@@ -15,6 +15,7 @@ mod ids;
 mod landblock;
 mod layout;
 mod loc;
+mod map_coordinates;
 mod math;
 mod model;
 mod obstacle;
@@ -42,6 +43,7 @@ pub use crate::ids::{CELL_SIDE, CellId, LANDBLOCK_SIDE, LandblockId, ModelId, Ob
 pub use crate::landblock::Landblock;
 pub use crate::layout::{Building, Layout, Room, Square};
 pub use crate::loc::{Loc, NotALoc};
+pub use crate::map_coordinates::MapCoordinates;
 pub use crate::math::{
     Axes, Bounds, Cylinder, EPSILON, Frame, Plane, Rotation, Sphere, cross, heading_of, unit,
 };

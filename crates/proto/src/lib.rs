@@ -4,6 +4,8 @@
 //! with `..Default::default()`.
 
 mod codec;
+#[cfg(feature = "serde")]
+mod json;
 
 /// Version 1 of the API.
 #[allow(missing_docs, clippy::all, reason = "generated")]

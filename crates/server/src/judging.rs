@@ -1,39 +1,53 @@
-//! What every new world judges with: the configured terms, and the captures that take its rejects.
+//! What every new world judges with: the configured terms, and where its findings go.
 
 use std::sync::{Arc, Weak};
 
 use footfall_capture::store::{Captures, Evidence, Violation};
 use footfall_engine::host::{Command, Judgement, Reply, Request, Terms, ViolationSink, World};
 use footfall_physics::ObjectId;
+use footfall_record::{Intake, Record};
+
+use crate::world_name::is_temporary;
 
 /// What every new world judges with.
 pub(crate) struct JudgeDefaults {
-    terms: Terms,
-    sink: Arc<CaptureSink>,
+    pub(crate) terms: Terms,
+    pub(crate) captures: Arc<Captures>,
+    pub(crate) record: Arc<Record>,
 }
 
 impl JudgeDefaults {
-    pub(crate) fn new(terms: Terms, captures: &Arc<Captures>) -> Self {
-        Self { terms, sink: Arc::new(CaptureSink(Arc::downgrade(captures))) }
-    }
-
-    /// Gives a world the configured terms, and has its rejects captured.
-    pub(crate) fn attach(&self, world: &World) {
+    /// Gives a world the configured terms, has its rejects captured, and returns its way into the record.
+    pub(crate) fn attach(&self, world: &World) -> Arc<Intake> {
         world.set_terms(self.terms.clone());
-        world.set_violation_sink(self.sink.clone());
+        let intake = self.record.intake(world.name(), !is_temporary(world.name()));
+        if intake.is_kept() {
+            let (captures, name) = (Arc::downgrade(&self.captures), world.name().to_owned());
+            world.set_violation_sink(Arc::new(CaptureSink {
+                captures,
+                name,
+                intake: intake.clone(),
+            }));
+        }
+        intake
     }
 }
 
-/// A recording owns its world, so a world may not own the captures.
-struct CaptureSink(Weak<Captures>);
+struct CaptureSink {
+    /// A recording owns its world, so a world may not own the captures.
+    captures: Weak<Captures>,
+    /// The world's.
+    name: String,
+    intake: Arc<Intake>,
+}
 
 impl ViolationSink for CaptureSink {
     fn has_room(&self, player: ObjectId) -> bool {
-        self.0.upgrade().is_some_and(|captures| captures.violations().has_room(player))
+        self.captures.upgrade().is_some_and(|it| it.violations().has_room(&self.name, player))
     }
 
     fn take(&self, world: &World, scene: Vec<Request>, report: &Request, judgement: &Judgement) {
-        let (Some(captures), Command::Report(asked_report)) = (self.0.upgrade(), &report.command)
+        let (Some(captures), Command::Report(asked)) = (self.captures.upgrade(), &report.command)
         else {
             return;
         };
@@ -41,10 +55,12 @@ impl ViolationSink for CaptureSink {
             check: judgement.check.map_or("", |check| check.name()).to_owned(),
             reason: judgement.reason.clone(),
             from: judgement.evidence.as_ref().map(|evidence| evidence.before.body().position),
-            to: Some(asked_report.report.at),
+            to: Some(asked.report.at),
         };
         let (report, reply) = (report.clone(), Reply::Judgement(Box::new(judgement.clone())));
-        let evidence = Evidence { player: asked_report.id, violation, scene, report, reply };
-        captures.violations().save(world, evidence);
+        let evidence = Evidence { player: asked.id, violation, scene, report, reply };
+        if let Some(id) = captures.violations().save(world, evidence) {
+            self.intake.captured(asked.id, id);
+        }
     }
 }

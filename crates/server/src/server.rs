@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{io, thread};
 
+use footfall_record::Record;
 use footfall_wire::pb::footfall_service_server::SERVICE_NAME;
 use futures_util::stream::unfold;
 use tokio::net::TcpListener;
@@ -17,7 +18,7 @@ use tonic_health::server::HealthReporter;
 use crate::grpc::AdmissionLayer;
 use crate::listener::Listener;
 use crate::state::{State, off_the_reactor};
-use crate::{Config, Data, http, tls};
+use crate::{Config, Data, discord, http, tls};
 
 /// HTTP/2's flow-control window for a stream, in bytes: a tick's moves for 20,000 movers. It also
 /// bounds what a caller can queue here.
@@ -28,6 +29,9 @@ const KEEPALIVE: Duration = Duration::from_secs(30);
 const DRAIN: Duration = Duration::from_secs(3);
 /// How often abandoned worlds are looked for, and histogram samples are folded into buckets.
 const UPKEEP: Duration = Duration::from_secs(1);
+
+/// How long a finding may wait to be written, and so the most that a crash loses.
+const RECORD_PERIOD: Duration = Duration::from_millis(200);
 
 /// Why a server could not start.
 #[derive(Debug, thiserror::Error)]
@@ -59,6 +63,9 @@ pub enum StartError {
     /// The certificate or its key cannot be used.
     #[error("{0}")]
     Tls(String),
+    /// The webhook's address is none.
+    #[error("{0}")]
+    Alerts(String),
     /// The limits do not allow the default world.
     #[error("cannot create the default world: {0}")]
     DefaultWorld(footfall_engine::host::Refusal),
@@ -93,7 +100,9 @@ impl Server {
         let pages_tls = tls::acceptor(&config.tls, "http/1.1").map_err(StartError::Tls)?;
         let (grpc, grpc_address) = bind(config, "listen", &config.listen).await?;
         let (pages, http_address) = bind(config, "http", &config.http).await?;
-        let state = State::new(config, data).map_err(StartError::DefaultWorld)?;
+        let webhook = config.alerts.webhook().map_err(StartError::Alerts)?;
+        let (outbox, webhook) = webhook.map(discord::webhook).unzip();
+        let state = State::new(config, data, outbox).map_err(StartError::DefaultWorld)?;
         let grpc = Listener::new(grpc, grpc_tls, &state);
         let pages = Listener::new(pages, pages_tls.filter(|_| config.tls.pages), &state);
         let (routes, health) = routes(&state).await?;
@@ -101,6 +110,8 @@ impl Server {
         let mut background = JoinSet::new();
         background.spawn(serve_pages(pages, state.clone()));
         background.spawn(maintain(state.clone()));
+        background.spawn(write_the_record(state.record.clone()));
+        background.extend(webhook.map(discord::Webhook::run));
         crate::execution::ticker::start(state.clone()).map_err(StartError::Clock)?;
         hash_in_background(state.data.clone());
         Ok(Self { grpc_address, http_address, state, health, grpc, _background: background })
@@ -137,6 +148,7 @@ impl Server {
             tracing::warn!("some connections were still open after {DRAIN:?}");
         }
         off_the_reactor(|| self.state.captures.stop_all());
+        off_the_reactor(|| self.state.record.flush(footfall_record::now()));
     }
 }
 
@@ -226,6 +238,15 @@ async fn maintain(state: Arc<State>) {
                 remove_abandoned(&state);
             }
         }
+    }
+}
+
+async fn write_the_record(record: Arc<Record>) {
+    loop {
+        let record = record.clone();
+        // A panic has said so already, and the next round may do better.
+        let _ = tokio::task::spawn_blocking(move || record.maintain(footfall_record::now())).await;
+        sleep(RECORD_PERIOD).await;
     }
 }
 

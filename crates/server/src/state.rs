@@ -5,10 +5,13 @@ use std::time::Instant;
 
 use footfall_capture::store::Captures;
 use footfall_engine::host::{Refusal, Universe};
+use footfall_record::Record;
 use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio_util::sync::CancellationToken;
 
 use crate::admission::{BytePools, TokenTable};
+use crate::discord::Outbox;
+use crate::judging::JudgeDefaults;
 use crate::metrics::Metrics;
 use crate::scheduler::Scheduler;
 use crate::worlds::Worlds;
@@ -21,6 +24,9 @@ pub(crate) struct State {
     pub(crate) worlds: Worlds,
     pub(crate) metrics: Metrics,
     pub(crate) captures: Arc<Captures>,
+    pub(crate) record: Arc<Record>,
+    /// Held by the call that is asking the record.
+    pub(crate) record_turn: Arc<tokio::sync::Mutex<()>>,
     /// Cancelled when the server fails readiness, a little before it stops.
     pub(crate) unready: CancellationToken,
     /// Cancelled when the server begins to stop.
@@ -33,7 +39,11 @@ pub(crate) struct State {
 }
 
 impl State {
-    pub(crate) fn new(config: &Config, data: Data) -> Result<Arc<Self>, Refusal> {
+    pub(crate) fn new(
+        config: &Config,
+        data: Data,
+        discord: Option<Outbox>,
+    ) -> Result<Arc<Self>, Refusal> {
         let metrics = Metrics::new(config.rules);
         let load_time = metrics.landblock_load.clone();
         let universe =
@@ -51,7 +61,16 @@ impl State {
             Box::new(move || crate::data::header(&described)),
         );
         let captures = Arc::new(captures);
-        let judge_defaults = crate::judging::JudgeDefaults::new(config.judge.terms(), &captures);
+        let announce = move |world: Option<&str>, text: &str| {
+            discord.iter().for_each(|outbox| outbox.send(world, text));
+        };
+        let record =
+            Arc::new(Record::new(config.record.clone(), &config.capture.dir, Box::new(announce)));
+        let judge_defaults = JudgeDefaults {
+            terms: config.judge.terms(),
+            captures: captures.clone(),
+            record: record.clone(),
+        };
         let worlds = Worlds::new(universe, config.rules, judge_defaults, stopping.clone())?;
         let config = config.clone();
         Ok(Arc::new(Self {
@@ -65,6 +84,8 @@ impl State {
             worlds,
             metrics,
             captures,
+            record,
+            record_turn: Arc::default(),
             stopping,
             started: Instant::now(),
         }))

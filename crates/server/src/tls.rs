@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::rustls::ServerConfig;
+use tokio_rustls::rustls::crypto::{CryptoProvider, ring};
 use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 
@@ -22,14 +23,17 @@ pub(crate) fn acceptor(tls: &Tls, protocol: &str) -> Result<Option<TlsAcceptor>,
     let key = read("tls.key", &tls.key, "private key without a password", |pem| {
         PrivateKeyDer::from_pem_slice(pem).ok()
     })?;
-    #[allow(deprecated, reason = "ring has no post-quantum exchange, but builds everywhere")]
-    let provider = Arc::new(tokio_rustls::rustls::crypto::ring::default_provider());
-    let mut config = ServerConfig::builder_with_provider(provider)
+    let mut config = ServerConfig::builder_with_provider(provider())
         .with_safe_default_protocol_versions()
         .and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, key))
         .map_err(|error| format!("tls.key cannot be used with tls.certificate: {error}"))?;
     config.alpn_protocols = vec![protocol.into()];
     Ok(Some(Arc::new(config).into()))
+}
+
+#[allow(deprecated, reason = "ring has no post-quantum exchange, but builds everywhere")]
+pub(crate) fn provider() -> Arc<CryptoProvider> {
+    Arc::new(ring::default_provider())
 }
 
 /// The parser's own errors are left out, since they can quote the file.

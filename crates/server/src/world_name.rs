@@ -19,3 +19,8 @@ pub(crate) fn checked<'a>(field: &str, name: &'a str) -> Result<&'a str, Refusal
         }
     }
 }
+
+/// Whether it is the name that `load` or `replay` gives a world. Nothing of such a one is kept.
+pub(crate) fn is_temporary(name: &str) -> bool {
+    name.starts_with("load-") || name.starts_with("replay-")
+}

@@ -8,11 +8,13 @@ use std::time::SystemTime;
 use dashmap::{DashMap, Entry, OccupiedEntry};
 use footfall_engine::host::{Refusal, Reply, Session, Universe, World, conceal};
 use footfall_physics::RuleSet;
+use footfall_record::Intake;
 use footfall_wire::{Numbered, pb};
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use crate::admission::{Budgets, Mover};
+use crate::game_servers::GameServers;
 use crate::judging::JudgeDefaults;
 use crate::metrics::BodyCounts;
 use crate::reject_log::RejectLog;
@@ -38,6 +40,9 @@ pub(crate) struct HostedWorld {
     pub(crate) idle_timer: IdleTimer,
     rules: RuleSet,
     pub(crate) reject_log: RejectLog,
+    /// Its way into the record.
+    pub(crate) intake: Arc<Intake>,
+    pub(crate) game_servers: GameServers,
     /// Its bodies, while the service's clock is ticking it.
     pub(crate) ticking: Mutex<Option<BodyCounts>>,
     /// Warm sessions, between one call or job and the next.
@@ -125,8 +130,9 @@ impl Worlds {
     }
 
     fn host(&self, world: Arc<World>, rules: RuleSet, stepped: bool) -> Arc<HostedWorld> {
-        self.judge_defaults.attach(&world);
         Arc::new(HostedWorld {
+            intake: self.judge_defaults.attach(&world),
+            game_servers: GameServers::default(),
             name: world.name().into(),
             epoch: RandomState::new().hash_one(SystemTime::now()).max(1),
             world,

@@ -103,8 +103,8 @@ impl ToProto for Command {
                 Action::Order(Box::new(crate::simulation::order_to_proto(*id, order)))
             }
             &Self::Tick { dt, count } => Action::Tick(Box::new(pb::Tick { dt, count })),
-            Self::Teleport { id, teleport, object } => {
-                Action::Teleport(Box::new(teleport_to_proto(*id, teleport, object.as_deref())))
+            Self::Teleport { id, teleport, object, identity } => {
+                Action::Teleport(Box::new(teleport_to_proto(*id, teleport, object.as_deref(), identity.as_deref())))
             }
             &Self::SetLimits { id, limits: PlayerLimits { run_speed, jump_height } } => {
                 let limits = pb::SetLimits { id: id.0, run_speed, jump_height, skills: None };

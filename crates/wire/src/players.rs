@@ -1,8 +1,8 @@
 //! Reports, judgements, and what a game server tells the judge.
 
 use footfall_engine::host::{
-    Check, Command, Drive, Judgement, Keys, Measure, Object, PlayerLimits, PlayerReport, Policy,
-    Refusal, Report, ReportKind, Skills, Teleport, Unit, Verdict,
+    Check, Command, Drive, Identity, Judgement, Keys, Measure, Object, PlayerLimits, PlayerReport,
+    Policy, Refusal, Report, ReportKind, Skills, Teleport, Unit, Verdict,
 };
 use footfall_physics::ObjectId;
 
@@ -113,7 +113,9 @@ pub(crate) fn teleport_to_proto(
     id: ObjectId,
     teleport: &Teleport,
     object: Option<&Object>,
+    identity: Option<&Identity>,
 ) -> pb::Teleport {
+    let Identity { player_name, account } = identity.cloned().unwrap_or_default();
     pb::Teleport {
         id: id.0,
         to: Some(teleport.to.to_proto()),
@@ -121,6 +123,8 @@ pub(crate) fn teleport_to_proto(
         force_stamp: teleport.force_stamp.map(u32::from),
         object: object.map(ToProto::to_proto),
         resume: teleport.resume,
+        player_name: player_name.unwrap_or_default(),
+        account: account.unwrap_or_default(),
     }
 }
 
@@ -135,7 +139,22 @@ impl ToDomain for pb::Teleport {
             resume: self.resume,
         };
         let object = optional("object", &self.object)?.map(Box::new);
-        Ok(Command::Teleport { id: ObjectId(self.id), teleport, object })
+        let identity = Identity {
+            player_name: name("player_name", &self.player_name)?,
+            account: name("account", &self.account)?,
+        };
+        let identity = Some(identity).filter(|it| *it != Identity::default()).map(Box::new);
+        Ok(Command::Teleport { id: ObjectId(self.id), teleport, object, identity })
+    }
+}
+
+fn name(field: &str, text: &str) -> Result<Option<String>, Refusal> {
+    /// The game allows a character 32 letters, and ACE an account 50.
+    const BYTES: usize = 256;
+    match text.len() {
+        0 => Ok(None),
+        ..=BYTES => Ok(Some(text.into())),
+        _ => Err(Refusal::invalid(field, format!("is at most {BYTES} bytes"))),
     }
 }
 

@@ -3,6 +3,7 @@ using System.IO.Compression;
 using System.Runtime.CompilerServices;
 using System.Text;
 using ACE.DatLoader;
+using ACE.Entity.Enum;
 using ACE.Server.Managers;
 using ACE.Server.Mods;
 using ACE.Server.Network;
@@ -75,7 +76,7 @@ internal sealed class Host : IDisposable
     /// <summary>What an admin sees after typing <c>/footfall</c> and these words.</summary>
     public static string Command(string words)
     {
-        var admin = new Session();
+        var admin = new Session { AccessLevel = AccessLevel.Admin };
         ModManager.RunCommand(admin, $"footfall {words}");
         return string.Join('\n', admin.Chat);
     }

@@ -38,6 +38,7 @@ internal sealed partial class Service : IDisposable
     {
         string[] arguments = ["serve", "--listen", $"127.0.0.1:{Port}", "--http", "127.0.0.1:0", .. _arguments];
         var start = new ProcessStartInfo(Assert.Variable("FOOTFALL"), arguments) { RedirectStandardError = true };
+        start.Environment["FOOTFALL_CAPTURE__DIR"] = "";
         start.Environment["FOOTFALL_JUDGE__TOLERANCES__LAG"] = LagSeconds.ToString(CultureInfo.InvariantCulture);
         start.Environment["FOOTFALL_JUDGE__TOLERANCES__DOOR_DELAY"] = "0.1";
         var listening = new TaskCompletionSource<int>();

@@ -212,28 +212,28 @@ impl Folder {
         ended[..excess].iter().for_each(|info| self.forget(&info.label.id));
     }
 
-    /// Deletes violations past the limit: each time the oldest of the player who has the most, so
+    /// Deletes a world's violations past the limit: each time the oldest of the player who has the most, so
     /// that no player can push out the evidence about another.
-    pub(super) fn prune_violations(&self) {
-        while let Some(id) = self.spare_violation() {
+    pub(super) fn prune_violations(&self, world: &str) {
+        while let Some(id) = self.spare_violation(world) {
             self.forget(&id);
         }
     }
 
-    fn spare_violation(&self) -> Option<String> {
+    fn spare_violation(&self, world: &str) -> Option<String> {
         let is_own = self.is_own();
         let captures = self.captures.lock();
-        let violations =
-            || captures.values().filter(|info| is_own(info) && info.label.violation.is_some());
+        let violations = || {
+            captures.values().filter(|info| {
+                is_own(info) && info.label.violation.is_some() && info.world == world
+            })
+        };
         if violations().count() <= self.settings.violations {
             return None;
         }
         let mut counts = BTreeMap::<_, usize>::new();
-        violations()
-            .for_each(|v| *counts.entry((&v.world, v.label.scope.object)).or_default() += 1);
-        let rank = |v: &&Info| {
-            (Reverse(counts[&(&v.world, v.label.scope.object)]), v.label.started.to_bits())
-        };
+        violations().for_each(|v| *counts.entry(v.label.scope.object).or_default() += 1);
+        let rank = |v: &&Info| (Reverse(counts[&v.label.scope.object]), v.label.started.to_bits());
         violations().min_by_key(rank).map(|info| info.label.id.clone())
     }
 

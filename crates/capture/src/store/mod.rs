@@ -40,9 +40,9 @@ pub struct Settings {
     pub running: usize,
     /// How many recordings are kept, besides those that run.
     pub recordings: usize,
-    /// How many captures of rejected reports are kept; 0 saves none.
+    /// How many captures of rejected reports are kept for each world; 0 saves none.
     pub violations: usize,
-    /// How many of those are saved in a second, on average.
+    /// How many of those are saved in a second for each world, on average.
     pub violations_per_second: u32,
 }
 
@@ -183,6 +183,11 @@ impl Captures {
     /// The capture with this id.
     pub fn find(&self, id: &str) -> Result<Info, StoreError> {
         self.folder.find(id).ok_or_else(|| StoreError::Unknown(id.to_owned()))
+    }
+
+    /// All of a capture that has one file, as a violation's has.
+    pub fn whole(&self, id: &str) -> Result<Vec<u8>, StoreError> {
+        self.read(id, 1, 0, u64::MAX)
     }
 
     /// At `most` so many bytes of the whole lines of a capture's file, from `offset` on.

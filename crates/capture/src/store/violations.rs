@@ -27,7 +27,8 @@ const WAITING: usize = 256;
 /// Takes rejected reports from any thread, and writes them on its own.
 pub struct Violations {
     folder: Arc<Folder>,
-    allowance: Mutex<Allowance>,
+    /// By world, for those that have used some of late.
+    allowances: Mutex<HashMap<String, Allowance>>,
     writer: Mutex<Option<(SyncSender<Case>, JoinHandle<()>)>>,
 }
 
@@ -60,20 +61,19 @@ impl Violations {
     pub const QUERY: &str = "violation";
 
     pub(super) fn new(folder: Arc<Folder>) -> Self {
-        let allowance = Mutex::new(Allowance {
-            left: f64::MAX,
-            as_of: Instant::now(),
-            latest: VecDeque::new(),
-        });
-        Self { folder, allowance, writer: Mutex::default() }
+        Self { folder, allowances: Mutex::default(), writer: Mutex::default() }
     }
 
-    /// Whether one more of this player's may be saved now. A yes uses up some of the allowance,
+    /// Whether one more of this player's may be saved now. A yes uses up some of its world's allowance,
     /// half of which is kept for players who have not just had one.
-    pub fn has_room(&self, player: ObjectId) -> bool {
+    pub fn has_room(&self, world: &str, player: ObjectId) -> bool {
         let settings = &self.folder.settings;
         let rate = f64::from(settings.violations_per_second);
-        let Allowance { left, as_of, latest } = &mut *self.allowance.lock();
+        let mut allowances = self.allowances.lock();
+        allowances.retain(|_, it| it.as_of.elapsed().as_secs_f64() < BURST_SECONDS);
+        let whole = || Allowance { left: f64::MAX, as_of: Instant::now(), latest: VecDeque::new() };
+        let Allowance { left, as_of, latest } =
+            allowances.entry(world.into()).or_insert_with(whole);
         let waited = std::mem::replace(as_of, Instant::now()).elapsed().as_secs_f64();
         *left = (*left + waited * rate).min(BURST_SECONDS * rate);
         let reserve = if latest.contains(&player) { BURST_SECONDS * rate / 2.0 } else { 0.0 };
@@ -87,13 +87,13 @@ impl Violations {
         allowed
     }
 
-    /// Queues a capture, once [`Self::has_room`] has said yes.
-    pub fn save(&self, world: &World, evidence: Evidence) {
+    /// Queues a capture, once [`Self::has_room`] has said yes, and returns the id that it will have.
+    pub fn save(&self, world: &World, evidence: Evidence) -> Option<String> {
         let (instance, object) = (Some(evidence.report.instance), Some(evidence.player));
         let scope = Scope { instance, object, landblock: None };
         let case =
             (Info::new(world, Label::new(scope, Some(evidence.violation.clone()))), evidence);
-        let mut writer = self.writer.lock();
+        let (id, mut writer) = (case.0.label.id.clone(), self.writer.lock());
         if writer.is_none() {
             let ((cases, waiting), folder) = (sync_channel(WAITING), Arc::clone(&self.folder));
             let thread = thread::Builder::new()
@@ -103,7 +103,9 @@ impl Violations {
         }
         if writer.as_ref().is_none_or(|(cases, _)| cases.try_send(case).is_err()) {
             tracing::warn!("a violation was not captured, since the disk is behind");
+            return None;
         }
+        Some(id)
     }
 
     /// Waits until all that has come is written.
@@ -136,7 +138,7 @@ fn write(
     info.commands = 1;
     info.files.push(part);
     folder.publish(&info);
-    folder.prune_violations();
+    folder.prune_violations(&info.world);
     logged.retain(|_, when| when.elapsed() < LOG_PAUSE);
     if let Entry::Vacant(unlogged) = logged.entry(player) {
         unlogged.insert(Instant::now());

@@ -60,7 +60,7 @@ impl Play {
             report: Command::Get(ObjectId(player)).into(),
             reply: Reply::Done,
         };
-        if captures.violations().has_room(ObjectId(player)) {
+        if captures.violations().has_room("default", ObjectId(player)) {
             captures.violations().save(&self.world, evidence);
         }
     }
@@ -217,7 +217,7 @@ fn no_player_can_push_out_the_evidence_about_another() {
 fn violations_are_saved_at_a_bounded_rate_that_one_player_cannot_use_up() {
     let dir = TempDir::new().unwrap();
     let captures = open(&dir, Settings { violations_per_second: 1, ..Settings::default() });
-    let has_room = |player| captures.violations().has_room(ObjectId(player));
+    let has_room = |player| captures.violations().has_room("default", ObjectId(player));
     let of_one = (0..1000).filter(|_| has_room(1)).count();
     let of_others = (2..1000).filter(|&player| has_room(player)).count();
     assert!((5..100).contains(&of_one) && (5..100).contains(&of_others), "{of_one} {of_others}");

@@ -16,7 +16,7 @@ use footfall_world::{InstanceId, Object, Spawn, Update};
 
 pub use self::event::{Event, Happening};
 pub use self::order::{Follow, Order, RUN_SPEED, TICK_SECONDS};
-pub use self::players::{Drive, Judging, PlayerReport, Terms};
+pub use self::players::{Drive, Identity, Judging, PlayerReport, Terms};
 pub use self::queries::{
     QueryCamera, QueryCells, QueryGround, QueryMove, QueryPlace, QuerySight, QueryStatics,
     QueryStep, QuerySweep, QueryWalk,
@@ -124,6 +124,8 @@ pub enum Command {
         teleport: Teleport,
         /// Its setup and settings. `None` keeps them, or else means a human.
         object: Option<Box<Object>>,
+        /// Who it is, if the caller says.
+        identity: Option<Box<Identity>>,
     },
     /// Gives a registered object limits, and so makes it a player. Answers `Done`.
     SetLimits {

@@ -20,6 +20,15 @@ pub struct Drive {
     pub jump: f32,
 }
 
+/// Who a player is. The engine does nothing with it, but captures keep it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Identity {
+    /// The character's name.
+    pub player_name: Option<String>,
+    /// The account that it belongs to.
+    pub account: Option<String>,
+}
+
 /// A report, and whose it is.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlayerReport {

@@ -148,7 +148,7 @@ impl TestWorld {
 
     pub(crate) fn teleport(&mut self, to: [f32; 3], teleport_stamp: u16) {
         let teleport = Teleport { teleport_stamp, ..Teleport::to(self.land.stand(to)) };
-        self.run(Command::Teleport { id: PLAYER, teleport, object: None });
+        self.run(Command::Teleport { id: PLAYER, teleport, object: None, identity: None });
     }
 
     /// Teleports the player under a new stamp, which its reports carry from now on.
@@ -159,7 +159,7 @@ impl TestWorld {
 
     pub(crate) fn resume(&mut self, at: [f32; 3]) {
         let teleport = Teleport { resume: true, ..Teleport::to(self.land.stand(at)) };
-        self.run(Command::Teleport { id: PLAYER, teleport, object: None });
+        self.run(Command::Teleport { id: PLAYER, teleport, object: None, identity: None });
     }
 
     pub(crate) fn standing(&self, at: [f32; 3]) -> Report {

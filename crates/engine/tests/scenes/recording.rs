@@ -142,7 +142,7 @@ fn a_player_who_left_unrecorded_arrives_afresh() {
     let teleport = |x: f32, object| {
         let to = outdoors([x, 60.0, 0.005]);
         let teleport = Teleport { to, teleport_stamp: 1, force_stamp: None, resume: false };
-        Command::Teleport { id: PLAYER, teleport, object }
+        Command::Teleport { id: PLAYER, teleport, object, identity: None }
     };
     let mut giant = player();
     giant.profile.scale = 2.0;

@@ -8,7 +8,12 @@ use crate::harness::*;
 fn claim(from: Position, to: Position) -> Explanation {
     let mut village = TestVillage::new();
     village.run(Command::MIRRORED);
-    village.run(Command::Teleport { id: PLAYER, teleport: Teleport::to(from), object: None });
+    village.run(Command::Teleport {
+        id: PLAYER,
+        teleport: Teleport::to(from),
+        object: None,
+        identity: None,
+    });
     village.run(Command::SetLimits {
         id: PLAYER,
         limits: PlayerLimits { run_speed: 6.0, jump_height: 1.0 },

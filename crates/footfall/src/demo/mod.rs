@@ -10,6 +10,7 @@ macro_rules! say {
 
 mod mover;
 mod players;
+mod reporters;
 mod scenes;
 mod simulation;
 mod town;
@@ -24,10 +25,10 @@ use crate::signal::stop_requested;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Afterwards keep running until Ctrl-C, with movers to watch on the live map
+    /// Afterwards keep running until Ctrl-C, with players, cheats and a bad spot to see in the console
     #[arg(long, visible_alias = "keep-running")]
     watch: bool,
-    /// Where to serve the map [default: a free port of 127.0.0.1]
+    /// Where to serve the console and the map [default: a free port of 127.0.0.1]
     #[arg(long, value_name = "ADDR", requires = "watch")]
     http: Option<String>,
 }
@@ -50,7 +51,7 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
             return Ok(ExitCode::FAILURE);
         }
         say!(
-            "\nNext: `footfall demo --watch` for a live map, `footfall serve`, or \
+            "\nNext: `footfall demo --watch` for the console and a live map, `footfall serve`, or \
              `footfall serve --dat DIR` on the game's own files."
         );
         Ok(ExitCode::SUCCESS)
@@ -59,7 +60,10 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 async fn keep_running(server: &Server, client: &Client) -> anyhow::Result<()> {
     let stop = stop_requested()?;
-    say!("\nThe village goes about its day at http://{}/map/ until Ctrl-C.", server.http_address());
+    let http = server.http_address();
+    say!("\nUntil Ctrl-C, players come and go in the village. Two of them cheat, and one door is");
+    say!("mirrored wrongly. The console shows which is which, after about 15 seconds.");
+    say!("  Console:  http://{http}/console/\n  Live map: http://{http}/map/");
     tokio::select! {
         () = stop => Ok(()),
         Err(error) = town::keep_busy(client) => Err(error),

@@ -4,8 +4,8 @@ use anyhow::bail;
 use footfall_builder::builtin;
 use footfall_client::Client;
 use footfall_engine::host::{
-    Check, Command, Judgement, PlayerLimits, PlayerReport, Policy, Reply, Report, Request,
-    Teleport, Verdict,
+    Check, Command, Identity, Judgement, PlayerLimits, PlayerReport, Policy, Reply, Report,
+    Request, Teleport, Verdict,
 };
 use footfall_physics::{ObjectId, Position, Vec3};
 use footfall_wire::{ToProto, reply_to_domain};
@@ -58,8 +58,16 @@ impl GameServer<'_> {
 
     async fn arrive(&mut self, at: Position) -> anyhow::Result<()> {
         let limits = PlayerLimits { run_speed: 10.0, jump_height: 1.0 };
-        self.send(Command::Teleport { id: PLAYER, teleport: Teleport::to(at), object: None })
-            .await?;
+        self.send(Command::Teleport {
+            id: PLAYER,
+            teleport: Teleport::to(at),
+            object: None,
+            identity: Some(Box::new(Identity {
+                player_name: Some("Vault Robber".into()),
+                account: Some("robber".into()),
+            })),
+        })
+        .await?;
         self.send(Command::SetLimits { id: PLAYER, limits }).await?;
         self.report(at).await.map(drop)
     }

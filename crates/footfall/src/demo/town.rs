@@ -1,4 +1,4 @@
-//! Life in the built-in world, for `demo --watch`: walkers, doors, and now and then a cheat.
+//! Life in the built-in world, for `demo --watch`: walkers, doors, and players who report.
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
@@ -10,36 +10,32 @@ use footfall_builder::models;
 use footfall_client::proto::order::What;
 use footfall_client::{Client, proto};
 use footfall_engine::host::Object;
-use footfall_physics::{Body, Kind, ObjectId, Placement, Position, Profile, State, Vec3};
+use footfall_physics::{Body, Kind, ObjectId, Placement, Position, Profile, State};
 use footfall_wire::{ToDomain, ToProto};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use tokio::time::{interval, sleep};
+use tokio::time::interval;
 
+use super::reporters::{self, LOCKED, MIRRORED_WRONGLY};
 use super::scenes::CLOSED;
 
 /// The first ids of the walkers, clear of those that the scenes use.
 const FIRST_PLAYER: u64 = 0x5000_0100;
 const FIRST_CREATURE: u64 = 0x8000_0100;
-const CHEAT: u64 = 0x5000_0666;
-/// The house whose door never opens, and which the cheat gets into anyway.
-const LOCKED: &str = "cottage";
-/// How often one of the other doors opens or closes, and the cheat tries again.
+/// How often a door opens or closes.
 const DOOR_PERIOD: Duration = Duration::from_secs(2);
-const CHEAT_PERIOD: Duration = Duration::from_secs(20);
 /// Spots that walkers go between, in each setting.
 const SPOTS: u32 = 200;
 
 /// Runs until something fails.
 pub(super) async fn keep_busy(client: &Client) -> Result<Infallible> {
-    let (locked, swinging) =
-        builtin::doors().into_iter().partition::<Vec<_>, _>(|it| it.name == LOCKED);
-    let locked = locked.first().context("the built-in world has no door to lock")?;
+    let mut swinging = builtin::doors();
+    swinging.retain(|door| ![LOCKED, MIRRORED_WRONGLY].contains(&door.name));
     tokio::select! {
         ended = order_walks(client) => ended,
         ended = swing_doors(client, &swinging) => ended,
-        ended = cheat_through_door(client, locked) => ended,
+        ended = reporters::play(client) => ended,
     }
 }
 
@@ -108,36 +104,5 @@ async fn swing_doors(client: &Client, doors: &[Door]) -> Result<Infallible> {
         turn = (turn + 1) % doors.len();
         open(&doors[turn]).await?;
         client.order(doors[(turn + SHUT) % doors.len()].id.0, What::Close(proto::Close {})).await?;
-    }
-}
-
-/// A game client that walks up to a locked door, and then claims to be behind it.
-async fn cheat_through_door(client: &Client, door: &Door) -> Result<Infallible> {
-    /// Metres past the door at each report, a second apart. By the last, the door has been closed
-    /// for longer than lag could explain.
-    const STRIDES: [f32; 9] = [-16.0, -13.5, -11.0, -8.5, -6.0, -3.5, -1.0, -1.0, 2.5];
-    let world = builtin::world();
-    let spot = |metres| {
-        let point = door.position.frame().map_out(Vec3::Y * metres);
-        Some(world.stand(point).to_proto())
-    };
-    client.call(proto::SetMirror { finished: true, loaded_only: false }).await?;
-    loop {
-        client
-            .call(proto::Teleport { id: CHEAT, to: spot(STRIDES[0]), ..Default::default() })
-            .await?;
-        client
-            .call(proto::SetLimits { id: CHEAT, run_speed: 6.0, jump_height: 1.0, skills: None })
-            .await?;
-        for metres in STRIDES {
-            sleep(Duration::from_secs(1)).await;
-            let report =
-                proto::Report { id: CHEAT, at: spot(metres), contact: true, ..Default::default() };
-            let judgement = client.call(report).await?;
-            if judgement.verdict() == proto::Verdict::Reject {
-                say!("  Player {} was caught: {}.", ObjectId(CHEAT), judgement.reason);
-            }
-        }
-        sleep(CHEAT_PERIOD).await;
     }
 }

@@ -32,6 +32,9 @@ pub(crate) struct Args {
     /// Replay through a running server, in a world that is made for it and dropped afterwards.
     #[arg(long, value_name = "ADDR")]
     server: Option<String>,
+    /// The name of that world, which must be new. It then keeps a record, and captures of its rejects.
+    #[arg(long, value_name = "NAME", requires = "server")]
+    world: Option<String>,
     #[command(flatten)]
     connection: crate::connection::Connection,
     /// `retail` or `ace` [default: the capture's; else the server's; else retail].
@@ -76,7 +79,9 @@ pub(crate) fn run(args: Args) -> Result<ExitCode> {
     let mut reader = Reader::open(&args.file)?.max_line_bytes(args.max_line_bytes);
     let first = reader.next().transpose()?;
     let backend: Box<dyn Backend> = match &args.server {
-        Some(address) => Box::new(Remote::connect(args.connection.to(address)?)?),
+        Some(address) => {
+            Box::new(Remote::connect(args.connection.to(address)?, args.world.clone())?)
+        }
         None => Box::new(Local::open(args.dat.as_deref())?),
     };
     let report = Report::new(&args, reader.file())?;

@@ -30,9 +30,10 @@ pub(super) struct Remote {
 }
 
 impl Remote {
-    pub(super) fn connect(server: footfall_client::Builder) -> Result<Self> {
+    pub(super) fn connect(server: footfall_client::Builder, world: Option<String>) -> Result<Self> {
         let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
-        let world = format!("replay-{:016x}", RandomState::new().hash_one(std::process::id()));
+        let random = || format!("replay-{:016x}", RandomState::new().hash_one(std::process::id()));
+        let world = world.unwrap_or_else(random);
         let client = runtime.block_on(server.connect())?.in_world(&world);
         let interrupt = runtime.spawn(tokio::signal::ctrl_c());
         Ok(Self { runtime, client, world, exists: false, stream: None, interrupt })

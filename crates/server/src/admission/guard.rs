@@ -62,7 +62,7 @@ impl<'a> Guard<'a> {
                 nearby::confine(self.world, mover, request)?;
                 self.budgets.charge_question(mover, description.cost, now).map(|()| None)
             }
-            Role::Client(_) | Role::Viewer => {
+            Role::Client(_) | Role::Viewer { .. } => {
                 self.grant.require(need)?;
                 self.grant.require_instance(self.world, request.instance).map(|()| None)
             }

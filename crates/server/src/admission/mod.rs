@@ -26,7 +26,7 @@ use crate::config::{self, Access};
 /// What a token allows.
 pub(crate) struct Grant {
     /// The name of the token, or of the one that issued it.
-    name: String,
+    pub(crate) name: String,
     pub(crate) role: Role,
     worlds: Vec<String>,
     expires: Option<SystemTime>,
@@ -38,7 +38,10 @@ pub(crate) struct Grant {
 pub(crate) enum Role {
     Server,
     Client(Mover),
-    Viewer,
+    /// It may also review incidents if it is a moderator.
+    Viewer {
+        is_moderator: bool,
+    },
 }
 
 pub(crate) type Mover = (InstanceId, ObjectId);
@@ -49,6 +52,7 @@ pub(crate) enum Need {
     /// Nothing that tells where anyone is, or else commands, which are each checked.
     AnyRole,
     Look,
+    Review,
     Change,
 }
 
@@ -114,7 +118,13 @@ impl Grant {
     /// One that reaches no world.
     pub(crate) fn none() -> Self {
         let (name, worlds) = Default::default();
-        Self { name, role: Role::Viewer, worlds, expires: None, signer: None }
+        Self {
+            name,
+            role: Role::Viewer { is_moderator: false },
+            worlds,
+            expires: None,
+            signer: None,
+        }
     }
 
     fn of(name: &str, token: &config::Token, access: &Access) -> Self {
@@ -122,7 +132,8 @@ impl Grant {
         let role = match token.role {
             config::Role::Server => Role::Server,
             config::Role::Client => Role::Client(mover),
-            config::Role::Viewer => Role::Viewer,
+            config::Role::Moderator => Role::Viewer { is_moderator: true },
+            config::Role::Viewer => Role::Viewer { is_moderator: false },
         };
         let signer = (role == Role::Server)
             .then(|| SigningKey::new(name, &token.secret, access.token_key.as_ref()));
@@ -150,13 +161,24 @@ impl Grant {
 
     pub(crate) fn require(&self, need: Need) -> Result<(), Refusal> {
         let why = match (self.role, need) {
-            (Role::Server, _) | (_, Need::AnyRole) | (Role::Viewer, Need::Look) => return Ok(()),
-            (Role::Viewer, Need::Change) => "a viewer may only look",
-            (Role::Client(_), Need::Look | Need::Change) => {
+            (Role::Server, _) | (_, Need::AnyRole) | (Role::Viewer { .. }, Need::Look) => {
+                return Ok(());
+            }
+            (Role::Viewer { is_moderator: true }, Need::Review) => return Ok(()),
+            (Role::Viewer { is_moderator: true }, _) => {
+                "a moderator may only look, and review incidents"
+            }
+            (Role::Viewer { is_moderator: false }, _) => "a viewer may only look",
+            (Role::Client(_), _) => {
                 "a game client may only move or report its own mover, and look near it"
             }
         };
         Err(Refusal::Denied(why.into()))
+    }
+
+    /// Whether it changes no world, and so keeps none from expiring.
+    pub(crate) fn only_looks(&self) -> bool {
+        matches!(self.role, Role::Viewer { .. })
     }
 
     /// The mover, if it is a game client's.

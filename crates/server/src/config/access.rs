@@ -54,6 +54,9 @@ pub enum Role {
     /// A game client, which may move and report its own mover.
     #[serde(alias = "Client", alias = "CLIENT")]
     Client,
+    /// Someone who may look, and review incidents.
+    #[serde(alias = "Moderator", alias = "MODERATOR")]
+    Moderator,
     /// Someone who may only look.
     #[serde(alias = "Viewer", alias = "VIEWER")]
     Viewer,
@@ -109,7 +112,9 @@ impl Token {
         }
         match (self.role, self.mover) {
             (Role::Client, None) => Err("mover: a client's token must name its mover".into()),
-            (Role::Server | Role::Viewer, Some(_)) => Err("mover: only a client has one".into()),
+            (Role::Server | Role::Moderator | Role::Viewer, Some(_)) => {
+                Err("mover: only a client has one".into())
+            }
             _ => Ok(()),
         }
     }

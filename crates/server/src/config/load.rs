@@ -58,6 +58,7 @@ impl Config {
         for (key, path) in [
             ("dat", self.dat.as_ref()),
             ("capture.dir", Some(&self.capture.dir)),
+            ("record.file", self.record.file.as_ref()),
             ("tls.certificate", self.tls.certificate.as_ref()),
             ("tls.key", self.tls.key.as_ref()),
         ] {
@@ -74,6 +75,8 @@ impl Config {
         self.access.check()?;
         self.capture.check()?;
         self.judge.check()?;
+        self.record.check()?;
+        self.alerts.webhook()?;
         if !(self.limits.move_length > 0.0 && self.limits.move_length.is_finite()) {
             return Err("limits.move_length: must be a length above 0".into());
         }
@@ -98,7 +101,7 @@ fn is_setting(name: &str) -> bool {
 fn describe(error: &figment::Error) -> String {
     use figment::error::Kind;
     let key = error.path.join(".");
-    let may_be_secret = key.starts_with("access") || key == "tls.key";
+    let may_be_secret = key.starts_with("access") || key.starts_with("alerts") || key == "tls.key";
     match &error.kind {
         Kind::UnknownField(_, known) => {
             format!("unknown key `{key}`; the keys here are {}", known.join(", "))

@@ -7,8 +7,10 @@ mod load;
 use std::num::{NonZeroU16, NonZeroU32};
 use std::path::PathBuf;
 
+use axum::http::Uri;
 pub use footfall_capture::store::Settings as Capture;
 use footfall_physics::RuleSet;
+pub use footfall_record::Settings as Record;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 pub use self::access::{Access, Role, Secret, Tls, Token};
@@ -49,6 +51,10 @@ pub struct Config {
     pub judge: Judge,
     /// Where captures go, and how many are kept.
     pub capture: Capture,
+    /// Where the record is, and how much of it is kept.
+    pub record: Record,
+    /// Where staff are told.
+    pub alerts: Alerts,
 }
 
 impl Default for Config {
@@ -68,6 +74,8 @@ impl Default for Config {
             limits: Limits::default(),
             judge: Judge::default(),
             capture: Capture::default(),
+            record: Record::default(),
+            alerts: Alerts::default(),
         }
     }
 }
@@ -81,7 +89,7 @@ impl Config {
         }
     }
 
-    /// The defaults, on loopback ports that the system picks, with captures in a temporary folder
+    /// The defaults, on loopback ports that the system picks, with captures and the record in temporary folders
     /// and no wait at a stop.
     pub fn on_free_ports() -> Self {
         let capture = Capture { dir: PathBuf::new(), ..Capture::default() };
@@ -92,6 +100,25 @@ impl Config {
             unready_seconds: 0,
             ..Self::default()
         }
+    }
+}
+
+/// The `[alerts]` section.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Alerts {
+    /// The address of a Discord channel's webhook.
+    pub discord_webhook: Option<Secret>,
+}
+
+impl Alerts {
+    /// That address, if there is one. The error does not quote it.
+    pub(crate) fn webhook(&self) -> Result<Option<Uri>, String> {
+        let text = self.discord_webhook.as_ref().map(|secret| secret.0.trim());
+        let Some(text) = text.filter(|text| !text.is_empty()) else { return Ok(None) };
+        let is_web = |uri: &Uri| matches!(uri.scheme_str(), Some("https" | "http"));
+        let why = "alerts.discord_webhook: must be like https://discord.com/api/webhooks/…";
+        text.parse().ok().filter(is_web).map(Some).ok_or_else(|| why.into())
     }
 }
 

@@ -7,7 +7,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use footfall_engine::host::{Cost, Refusal, Reply, Request, Session};
+use footfall_engine::host::{Command, Cost, Refusal, Reply, Request, Session};
 use footfall_wire::pb;
 use footfall_wire::pb::reply::Answer;
 
@@ -171,6 +171,11 @@ impl Executor {
             Ok(hold) => hold,
             Err(refusal) => return refused(refusal),
         };
+        if let Command::Teleport { id, identity: Some(identity), .. } = &request.command {
+            let [name, account] =
+                [&identity.player_name, &identity.account].map(|it| it.as_deref().unwrap_or(""));
+            self.hosted.intake.name(*id, name, account, footfall_record::now());
+        }
         let result = if description.cost == Cost::MaySearch || self.queues.holds_up(&request) {
             match self.queues.submit(session, request, ticket).transpose() {
                 Some(result) => result,

@@ -1,19 +1,43 @@
-//! Counting verdicts, and logging the rejects.
+//! Counting verdicts, telling the record of them, and logging the rejects.
 
 use std::time::Instant;
 
-use footfall_engine::host::{Command, Reply, Request, Verdict};
+use footfall_engine::host::{Check, Command, Judgement, Reply, Request, Verdict, World};
+use footfall_physics::{Kind, Surface};
+use footfall_record::{Blocker, Finding, Judged};
 
 use crate::state::State;
 use crate::worlds::HostedWorld;
 
-/// Counts and logs a command's verdict, if it has one.
+/// Notes a command's verdict, if it has one.
 #[inline]
 pub(super) fn note(state: &State, hosted: &HostedWorld, asked: &Request, reply: &Reply) {
     let (Command::Report(claim), Reply::Judgement(judgement)) = (&asked.command, reply) else {
         return;
     };
-    state.metrics.verdicts.count(judgement);
+    let intake = &hosted.intake;
+    match intake.is_kept() {
+        true => state.metrics.verdicts.count(judgement),
+        false => state.metrics.verdicts.of_tests[judgement.verdict as usize].increment(1),
+    }
+    let report = Judged {
+        player: claim.id,
+        instance: asked.instance.0,
+        at: claim.report.at,
+        epoch: hosted.epoch,
+        clock: asked.time,
+        time: footfall_record::now(),
+    };
+    match (judgement.verdict, judgement.check) {
+        _ if judgement.exempt => {
+            intake.unjudged(&report, "exempt", "the player or its landblock is exempt")
+        }
+        (Verdict::Unknown, Some(check)) => {
+            intake.unjudged(&report, check.name(), &judgement.reason)
+        }
+        (_, Some(check)) => intake.found(&report, finding(&hosted.world, asked, judgement, check)),
+        (_, None) => intake.accepted(&report),
+    }
     if judgement.verdict == Verdict::Reject
         && let Some(left_out) =
             hosted.reject_log.admit((asked.instance, claim.id), state.clock(Instant::now()))
@@ -22,6 +46,7 @@ pub(super) fn note(state: &State, hosted: &HostedWorld, asked: &Request, reply: 
             world = hosted.name,
             instance = asked.instance.0,
             player = %claim.id,
+            name = intake.name_of(claim.id).as_deref(),
             check = judgement.check.map(|check| check.name()),
             reason = judgement.reason,
             from = judgement.evidence.as_ref().map(|e| e.before.body().position.to_string()),
@@ -30,5 +55,31 @@ pub(super) fn note(state: &State, hosted: &HostedWorld, asked: &Request, reply: 
             left_out = Some(left_out).filter(|&count| count > 0),
             "report rejected"
         );
+    }
+}
+
+fn finding(world: &World, asked: &Request, judgement: &Judgement, check: Check) -> Finding {
+    let blocker = |surface| {
+        let (Surface::Object(id) | Surface::Barrier { house: id, .. }) = surface else {
+            return None;
+        };
+        let found = world.find(asked.instance, id)?;
+        let kind = match found.object.profile.kind {
+            _ if found.object.access.is_some() => "house",
+            Kind::Door => "door",
+            _ => "object",
+        };
+        let (name, solid_since) = (format!("{kind} {id}"), world.solid_since(asked.instance, id)?);
+        Some(Blocker { id, name, at: found.body.position, solid_since })
+    };
+    let before = judgement.evidence.iter().flat_map(|evidence| evidence.before.recent());
+    Finding {
+        is_reject: judgement.verdict == Verdict::Reject,
+        check: check.name(),
+        has_place: !matches!(check, Check::Speed | Check::Stamps),
+        reason: judgement.reason.clone(),
+        is_corrected: judgement.correction.is_some(),
+        blocker: judgement.blocked_by.and_then(blocker),
+        before: before.map(|(time, report)| (*time, report.at)).collect(),
     }
 }

@@ -87,7 +87,9 @@ impl AdmissionLayer {
         let _permit = Arc::new(self.permits.take(kind, &grant).map_err(refuse)?);
         let message = match grant.role {
             Role::Client(_) => ("a game client's message_bytes", CLIENT_MESSAGE_BYTES),
-            Role::Server | Role::Viewer => ("message_bytes", state.config.limits.message_bytes),
+            Role::Server | Role::Viewer { .. } => {
+                ("message_bytes", state.config.limits.message_bytes)
+            }
         };
         // A wait is seen only once the batch has been read.
         let read_ahead_bytes = if max_wait.is_some() { message.1 } else { READ_AHEAD_BYTES };

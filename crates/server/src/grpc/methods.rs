@@ -74,6 +74,13 @@ methods! {
         stop_capture(StopCaptureRequest) -> StopCaptureResponse = Change, stop_recording;
         list_captures(ListCapturesRequest) -> ListCapturesResponse = Look, captures;
         read_capture(ReadCaptureRequest) -> ReadCaptureResponse = Look, capture_bytes;
+        list_players(ListPlayersRequest) -> ListPlayersResponse = Look, players;
+        list_places(ListPlacesRequest) -> ListPlacesResponse = Look, places;
+        list_incidents(ListIncidentsRequest) -> ListIncidentsResponse = Look, incidents;
+        get_incident(GetIncidentRequest) -> GetIncidentResponse = Look, incident;
+        review_incident(ReviewIncidentRequest) -> ReviewIncidentResponse = Review, review;
+        get_readiness(GetReadinessRequest) -> GetReadinessResponse = Look, readiness;
+        list_alerts(ListAlertsRequest) -> ListAlertsResponse = Look, alerts;
     }
     commands {
         drive(DriveRequest: Drive) -> DriveResponse { Resolution };

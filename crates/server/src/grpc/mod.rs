@@ -5,6 +5,7 @@ mod entries;
 mod layer;
 mod methods;
 mod reader;
+mod record;
 mod status;
 mod stream;
 mod survey;
@@ -23,7 +24,7 @@ use tonic::{Request, Status};
 
 pub(crate) use self::layer::AdmissionLayer;
 use self::layer::Admitted;
-use crate::admission::{Grant, Need, Role};
+use crate::admission::{Grant, Need};
 use crate::execution::{Executor, Pause, Response};
 use crate::state::{State, off_the_reactor};
 use crate::world_name::checked;
@@ -68,7 +69,7 @@ impl Service {
     fn hosted(&self, world: &str) -> Result<Arc<HostedWorld>, Status> {
         let hosted = self.state.worlds.get(self.world_name("world", world)?);
         let hosted = hosted.map_err(|refusal| self.refuse(refusal))?;
-        if self.grant.role != Role::Viewer {
+        if !self.grant.only_looks() {
             hosted.idle_timer.note_call();
         }
         Ok(hosted)

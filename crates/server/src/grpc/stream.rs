@@ -18,6 +18,7 @@ use tonic::{Status, Streaming};
 use super::{Service, status};
 use crate::admission::{Charge, Role};
 use crate::execution::{Executor, LongCommand, Pause, Response};
+use crate::game_servers::GameServer;
 use crate::worlds::{HostedWorld, IdleTimer};
 
 pub(crate) type Responses = Pin<Box<dyn Stream<Item = Result<pb::StreamResponse, Status>> + Send>>;
@@ -46,6 +47,7 @@ struct CommandStream {
     requests: Streaming<pb::StreamRequest>,
     /// Keeps the world from expiring. A viewer's stream does not.
     _idle_timer: Option<IdleTimer>,
+    _game_server: Option<GameServer>,
     session: Session,
     executor: Executor,
     /// Whether the caller has sent its last batch.
@@ -112,7 +114,8 @@ impl CommandStream {
             has_backlog: false,
             unbroken: 0,
             epoch: hosted.epoch,
-            _idle_timer: (service.grant.role != Role::Viewer).then(|| hosted.idle_timer.clone()),
+            _idle_timer: (!service.grant.only_looks()).then(|| hosted.idle_timer.clone()),
+            _game_server: (service.grant.role == Role::Server).then(|| hosted.game_servers.join()),
             service,
             hosted,
             requests,

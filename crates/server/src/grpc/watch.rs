@@ -99,7 +99,7 @@ impl WatchStream {
                 let watcher = NearbyWatcher::new(world, mover, &asked.to_domain()?)?;
                 (hosted.budgets.admit_watch(mover)?, View::Nearby(watcher), CLIENT_INTERVAL)
             }
-            Role::Server | Role::Viewer => {
+            Role::Server | Role::Viewer { .. } => {
                 let limit = state.config.limits.watchers.into();
                 let full = |_| Refusal::Limit { name: "watchers", limit };
                 let permit = state.watch_permits.clone().try_acquire_owned().map_err(full)?;

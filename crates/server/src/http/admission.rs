@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use axum::extract::{self, Query, Request};
 use axum::http::uri::Authority;
-use axum::http::{StatusCode, header};
+use axum::http::{Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
@@ -19,7 +19,7 @@ struct PageQuery {
     world: Option<String>,
 }
 
-/// Those that name no world and no player: the probes, the metrics and the map's own files.
+/// Those that name no world and no player: the probes, the metrics and the pages' own files.
 fn is_public(path: &str) -> bool {
     matches!(path, "/healthz" | "/readyz" | "/metrics") || footfall_map::is_page_file(path)
 }
@@ -34,6 +34,16 @@ fn is_meant_for(config: &Config, request: &Request) -> bool {
     let mut names = config.access.hosts.iter().map(String::as_str).chain(["localhost", own]);
     host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
         || names.any(|name| name.eq_ignore_ascii_case(host))
+}
+
+/// Whether a browser says so. Behind a proxy the `Host` may not be the one that the browser knows.
+fn is_from_another_site(request: &Request) -> bool {
+    let text = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
+    match (text("sec-fetch-site"), text("origin")) {
+        (Some(site), _) => site != "same-origin",
+        (None, Some(origin)) => origin.split_once("://").map(|(_, host)| host) != text("host"),
+        (None, None) => false,
+    }
 }
 
 pub(super) async fn admit_to_page(
@@ -66,7 +76,13 @@ pub(super) async fn admit_to_page(
         state.metrics.refused(footfall_wire::pb::Reason::Denied);
         return (StatusCode::FORBIDDEN, refusal.to_string()).into_response();
     }
-    let visible = footfall_map::Visible(Arc::new(move |world| grant.reaches(world)));
-    request.extensions_mut().insert(visible);
+    if request.method() != Method::GET && is_from_another_site(&request) {
+        state.metrics.refused(footfall_wire::pb::Reason::Denied);
+        return (StatusCode::FORBIDDEN, "a change cannot be made from another site")
+            .into_response();
+    }
+    let reviewer = grant.require(Need::Review).is_ok().then(|| grant.name.clone());
+    let may_see = Arc::new(move |world: &str| grant.reaches(world));
+    request.extensions_mut().insert(footfall_map::Caller { may_see, reviewer });
     next.run(request).await
 }

@@ -5,6 +5,7 @@
 
 mod admission;
 mod process;
+mod record;
 mod simulation;
 mod tally;
 mod verdicts;
@@ -60,6 +61,7 @@ pub(crate) struct Metrics {
     pub(crate) open_streams: Gauge,
     pub(crate) admission: admission::AdmissionMetrics,
     pub(crate) simulation: simulation::SimulationMetrics,
+    pub(crate) record: record::RecordMetrics,
     pub(crate) verdicts: verdicts::Verdicts,
     worlds: Gauge,
     objects: Gauge,
@@ -108,6 +110,7 @@ impl Metrics {
                 ("reason", REFUSAL_REASONS.map(|(_, label)| label)),
             ),
             simulation: simulation::SimulationMetrics::register(),
+            record: record::RecordMetrics::register(),
             verdicts: verdicts::Verdicts::register(),
             admission: admission::AdmissionMetrics::register(),
             resolve: histogram(RESOLVE),

@@ -17,6 +17,8 @@ pub(crate) struct Verdicts {
     /// By verdict and then by check, in the order of their declarations. Accepts have no check.
     others: [[Counter; Check::ALL.len()]; 3],
     corrections: [Counter; Check::ALL.len()],
+    /// Of the worlds of `load` and `replay`, by verdict.
+    pub(crate) of_tests: [Counter; Verdict::ALL.len()],
     pub(crate) searches: Counter,
     pub(crate) waiting: Gauge,
     pub(crate) work: Histogram,
@@ -35,6 +37,11 @@ impl Verdicts {
                 "footfall_corrections_total",
                 "Corrections that the game server was asked to send.",
                 ("check", Check::ALL.map(Check::name)),
+            ),
+            of_tests: counters(
+                "footfall_test_verdicts_total",
+                "Reports in the worlds of load and replay, which count in no other verdict or correction.",
+                ("verdict", Verdict::ALL.map(Verdict::name)),
             ),
             searches: counter("footfall_searches_total", "Reports that needed a long search."),
             waiting: gauge(

@@ -58,7 +58,12 @@ impl Game {
         world.time = 60.0;
         let client = Client::new(world.session.world().atlas().clone(), start, scale, limits);
         let object = Some(Box::new(Object::new(client.profile, models::HUMAN)));
-        world.run(Command::Teleport { id: PLAYER, teleport: Teleport::to(start), object });
+        world.run(Command::Teleport {
+            id: PLAYER,
+            teleport: Teleport::to(start),
+            object,
+            identity: None,
+        });
         world.run(Command::SetLimits { id: PLAYER, limits });
         let now = world.time;
         Self {
@@ -142,7 +147,12 @@ impl Game {
         report.charging = std::mem::replace(&mut self.last_report, now) < self.charging_until;
         if self.away_until.take_if(|until| *until <= now).is_some() {
             let teleport = Teleport { resume: true, ..self.teleport_to(self.position) };
-            self.world.run(Command::Teleport { id: PLAYER, teleport, object: None.map(Box::new) });
+            self.world.run(Command::Teleport {
+                id: PLAYER,
+                teleport,
+                object: None.map(Box::new),
+                identity: None,
+            });
         }
         if self.away_until.is_some() {
             if report.teleport_stamp == self.stamps.0 {
@@ -187,7 +197,12 @@ impl Game {
     pub(crate) fn teleport(&mut self, to: Position, loading: f32) {
         self.stamps.0 += 1;
         let teleport = self.teleport_to(to);
-        self.world.run(Command::Teleport { id: PLAYER, teleport, object: None.map(Box::new) });
+        self.world.run(Command::Teleport {
+            id: PLAYER,
+            teleport,
+            object: None.map(Box::new),
+            identity: None,
+        });
         self.tell(Message::Teleport { to, stamp: self.stamps.0, loading });
         self.position = to;
     }

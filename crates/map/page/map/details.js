@@ -10,6 +10,7 @@ export class Details {
   #panel = byId("details", HTMLElement);
   #title = byId("details-title", HTMLElement);
   #facts = byId("facts", HTMLElement);
+  #history = byId("history", HTMLAnchorElement);
   #scope;
   #display;
 
@@ -29,6 +30,7 @@ export class Details {
     this.#display.follow.checked = false;
     this.#panel.hidden = id === null;
     setText(this.#title, id ?? "");
+    this.#history.hidden = true;
     this.#show([]);
   }
 
@@ -37,10 +39,16 @@ export class Details {
     const { selected } = marks;
     if (!selected) return;
     try {
-      const { title, at, facts, cells } = await ask("object", { ...this.#scope, id: selected.id });
+      const { id } = selected;
+      const { title, name, is_player, at, facts, cells } = await ask("object", {
+        ...this.#scope,
+        id,
+      });
       if (marks.selected !== selected) return;
       selected.cells = cells;
-      setText(this.#title, title);
+      setText(this.#title, name ? `${name} (${id})` : title);
+      const href = `../console/#${new URLSearchParams({ world: this.#scope.world, player: id })}`;
+      Object.assign(this.#history, { href, hidden: !is_player });
       this.#show(facts);
       // It may have taken a portal.
       const isLost =

@@ -40,6 +40,19 @@ export function pointOf([cell, x, y]) {
 /** @param {number} block */
 export const blockName = (block) => `0x${block.toString(16).toUpperCase().padStart(4, "0")}`;
 
+/**
+ * As the game shows them: "42.1N, 33.6E".
+ * @param {Point} point
+ */
+export function coordinatesOf({ x, y }) {
+  /** @type {(metres: number, sides: string) => string} */
+  const side = (metres, [above, below]) => {
+    const units = metres / 240 - 101.95;
+    return Math.abs(units).toFixed(1) + (units < 0 ? below : above);
+  };
+  return `${side(y, "NS")}, ${side(x, "EW")}`;
+}
+
 export class View {
   /** The point in the middle. */
   x = 128.5 * BLOCK;

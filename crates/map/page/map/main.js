@@ -1,9 +1,11 @@
 // Ties the map to the server: the pickers, the search, and the loops that keep it all fresh.
 
-import { Refusal, ask, reasonOf } from "./api.js";
+import { addressOf, viewIn } from "./address.js";
+import { Refusal, ask, likeliestWorld, reasonOf } from "./api.js";
 import { Details } from "./details.js";
-import { byId, counted, setOptions, setText, showText } from "./dom.js";
+import { byId, counted, setOptions, showText } from "./dom.js";
 import { MapDisplay } from "./display.js";
+import { watchStatus } from "./status.js";
 import { bindGestures } from "./view.js";
 import { explainViolation, listViolations } from "./violations.js";
 
@@ -19,7 +21,7 @@ const MARKED_FOR = 300;
 /** The most landblocks offered. Any other can be searched for. */
 const MOST_PLACES = 200;
 
-const linked = new URLSearchParams(location.hash.slice(1));
+let linked = new URLSearchParams(location.hash.slice(1));
 /** @type {Scope} */
 const scope = { world: linked.get("world") ?? "", instance: linked.get("instance") ?? "0" };
 const display = new MapDisplay(scope);
@@ -33,12 +35,15 @@ const surface = byId("live", HTMLElement);
 /** @type {OccupiedLandblock[] | null} */
 let places = null;
 /** Whether the view has yet to be taken to where the objects are. */
-let needsFirstView = !linked.has("find");
+let needsFirstView = !linked.has("find") && !viewIn(linked);
+/** The address as it was last read or written. Any other has been pasted. */
+let address = location.hash;
 /**
  * What each loop last failed with.
  * @type {Map<() => Promise<void>, unknown>}
  */
 const failures = new Map();
+let [isSilent, wasDown] = [false, false];
 
 async function refreshObjects() {
   const asked = { ...scope };
@@ -50,7 +55,7 @@ async function refreshObjects() {
 async function refreshWorlds() {
   const worlds = await ask("worlds", {});
   const names = worlds.map((world) => world.name);
-  scope.world ||= names.includes("default") ? "default" : (names[0] ?? "default");
+  scope.world ||= likeliestWorld(worlds);
   const instances = worlds.find((world) => world.name === scope.world)?.instances ?? [];
   if (
     needsFirstView &&
@@ -74,7 +79,7 @@ async function refreshLists() {
   if (!isCurrent(asked)) return;
   places = busiest.slice(0, MOST_PLACES);
   if (document.activeElement !== placeList) listPlaces(places, busiest.length);
-  listViolations(violations, openViolation);
+  listViolations(scope, violations, openViolation);
   const recent = violations.filter(
     (it) => it.instance === scope.instance && it.time > Date.now() / 1000 - MARKED_FOR,
   );
@@ -93,7 +98,7 @@ function listPlaces(offered, total) {
   /** @type {[string, string][]} */
   const options = offered.map((it) => [
     it.landblock,
-    `${it.landblock.slice(0, 6)}: ${counted(it.objects, "object")}`,
+    `${it.landblock.slice(0, 6)}, ${it.is_dungeon ? "dungeon" : (it.coordinates ?? "indoors")}: ${counted(it.objects, "object")}`,
   ]);
   setOptions(placeList, [["", `${counted(total, "landblock")} with objects`], ...options], "");
 }
@@ -107,7 +112,6 @@ function isCurrent(asked) {
 function changeScope(change) {
   if (isCurrent({ ...scope, ...change })) return;
   Object.assign(scope, change);
-  history.replaceState(null, "", `#${new URLSearchParams(scope)}`);
   places = null;
   display.objects.clear();
   display.marks.violations = [];
@@ -128,13 +132,43 @@ async function search() {
   const text = query.value.trim();
   if (text === "") return;
   const found = await ask("search", { ...scope, text });
+  if (!found.at) {
+    // A player who is not online has only a history.
+    return location.assign(
+      `../console/#${new URLSearchParams({ world: scope.world, find: text })}`,
+    );
+  }
   changeScope({ instance: found.instance ?? scope.instance });
-  history.replaceState(null, "", `#${new URLSearchParams({ ...scope, find: text })}`);
   needsFirstView = false;
   display.marks.pin = found.id === null ? found.at : null;
   details.select(found.id);
   await display.goTo(found.at, CLOSE_UP);
   display.follow.checked = found.id !== null;
+}
+
+/** Shows what the address says. */
+async function followLink() {
+  address = location.hash;
+  linked = new URLSearchParams(address.slice(1));
+  const view = viewIn(linked);
+  changeScope({
+    world: linked.get("world") ?? scope.world,
+    instance: linked.get("instance") ?? "0",
+  });
+  needsFirstView = !view && !linked.has("find");
+  if (view) Object.assign(display.view, view).zoom(1);
+  details.select(linked.get("id"));
+  query.value = linked.get("find") ?? "";
+  await attempt(refreshLists);
+  await search().catch(showSearchError);
+}
+
+/** Keeps the address, and the link to the console, true to the view. */
+function writeAddress() {
+  byId("console", HTMLAnchorElement).hash = `${new URLSearchParams({ world: scope.world })}`;
+  if (location.hash !== address || needsFirstView) return;
+  history.replaceState(null, "", addressOf(scope, display.view, display.marks.selected?.id));
+  address = location.hash;
 }
 
 /** @param {unknown} error */
@@ -147,13 +181,11 @@ function showSearchError(error) {
 
 function showStatus() {
   const errors = [...failures.values()];
-  const isDown = errors.some((error) => !(error instanceof Refusal));
-  const link = byId("link", HTMLElement);
+  const isDown = isSilent || errors.some((error) => !(error instanceof Refusal));
   // After a restart the server may have other data.
-  if (link.className === "down" && !isDown) display.drawings.clear();
-  link.className = isDown ? "down" : "up";
-  setText(link, isDown ? "disconnected" : "live");
-  byId("map", HTMLElement).classList.toggle("stale", errors.length > 0);
+  if (wasDown && !isDown) display.drawings.clear();
+  wasDown = isDown;
+  byId("map", HTMLElement).classList.toggle("stale", isDown || errors.length > 0);
   let notice = "";
   if (isDown) notice = "The server cannot be reached. This is what it last showed; trying again…";
   else if (errors.length > 0) notice = `Nothing can be shown: ${reasonOf(errors[0])}.`;
@@ -219,9 +251,13 @@ bindGestures(display.view, surface, {
   drag: () => (display.follow.checked = false),
 });
 
-await attempt(refreshLists);
-query.value = linked.get("find") ?? "";
-await search().catch(showSearchError);
+addEventListener("hashchange", followLink);
+void watchStatus(scope, (status) => {
+  isSilent = status === null;
+  showStatus();
+});
+await followLink();
+setInterval(writeAddress, 500);
 void repeat(refreshLists, SLOW);
 void repeat(refreshObjects, FAST);
 void repeat(() => display.drawings.cover(display.view), FAST);

@@ -5,7 +5,7 @@ import { ShownObjects } from "./objects.js";
 import { byId, counted, element, setText } from "./dom.js";
 import { drawGround } from "./ground.js";
 import { drawLive, drawTrails, isInView } from "./live.js";
-import { BLOCK, View, blockName, blockOf, cornerOf, pointOf } from "./view.js";
+import { BLOCK, View, blockName, blockOf, coordinatesOf, cornerOf, pointOf } from "./view.js";
 
 /** @import { Scope, MapPosition } from "./api.js" */
 /** @import { Marks } from "./live.js" */
@@ -147,9 +147,10 @@ export class MapDisplay {
     const block =
       this.view.dungeon ?? ((Math.floor(x / BLOCK) & 0xff) << 8) | (Math.floor(y / BLOCK) & 0xff);
     const corner = cornerOf(block);
+    const outdoors = this.view.dungeon === null ? ` ${coordinatesOf({ x, y })}` : "";
     setText(
       byId("pointer", HTMLElement),
-      `${blockName(block)} [${(x - corner.x).toFixed(1)} ${(y - corner.y).toFixed(1)}]`,
+      `${blockName(block)} [${(x - corner.x).toFixed(1)} ${(y - corner.y).toFixed(1)}]${outdoors}`,
     );
   }
 
@@ -166,7 +167,9 @@ export class MapDisplay {
       };
       return button;
     });
+    const hadFocus = group.matches(":focus-within");
     group.replaceChildren(...buttons);
+    if (hadFocus) buttons.find((button) => button.ariaPressed === "true")?.focus();
     group.hidden = floors.length < 2;
     group.dataset.state = state;
   }
@@ -195,7 +198,7 @@ export class MapDisplay {
     ];
     const place =
       view.dungeon === null
-        ? `Around ${blockName(view.blocks()[0])}`
+        ? `Around ${blockName(view.blocks()[0])} (${coordinatesOf(view)})`
         : `Dungeon ${blockName(view.dungeon)}`;
     setText(byId("census", HTMLElement), `${place}: ${parts.join(", ")}`);
   }

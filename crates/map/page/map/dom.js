@@ -26,6 +26,16 @@ export function element(tag, ...children) {
 }
 
 /**
+ * @param {HTMLAnchorElement} link
+ * @param {string} name
+ * @param {Blob} content
+ */
+export function offerDownload(link, name, content) {
+  URL.revokeObjectURL(link.href);
+  return Object.assign(link, { href: URL.createObjectURL(content), download: name, hidden: false });
+}
+
+/**
  * Changes an element's text only if it differs, so that a selection in it survives.
  * @param {Element} target
  * @param {string} text

@@ -1,7 +1,7 @@
 // The list of rejected reports, and the dialog that explains one.
 
 import { ask, reasonOf } from "./api.js";
-import { byId, element, setText } from "./dom.js";
+import { byId, element, offerDownload, setText } from "./dom.js";
 
 /** @import { Scope, Violation } from "./api.js" */
 
@@ -11,21 +11,39 @@ const picture = byId("picture", HTMLImageElement);
 const explanationText = byId("account", HTMLElement);
 const savePicture = byId("save-picture", HTMLAnchorElement);
 const saveCapture = byId("save-capture", HTMLAnchorElement);
+const [newer, older] = ["newer", "older"].map((id) => byId(id, HTMLButtonElement));
+/** How many the server lists at once. */
+const PAGE = 50;
+let offset = 0;
 
 /**
- * Those that are listed already keep their elements, and so their focus.
- * @param {Violation[]} violations The newest first.
+ * Keeps the list fresh, but never moves a row that may be about to be clicked.
+ * @param {Scope} scope
+ * @param {Violation[]} newest
  * @param {(violation: Violation) => void} open
  */
-export function listViolations(violations, open) {
-  const ids = new Set(violations.map((violation) => violation.id));
-  for (const item of [...list.children]) if (!ids.has(item.id)) item.remove();
-  violations.forEach((violation, index) => {
-    const present = list.children.item(index);
-    if (present?.id !== violation.id)
-      list.insertBefore(document.getElementById(violation.id) ?? itemFor(violation, open), present);
-  });
-  byId("no-violations", HTMLElement).hidden = violations.length > 0;
+export function listViolations(scope, newest, open) {
+  /** @param {Violation[]} violations */
+  const show = (violations) => {
+    list.replaceChildren(...violations.map((violation) => itemFor(violation, open)));
+    list.dataset.world = scope.world;
+    older.disabled = violations.length < PAGE;
+    byId("no-violations", HTMLElement).hidden = violations.length > 0;
+  };
+  /** @param {number} rows */
+  const turn = async (rows) => {
+    offset = Math.max(offset + rows, 0);
+    show(await ask("violations", { ...scope, offset }).catch(() => []));
+    newer.disabled = offset === 0;
+  };
+  [newer.onclick, older.onclick] = [() => turn(-PAGE), () => turn(PAGE)];
+  const isOtherWorld = list.dataset.world !== scope.world;
+  if (isOtherWorld) offset = 0;
+  const isStale = () => offset > 0 || list.firstElementChild?.id !== newest[0]?.id;
+  const isInUse = list.matches(":hover, :focus-within") || matchMedia("(pointer: coarse)").matches;
+  const isHeld = offset > 0 || (isInUse && list.children.length > 0);
+  if (isOtherWorld || (isStale() && !isHeld)) show(newest);
+  newer.disabled = !isStale();
 }
 
 /**
@@ -40,7 +58,7 @@ function itemFor(violation, open) {
   const button = element(
     "button",
     element("b", violation.check),
-    element("code", violation.player ?? ""),
+    element("code", violation.name ?? violation.player ?? ""),
     time,
     element("span", violation.reason),
   );
@@ -52,9 +70,12 @@ function itemFor(violation, open) {
  * @param {Scope} scope
  * @param {Violation} violation
  */
-export async function explainViolation(scope, { id, player, check, time }) {
+export async function explainViolation(scope, { id, player, name, check, time }) {
   const when = new Date(time * 1000).toLocaleString();
-  setText(byId("explanation-title", HTMLElement), `${check} check, player ${player}, ${when}`);
+  setText(
+    byId("explanation-title", HTMLElement),
+    `${check} check, ${name ?? "player"} ${player}, ${when}`,
+  );
   setText(explanationText, "Replaying its capture…");
   picture.hidden = savePicture.hidden = saveCapture.hidden = true;
   dialog.dataset.violation = id;
@@ -75,14 +96,4 @@ export async function explainViolation(scope, { id, player, check, time }) {
   picture.src = savePicture.href;
   picture.hidden = false;
   setText(explanationText, answer.text);
-}
-
-/**
- * @param {HTMLAnchorElement} link
- * @param {string} name
- * @param {Blob} content
- */
-function offerDownload(link, name, content) {
-  URL.revokeObjectURL(link.href);
-  Object.assign(link, { href: URL.createObjectURL(content), download: name, hidden: false });
 }

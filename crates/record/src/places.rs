@@ -1,0 +1,138 @@
+//! The places where players fail, and which of them are likely faults of the data or the mirror.
+//!
+//! Cheats gather at the same doors and walls too, so numbers alone mark nothing. A door is not to blame
+//! if the mirror is seen to follow it, nor a patch of ground if most who go there pass.
+
+use footfall_physics::Position;
+use footfall_proto::v1::Review;
+use rusqlite::{Row, params};
+
+use crate::database::{Result, Statements};
+use crate::intake::{Finding, Judged};
+use crate::text::{counted, spot_of, whereabouts};
+use crate::writing::Writing;
+
+/// The sides of a patch, in metres: about a second's run, and a storey.
+const PATCH: [f32; 3] = [8.0, 8.0, 4.0];
+
+/// The box of its cell that a position is in.
+pub(crate) fn patch_of(at: &Position) -> i64 {
+    let index = |axis: usize| (at.origin[axis] / PATCH[axis]).floor() as i64 & 0x3FF;
+    i64::from(at.cell.raw()) << 30 | index(0) << 20 | index(1) << 10 | index(2)
+}
+
+impl Writing<'_> {
+    /// Notes that an incident has had a finding at its place.
+    pub(crate) fn fail(&mut self, incident: i64, report: &Judged, finding: &Finding) -> Result<()> {
+        let (db, player) = (self.db, report.player.0 as i64);
+        let place = self.place_of(report, finding)?;
+        let solid_since = finding.blocker.as_ref().map(|blocker| blocker.solid_since);
+        let sql = "UPDATE places SET last_failure = ?1, epoch = ?2, solid_since = ?3,
+                   is_mirrored = is_mirrored OR coalesce(epoch = ?2 AND solid_since != ?3, 0) WHERE id = ?4";
+        db.run(sql, params![report.time, report.epoch as i64, solid_since, place])?;
+
+        let sql = "SELECT 1 FROM failures WHERE place = ? AND player = ?";
+        let is_new_player = !db.value::<bool>(sql, [place, player])?;
+        let sql = "INSERT OR IGNORE INTO failures VALUES (?, ?, ?, ?)";
+        if db.run(sql, params![place, incident, player, finding.is_reject])? > 0 {
+            let sql =
+                "UPDATE places SET incidents = incidents + 1, players = players + ? WHERE id = ?";
+            db.run(sql, params![is_new_player, place])?;
+        } else if finding.is_reject {
+            db.run(
+                "UPDATE failures SET is_reject = 1 WHERE place = ? AND incident = ?",
+                [place, incident],
+            )?;
+        }
+        self.review_place(place)
+    }
+
+    fn place_of(&self, report: &Judged, finding: &Finding) -> Result<i64> {
+        let (object, patch, at, obstacle) = match &finding.blocker {
+            Some(blocker) => (blocker.id.0 as i64, 0, &blocker.at, blocker.name.as_str()),
+            None => (0, patch_of(&report.at), &report.at, ""),
+        };
+        let sql = "SELECT id FROM places
+                   WHERE world = ? AND patch = ? AND object = ? AND (object != 0 OR check_name = ?)";
+        match self.db.value(sql, params![self.world, patch, object, finding.check])? {
+            0 => {
+                let sql = "INSERT INTO places
+                           (world, object, patch, check_name, cell, x, y, z, obstacle, last_failure)
+                           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0) RETURNING id";
+                let (cell, [x, y, z]) = (at.cell.raw(), at.origin.to_array());
+                let place =
+                    params![self.world, object, patch, finding.check, cell, x, y, z, obstacle];
+                self.db.value(sql, place)
+            }
+            place => Ok(place),
+        }
+    }
+
+    /// The patches in which somebody has failed, the latest first.
+    pub(crate) fn watched_patches(&self) -> Result<Vec<i64>> {
+        let sql =
+            "SELECT patch FROM places WHERE world = ? AND patch != 0 ORDER BY last_failure DESC";
+        self.db.ids(sql, [self.world])
+    }
+
+    /// Notes that a player was accepted in a patch where somebody has failed.
+    pub(crate) fn visit(&mut self, report: &Judged) -> Result<()> {
+        let patch = patch_of(&report.at);
+        let visit = params![self.world, patch, report.player.0 as i64, report.time];
+        self.db.run("INSERT OR REPLACE INTO visits VALUES (?, ?, ?, ?)", visit)?;
+        let sql = "SELECT id FROM places WHERE world = ? AND patch = ? AND marked";
+        self.db.ids(sql, [self.world, patch])?.into_iter().try_for_each(|it| self.review_place(it))
+    }
+
+    /// Marks a place or takes its mark away, and with that excuses its incidents or stops.
+    pub(crate) fn review_place(&mut self, place: i64) -> Result<()> {
+        let is_fault = self.is_likely_a_fault(place)?;
+        let sql = "UPDATE places SET marked = ?1 WHERE id = ?2 AND marked != ?1";
+        if self.db.run(sql, params![is_fault, place])? == 0 {
+            return Ok(());
+        }
+        for incident in self.db.ids("SELECT incident FROM failures WHERE place = ?", [place])? {
+            self.weigh(incident)?;
+        }
+        for player in
+            self.db.ids("SELECT DISTINCT player FROM failures WHERE place = ?", [place])?
+        {
+            if self.rescore(player)? {
+                self.alert_of_player(player, "a place where it failed is no longer marked")?;
+            }
+        }
+        self.marks += u64::from(is_fault);
+        let sql = "SELECT * FROM places WHERE id = ? AND marked";
+        let alert = self.db.first(sql, [place], |row: &Row| {
+            let (check, obstacle): (String, String) = (row.get("check_name")?, row.get("obstacle")?);
+            let players = counted(row.get::<_, u32>("players")?, "player");
+            let what = if obstacle.is_empty() { obstacle } else { format!(" by {obstacle}") };
+            let at = whereabouts(&spot_of(row)?.unwrap_or_default());
+            Ok(format!(
+                "{players} have failed the {check} check{what} at {at}. That is likely a fault of the \
+                 data or the mirror, so incidents there count against nobody."
+            ))
+        })?;
+        self.alerts.extend(alert);
+        Ok(())
+    }
+
+    fn is_likely_a_fault(&self, place: i64) -> Result<bool> {
+        let sql = "SELECT patch FROM places WHERE id = ? AND players >= ? AND NOT is_mirrored";
+        let least = i64::from(self.settings.place_players);
+        let Some(patch) = self.db.first(sql, [place, least], |row: &Row| row.get::<_, i64>(0))?
+        else {
+            return Ok(false);
+        };
+        let sql = "SELECT count(*) FROM visits WHERE world = ? AND patch = ? AND NOT EXISTS
+                   (SELECT 1 FROM failures WHERE place = ? AND failures.player = visits.player)";
+        let needed = least.max(self.db.value(sql, [self.world, patch, place])?);
+        // One account's characters are one witness, and a confirmed cheat is none.
+        let sql = "SELECT count(*) FROM (
+                       SELECT DISTINCT iif(folded_account = '', players.id, folded_account) FROM failures
+                       CROSS JOIN incidents ON incidents.id = incident
+                       CROSS JOIN players ON players.world = incidents.world AND players.id = failures.player
+                       WHERE place = ? AND is_reject AND review != ? LIMIT ?)";
+        Ok(self.db.value::<i64>(sql, [place, Review::Confirmed as i64, needed])? >= needed)
+    }
+}
