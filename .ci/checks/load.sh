@@ -21,7 +21,7 @@ expect() {
 start --dat "$SHARED/worlds/proving-ground"
 seconds=${SOAK_SECONDS:-30}
 "$FOOTFALL" load --server "$grpc" --movers 2000 --hz 30 --seconds "$seconds" --json \
-  --threshold 'missed<=0' --threshold "moves>=$((59900 * seconds))" \
+  --budget-ms 10000 --threshold 'missed<=0' --threshold "moves>=$((59900 * seconds))" \
   --report "$work/report.html" --cases "$work/cases.jsonl" >"$work/summary" &
 load=$!
 sleep $((seconds / 3))
@@ -30,8 +30,7 @@ sleep $((seconds * 2 / 3 - 2))
 late=$(metric process_resident_memory_bytes)
 wait "$load" || { cat "$work/summary" >&2; exit 1; }
 expect "the server's count of moves" "$(metric footfall_moves_total)" -eq "$(reported moves)"
-# One mover in a thousand may be stuck. In a short run that is only 2.5, so chance gets three more.
-expect "stuck movers" "$(reported stuck)" -le $(($(reported spawned) / 1000 + (seconds < 600 ? 3 : 0)))
+expect "stuck movers" "$(reported stuck)" -le $(($(reported spawned) / 1000))
 expect "the server's memory" "$late" -lt $((early * 5 / 4))
 expect "objects left" "$(metric footfall_objects)" -eq 0
 expect "worlds left" "$(metric footfall_worlds)" -eq 1
@@ -43,8 +42,24 @@ echo "$(reported moves) moves, $(reported stuck) of $(reported spawned) movers s
 # Other seeds choose other spots, none of which may be out of bounds.
 for seed in 2 3; do
   "$FOOTFALL" load --server "$grpc" --scenario town --movers 4000 --hz 2 --seconds 1 --seed "$seed" \
-    --cases "$work/cases.jsonl" >"$work/summary" || { cat "$work/summary" >&2; exit 1; }
+    --budget-ms 10000 --cases "$work/cases.jsonl" >"$work/summary" || { cat "$work/summary" >&2; exit 1; }
 done
+
+# What an ACE server sends.
+"$FOOTFALL" load --server "$grpc" --scenario reports --players 1000 --seconds 10 --budget-ms 10000 \
+  --threshold 'cheats_caught>=40' >"$work/summary" || { cat "$work/summary" >&2; exit 1; }
+
+# A server that is frozen for most of a run fails it, and the generator is not blamed.
+before=$(metric footfall_moves_total)
+"$FOOTFALL" load --server "$grpc" --movers 500 --seconds 8 --cases "$work/cases.jsonl" >"$work/summary" &
+load=$!
+while kill -0 "$load" && (($(metric footfall_moves_total) == before)); do sleep 0.1; done
+kill -STOP "$server"
+sleep 6
+kill -CONT "$server"
+wait "$load" && status=0 || status=$?
+expect "the status with a frozen server" "$status" -eq 1
+head -n 1 "$work/summary" | grep -F "Failed: the server did not keep up"
 
 # Interrupted in a world that is not its own, it removes its objects one by one.
 before=$(metric footfall_moves_total)

@@ -26,7 +26,7 @@ PANELS = [panel for panel in DASHBOARD["panels"] if panel["type"] != "row"]
 TARGET = "footfall:7421"
 # What Grafana would put in for each variable.
 VARIABLES = {"$instance": ".*", "$__rate_interval": "1m", "$__range": "1h"}
-LOAD = "--scenario players --cheats 0.2 --movers 200 --walkers 50 --seconds 10"
+LOAD = "--scenario players --cheats 0.2 --movers 200 --walkers 50 --seconds 10 --budget-ms 90000"
 
 
 class Prometheus:

@@ -1,10 +1,11 @@
 """Plays the simulated play into live worlds, and holds the record's rankings against its labels.
 
-Usage: record.py FOOTFALL SERVER PLAYERS_FOLDER SCRATCH_FOLDER
+Usage: record.py FOOTFALL SERVER SCRATCH_FOLDER TRACE...
 """
 
 import gzip
 import json
+import math
 import subprocess
 import sys
 from collections import Counter
@@ -12,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 footfall, server = sys.argv[1:3]
-players, work = map(Path, sys.argv[3:5])
-episodes = json.loads((players / "labels.json").read_text())["episodes"]
+work, *traces = map(Path, sys.argv[3:])
+episodes = json.loads(traces[0].with_name("labels.json").read_text())["episodes"]
 
 
 def ask(world: str, *words: str) -> Any:
@@ -42,6 +43,24 @@ def record(world: str, what: str) -> list[dict[str, Any]]:
     return rows
 
 
+def busiest_doors(lines: list[dict[str, Any]], honest: set[str]) -> set[str]:
+    """The two that most honest players come within a metre of while they are open."""
+    places = {it["object"]["id"]: it["at"] for it in lines if it.get("op") == "spawn"}
+    opened: set[str] = set()
+    met = set()
+    for line in lines:
+        if line.get("op") == "set_state":
+            (opened.add if "ethereal" in line["state"] else opened.discard)(line["id"])
+        elif line.get("op") == "report" and line["id"] in honest:
+            for door in opened:
+                at, own = places[door], line["at"]
+                is_near = math.dist(at["origin"], own["origin"]) < 1
+                if is_near and at["cell"][:6] == own["cell"][:6]:
+                    met.add((door, line["id"]))
+    counts = Counter(door for door, _ in sorted(met))
+    return {door for door, _ in counts.most_common(2)}
+
+
 def check(trace: Path) -> None:
     lines = [
         json.loads(line) for line in gzip.decompress(trace.read_bytes()).splitlines()
@@ -59,8 +78,7 @@ def check(trace: Path) -> None:
         f"{world}: the honest {above} rank above a cheat who drew a reject"
     )
 
-    changes = Counter(line["id"] for line in lines if line.get("op") == "set_state")
-    withheld = {door for door, _ in changes.most_common(2)}
+    withheld = busiest_doors(lines, honest)
     kept = [
         it for it in lines if it.get("op") != "set_state" or it["id"] not in withheld
     ]
@@ -80,5 +98,5 @@ def check(trace: Path) -> None:
     )
 
 
-for path in sorted(players.glob("trace-*.jsonl.gz")):
+for path in traces:
     check(path)

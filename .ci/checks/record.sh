@@ -6,5 +6,5 @@ set -euo pipefail
 source .ci/server.sh
 
 start --dat "$SHARED/worlds/proving-ground"
-python3 .ci/checks/record.py "$FOOTFALL" "$grpc" "$SHARED/players" "$work"
+python3 .ci/checks/record.py "$FOOTFALL" "$grpc" "$work" "$SHARED"/players/trace-[12].jsonl.gz
 stop

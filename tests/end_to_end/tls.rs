@@ -55,7 +55,7 @@ async fn every_command_that_connects_takes_the_token_and_the_certificate() {
     for args in [
         &["capture", "list"][..],
         &["replay", "one.jsonl"],
-        &["load", "--movers", "4", "--seconds", "0.2", "--timeout", "100"],
+        &["load", "--movers", "4", "--seconds", "0.2", "--timeout", "100", "--budget-ms", "100000"],
     ] {
         for (token, status) in [(SERVER, 0), ("a-secret-that-nobody-has", 2)] {
             let mut command = footfall(args);

@@ -120,10 +120,12 @@ async fn load(args: &Args) -> anyhow::Result<LoadReport> {
 }
 
 fn describe(progress: &LoadProgress) -> String {
-    let LoadProgress { movers, elapsed, seconds, moves_per_second, p99_ms, counts } = progress;
+    let LoadProgress { scenario, movers, elapsed, seconds, answers_per_second, p99_ms, counts } =
+        progress;
+    let [who, what] = scenario.nouns();
     let p99 = p99_ms.map_or("no answers".into(), |ms| format!("p99 {ms:.1} ms"));
     format!(
-        "{elapsed:.0}/{seconds:.0} s, {movers} movers, {moves_per_second:.0} moves/s, {p99}, \
+        "{elapsed:.0}/{seconds:.0} s, {movers} {who}, {answers_per_second:.0} {what}/s, {p99}, \
          {} errors, {} stuck, {} escaped",
         counts.errors, counts.stuck, counts.escaped,
     )

@@ -24,8 +24,8 @@ pub(crate) struct ActorGroup {
     pub(crate) last_heard: Instant,
     /// Commands that have been handed out and not answered.
     pub(crate) unanswered: u64,
-    /// How many of those are moves, and the sum of the milliseconds in which they were due.
-    pending_moves: (u64, u64),
+    /// How many of those are timed, and the sum of the milliseconds in which they were due.
+    pending_timed: (u64, u64),
     schedule: ActorSchedule,
     outbox: Outbox,
 }
@@ -42,14 +42,14 @@ impl ActorGroup {
             actor.register(&mut outbox, &mut measurements.lock())
         }));
         let (start, last_heard) = (Instant::now(), Instant::now());
-        let (unanswered, pending_moves) = Default::default();
+        let (unanswered, pending_timed) = Default::default();
         let mut group = Self {
             actors,
             measurements,
             start,
             last_heard,
             unanswered,
-            pending_moves,
+            pending_timed,
             schedule,
             outbox,
         };
@@ -81,8 +81,8 @@ impl ActorGroup {
         let commands = std::mem::replace(&mut self.outbox.commands, Vec::with_capacity(likely));
         self.unanswered += commands.len() as u64;
         let tags = commands.iter().filter_map(|command| CommandTag::of(command.id));
-        for tag in tags.filter(|tag| tag.purpose.is_move()) {
-            self.pending_moves = (self.pending_moves.0 + 1, self.pending_moves.1 + tag.due_ms);
+        for tag in tags.filter(|tag| tag.purpose.is_timed()) {
+            self.pending_timed = (self.pending_timed.0 + 1, self.pending_timed.1 + tag.due_ms);
         }
         commands
     }
@@ -100,12 +100,13 @@ impl ActorGroup {
             };
             self.unanswered -= 1;
             let latency = now.saturating_sub(Duration::from_millis(tag.due_ms));
-            if tag.purpose == Purpose::Report {
+            if matches!(tag.purpose, Purpose::Report | Purpose::TimedReport) {
                 measurements.report_latency.record(latency, 1);
-            } else if tag.purpose.is_move() {
-                let (count, due) = self.pending_moves;
-                self.pending_moves = (count.saturating_sub(1), due.saturating_sub(tag.due_ms));
-                measurements.counts.moves += 1;
+            }
+            if tag.purpose.is_timed() {
+                let (count, due) = self.pending_timed;
+                self.pending_timed = (count.saturating_sub(1), due.saturating_sub(tag.due_ms));
+                measurements.counts.moves += u64::from(tag.purpose.is_move());
                 measurements.latency.record(latency, 1);
             }
             if let Answer::Refusal(refusal) = answer {
@@ -144,7 +145,7 @@ impl ActorGroup {
         let (now, end) = (self.start.elapsed().as_secs_f64(), end as f64 / 1000.0);
         let mut measurements = self.measurements.lock();
         for (index, first) in self.schedule.waiting().filter(|&(_, due)| due < end) {
-            let Some(period) = self.actors[index].mover().map(|r| r.period()) else { continue };
+            let Some(period) = self.actors[index].period() else { continue };
             let missed = ((end - first) / period).ceil() as u64;
             measurements.counts.missed += missed;
             for group in 0..GROUPS {
@@ -161,7 +162,7 @@ impl ActorGroup {
         if self.unanswered > 0 {
             measurements.error("unanswered", self.unanswered, "a command was never answered");
         }
-        let (count, due) = self.pending_moves;
+        let (count, due) = self.pending_timed;
         let mean_due = Duration::from_millis(due.checked_div(count).unwrap_or(0));
         measurements.latency.record(self.start.elapsed().saturating_sub(mean_due), count);
     }

@@ -14,7 +14,7 @@ use crate::finding::{AuditFinding, MoverSnapshot, Trouble};
 use crate::target::with_timeout;
 
 /// An instance in which nothing is ever spawned, so that other bodies are set aside.
-const EMPTY_INSTANCE: u64 = u64::MAX;
+pub(crate) const EMPTY_INSTANCE: u64 = u64::MAX;
 /// Metres that a mover's feet may be below where they belong: the radius of a human's sphere.
 const SUNK: f32 = 0.48;
 /// A mover is free if one of `STRIDES`, in one of `WAYS` directions, takes it `LEAST_MOVE` metres.

@@ -6,6 +6,7 @@ use std::time::Duration;
 use hdrhistogram::Histogram;
 use serde::Serialize;
 
+use crate::Scenario;
 use crate::finding::{AuditFinding, Trouble};
 
 /// The most findings of each trouble that are kept. Later ones are only counted.
@@ -54,6 +55,8 @@ counts! {
     door_swings,
     /// Players' reports that were answered.
     reports,
+    /// Those of them that were neither `unknown` nor exempt.
+    judged,
     /// Reports of honest players that were rejected.
     wrongly_rejected,
     /// Reports that were answered `suspect` or `unknown`.
@@ -68,6 +71,13 @@ counts! {
     walks_arrived,
     /// Those on which the walker stood still for so long that it was sent elsewhere.
     walks_abandoned,
+}
+
+impl Counts {
+    /// The answers that a scenario's load is counted in.
+    pub(crate) fn answers(&self, scenario: Scenario) -> u64 {
+        if scenario == Scenario::Reports { self.reports } else { self.moves }
+    }
 }
 
 /// A distribution of delays, to 1%.

@@ -8,6 +8,7 @@ use clap::value_parser;
 use footfall_physics::{MAX_QUANTUM, ModelId, RuleSet};
 
 use crate::Scenario;
+use crate::actors::REPORT_RATE;
 use crate::threshold::Threshold;
 
 /// The most movers in a run: thirty times a full retail server.
@@ -15,12 +16,16 @@ pub(crate) const MOST_MOVERS: u32 = 100_000;
 const DEFAULT_MOVERS: u32 = 1000;
 /// Movers on a stream unless asked otherwise. At 30 Hz they keep a server's thread a third busy.
 const MOVERS_ON_A_STREAM: u32 = 5000;
+/// A server whose p99 is longer is not keeping up, whatever the rate of the moves.
+const KEEPING_UP_MS: f64 = 250.0;
+/// How long the ACE mod holds a move by default.
+const HOLD_MS: f64 = 100.0;
 
 /// The shape of the load, and what is required of the answers.
 #[derive(Clone, Debug, clap::Args)]
 pub struct Options {
-    /// How many movers; with --ramp, the most to try [default: 1000, or 100000 with --ramp]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_MOVERS)))]
+    /// How many movers or players; with --ramp, the most to try [default: 1000, or 100000 with --ramp]
+    #[arg(long, visible_alias = "players", value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MOST_MOVERS)))]
     pub(crate) movers: Option<u32>,
     /// Moves a second for the average mover
     #[arg(long, value_name = "H", default_value_t = 30.0, value_parser = within(0.01..=500.0))]
@@ -37,7 +42,7 @@ pub struct Options {
     /// Where the movers are
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
     pub(crate) scenario: Scenario,
-    /// In the scenario `players`, the share that cheat [default: 0.05]
+    /// In the scenarios `players` and `reports`, the share that cheat [default: 0.05]
     #[arg(long, value_name = "SHARE", value_parser = within(0.0..=1.0))]
     pub(crate) cheats: Option<f64>,
     /// How many creatures the server is to walk about by itself, besides the movers
@@ -52,8 +57,8 @@ pub struct Options {
     /// Find the most movers whose p99 stays within --budget-ms
     #[arg(long)]
     pub(crate) ramp: bool,
-    /// The p99 that a step of the ramp must keep to [default: one tick, 1000 / H]
-    #[arg(long, value_name = "MS", requires = "ramp", value_parser = within(0.001..=1e6))]
+    /// The p99 that the server must keep to [default: 250; with --ramp one tick, 1000 / H; for `reports`, 100]
+    #[arg(long, value_name = "MS", value_parser = within(0.001..=1e6))]
     pub(crate) budget_ms: Option<f64>,
     /// Exit with 1 unless this holds, such as 'p99_ms<33'. Takes any number of --json; repeatable
     #[arg(long = "threshold", value_name = "RULE")]
@@ -79,7 +84,11 @@ impl Options {
     /// Refuses flags that do not go together.
     pub fn check(&self) -> anyhow::Result<()> {
         let are_players = self.scenario == Scenario::Players;
-        ensure!(are_players || self.cheats.is_none(), "--cheats needs --scenario players");
+        let are_judged = self.cheats().is_some();
+        ensure!(
+            are_judged || self.cheats.is_none(),
+            "--cheats needs --scenario players or reports"
+        );
         // With fewer frames a player would fall in slow motion, which is not honest.
         let least_hz = (1.0 / (1.0 - self.hz_spread) / f64::from(MAX_QUANTUM)).ceil();
         ensure!(
@@ -91,7 +100,8 @@ impl Options {
 
     /// The share of movers that cheat, if they are players that report.
     pub(crate) fn cheats(&self) -> Option<f64> {
-        (self.scenario == Scenario::Players).then_some(self.cheats.unwrap_or(0.05))
+        matches!(self.scenario, Scenario::Players | Scenario::Reports)
+            .then_some(self.cheats.unwrap_or(0.05))
     }
 
     pub(crate) fn movers(&self) -> u32 {
@@ -106,12 +116,17 @@ impl Options {
         self.streams.unwrap_or(movers.div_ceil(MOVERS_ON_A_STREAM)).min(movers)
     }
 
-    pub(crate) fn tick_ms(&self) -> f64 {
-        1000.0 / self.hz
+    /// The timed commands that the average mover sends in a second.
+    pub(crate) fn rate(&self) -> f64 {
+        if self.scenario == Scenario::Reports { REPORT_RATE } else { self.hz }
     }
 
     pub(crate) fn budget_ms(&self) -> f64 {
-        self.budget_ms.unwrap_or(self.tick_ms())
+        self.budget_ms.unwrap_or(match self.scenario {
+            Scenario::Reports => HOLD_MS,
+            _ if self.ramp => 1000.0 / self.hz,
+            _ => KEEPING_UP_MS,
+        })
     }
 
     pub(crate) fn timeout(&self) -> Duration {

@@ -1,21 +1,25 @@
 //! The actors of a trial, and the spawn areas and instances that they are in.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context, bail};
 use footfall_client::{Client, Error};
 use footfall_engine::host::Setting;
-use footfall_physics::ObjectId;
+use footfall_physics::{LandblockId, ObjectId};
 use footfall_wire::{ToProto, pb};
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
-use crate::Options;
 use crate::actors::{
-    ActorBase, ActorRng, Behaviour, LoadActor, OrderedWalker, SimulatedDoor, SimulatedMover,
+    ActorBase, ActorRng, Behaviour, LoadActor, OrderedWalker, RoutePlayer, SimulatedDoor,
+    SimulatedMover,
 };
+use crate::judging_check::ensure_judged;
+use crate::route::{Route, routes_in};
 use crate::spawn_area::SpawnArea;
 use crate::target::with_timeout;
+use crate::{Options, Scenario};
 
 /// Movers of each setting whose paths are drawn.
 const TRACED: usize = 48;
@@ -69,9 +73,21 @@ impl Population {
         let Some(first) = areas_used.spawn_areas.first() else {
             bail!("there is nowhere for movers to stand: {}", areas_used.notes.join("; "));
         };
-        let lack_of_doors = lack_of_doors(client, options, first).await?;
-        let mut builder = PopulationBuilder::new(options, run, movers, lack_of_doors.is_none());
-        areas_used.notes.extend(lack_of_doors);
+        let mut builder = PopulationBuilder::new(options, run, movers);
+        if options.scenario != Scenario::Reports {
+            let lack_of_doors = lack_of_doors(client, options, first).await?;
+            builder.with_doors = lack_of_doors.is_none();
+            areas_used.notes.extend(lack_of_doors);
+        }
+        for area in &areas_used.spawn_areas {
+            if options.cheats().is_some() && options.world.is_some() {
+                ensure_judged(client, options, area, ObjectId(u64::from(run) << 48)).await?;
+            }
+            if options.scenario == Scenario::Reports {
+                let routes = routes_in(client, options, area).await?;
+                builder.routes.insert((area.setting as u8, area.locale.landblock), routes);
+            }
+        }
 
         let shares = settings.iter().map(|(_, share)| *share);
         let [movers, walkers] = [movers, options.walkers].map(|n| apportion(n, shares.clone()));
@@ -157,6 +173,8 @@ struct PopulationBuilder<'a> {
     options: &'a Options,
     run: u16,
     with_doors: bool,
+    /// By setting and landblock. There are none unless only reports are sent.
+    routes: BTreeMap<(u8, LandblockId), Vec<Route>>,
     rng: ActorRng,
     /// The rates that have yet to be given out.
     rates: Vec<f64>,
@@ -166,7 +184,7 @@ struct PopulationBuilder<'a> {
 }
 
 impl<'a> PopulationBuilder<'a> {
-    fn new(options: &'a Options, run: u16, movers: u32, with_doors: bool) -> Self {
+    fn new(options: &'a Options, run: u16, movers: u32) -> Self {
         let mut rng = ActorRng::seed_from_u64(options.seed);
         // Evenly spaced about --hz, so that their mean is exactly that.
         let offset = |n: u32| f64::from(2 * n + 1) / f64::from(movers) - 1.0;
@@ -180,7 +198,8 @@ impl<'a> PopulationBuilder<'a> {
             behaviours.resize(movers as usize, Behaviour::Honest);
             behaviours.shuffle(&mut rng);
         }
-        Self { options, run, with_doors, rng, rates, behaviours, actors: Vec::new() }
+        let (with_doors, routes, actors) = Default::default();
+        Self { options, run, with_doors, routes, rng, rates, behaviours, actors }
     }
 
     /// Adds the movers of one setting.
@@ -218,7 +237,16 @@ impl<'a> PopulationBuilder<'a> {
     fn add_movers(&mut self, group: &AreaInstance, traced: usize) {
         let spots = &group.spawn_area.locale.spots;
         let first = self.rng.random_range(0..spots.len());
+        let area = (group.spawn_area.setting as u8, group.spawn_area.locale.landblock);
         for n in 0..group.movers as usize {
+            if let Some(routes) = self.routes.get(&area) {
+                let (route, setup) =
+                    (routes[(first + n) % routes.len()].clone(), self.options.mover_setup);
+                let behaviour = self.behaviours.pop().unwrap_or(Behaviour::Honest);
+                let player = RoutePlayer::new(self.base(group), setup, route, behaviour);
+                self.actors.push(LoadActor::Player(Box::new(player)));
+                continue;
+            }
             let hz = self.rates.pop().unwrap_or(self.options.hz);
             let spot = spots[(first + n) % spots.len()];
             let mover = SimulatedMover::new(
@@ -245,6 +273,8 @@ impl<'a> PopulationBuilder<'a> {
             instance: group.instance,
             spawn_area: Arc::clone(&group.spawn_area),
             rng: ActorRng::seed_from_u64(self.rng.random()),
+            // Another's world keeps its own clock.
+            gives_times: self.options.scenario == Scenario::Reports && self.options.world.is_none(),
         }
     }
 }

@@ -6,14 +6,14 @@ use anyhow::Context;
 use footfall_capture::Header;
 use footfall_client::Client;
 use footfall_physics::RuleSet;
-use footfall_wire::{Numbered, pb};
+use footfall_wire::{FIRST_LOAD_ID, Numbered, pb};
 use tokio_util::sync::CancellationToken;
 
 use crate::actor_group::BATCH;
 use crate::actors::LoadActor;
 use crate::population::Population;
 use crate::ramp::Ramp;
-use crate::summary::RampStep;
+use crate::summary::{Provenance, RampStep};
 use crate::target::with_timeout;
 use crate::trial::{TrialResult, TrialRunner};
 use crate::{LoadProgress, Options, Summary, Target};
@@ -49,11 +49,17 @@ pub async fn run(
     let nonce = RandomState::new().hash_one(0);
     let world = options.world.clone().unwrap_or_else(|| format!("load-{:08x}", nonce as u32));
     let client = target.connect(&world).await?;
+    let described = with_timeout(options.timeout(), client.in_world("").describe()).await;
+    let provenance = Provenance::now(described.map_or("unknown".into(), |it| it.version));
     let mut run = LoadRun {
         client,
         runner: TrialRunner { target, options, world: &world, interrupt, show: &mut show },
         // Ids are far above the game's, and apart from those of another run in the same world.
-        id_prefix: if options.world.is_some() { 0x8000 | (nonce >> 32) as u16 } else { 0 },
+        id_prefix: if options.world.is_some() {
+            (FIRST_LOAD_ID >> 48 | nonce >> 52) as u16
+        } else {
+            0
+        },
         rules: None,
         trials: Vec::new(),
         notes: Vec::new(),
@@ -65,6 +71,7 @@ pub async fn run(
         Ok(()) => {}
     }
     let summary = Summary::of(&run.trials, options, interrupt.is_cancelled(), run.notes);
+    let summary = Summary { provenance, ..summary };
     let (trials, rules, server) = (run.trials, run.rules, target.address().to_owned());
     Ok(LoadReport { summary, trials, options: options.clone(), server, rules })
 }
@@ -84,7 +91,8 @@ impl LoadRun<'_> {
         let mut ramp = Ramp::up_to(options.movers());
         while let Some(movers) = ramp.next() {
             self.trial(movers).await?;
-            let whole = self.trials.last().filter(|it| !it.broke && !interrupt.is_cancelled());
+            let whole =
+                self.trials.last().filter(|it| it.broke.is_none() && !interrupt.is_cancelled());
             let Some(trial) = whole else { break };
             ramp.learn(movers, RampStep::of(trial, options).passed);
         }

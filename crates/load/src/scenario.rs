@@ -18,13 +18,20 @@ pub enum Scenario {
     Dungeon,
     /// As the mix, but all are players, whose reports the server judges
     Players,
+    /// What an ACE server sends: only the reports of players, two a second from each
+    Reports,
 }
 
 impl Scenario {
+    /// What its load is counted in: "movers" and "moves", or "players" and "reports".
+    pub fn nouns(self) -> [&'static str; 2] {
+        if self == Self::Reports { ["players", "reports"] } else { ["movers", "moves"] }
+    }
+
     /// Each setting, with its share of the movers.
     pub(crate) fn shares(self) -> &'static [(Setting, f64)] {
         match self {
-            Self::Mix | Self::Players => {
+            Self::Mix | Self::Players | Self::Reports => {
                 &[(Setting::Country, 0.6), (Setting::Town, 0.25), (Setting::Dungeon, 0.15)]
             }
             Self::Country => &[(Setting::Country, 1.0)],

@@ -5,7 +5,7 @@ use indicatif::HumanCount;
 use crate::Options;
 use crate::measurements::Measurements;
 use crate::summary::{RampStep, Summary};
-use crate::threshold::check_thresholds;
+use crate::threshold::{check_thresholds, is_latency};
 use crate::trial::TrialResult;
 
 /// A generator whose thread is busy for more than this share of the time cannot keep its schedule.
@@ -18,12 +18,15 @@ impl RampStep {
         let Measurements { counts, latency, lateness, .. } = &trial.measurements;
         let p99_ms = latency.ms_at(0.99);
         let overslept = lateness.ms_at(0.99) > TIMER_GRAIN_MS.max(p99_ms / 2.0);
+        let is_late = p99_ms > options.budget_ms() && trial.broke.is_none();
+        let per_second = |count| rounded(count as f64 / trial.seconds.max(0.001));
         Self {
             movers: trial.movers,
-            moves_per_second: rounded(counts.moves as f64 / trial.seconds.max(0.001)),
+            moves_per_second: per_second(counts.moves),
+            reports_per_second: per_second(counts.reports),
             p99_ms,
             passed: p99_ms <= options.budget_ms() && counts.errors + counts.missed == 0,
-            generator_limited: trial.busy > SATURATED || overslept,
+            generator_limited: is_late && (trial.busy > SATURATED || overslept),
         }
     }
 }
@@ -50,7 +53,7 @@ impl Summary {
             interrupted,
             scenario: options.scenario,
             seed: options.seed,
-            hz: options.hz,
+            hz: options.rate(),
             counts: total.counts,
             ..reported_trial(trials, options)
                 .map(|trial| Self::figures(trial, options))
@@ -64,13 +67,35 @@ impl Summary {
         }
         summary.warn(&total);
         summary.warnings.extend(notes);
-        summary.thresholds = check_thresholds(&options.thresholds, &summary);
+        summary.thresholds = check_thresholds(options, &summary);
         summary.passed = !interrupted && summary.thresholds.iter().all(|result| result.passed);
+        summary.outcome = summary.outcome_in_words(trials.iter().find_map(|it| it.broke.as_ref()));
         Self { findings: total.findings, ..summary }
     }
 
+    /// One sentence, which gives the gravest cause of a failure.
+    fn outcome_in_words(&self, broke: Option<&(String, f64)>) -> String {
+        let [movers, _] = self.scenario.nouns();
+        let failed = self.thresholds.iter().find(|result| !result.passed);
+        let who = if self.generator_limited { "the generator" } else { "the server" };
+        let why = match (broke, failed) {
+            _ if self.interrupted => "the run was stopped before its end".into(),
+            (Some((how, second)), _) => format!("the server went away after {second:.1} s ({how})"),
+            (_, Some(it)) if is_latency(&it.rule) => {
+                format!("{who} did not keep up ({} did not hold: it was {})", it.rule, it.value)
+            }
+            (_, Some(it)) => format!("{} did not hold: it was {}", it.rule, it.value),
+            (_, None) => format!(
+                "the server held {} {movers}, with a p99 of {:.1} ms",
+                HumanCount(self.movers.into()),
+                self.p99_ms
+            ),
+        };
+        format!("{}: {why}.", self.verdict())
+    }
+
     fn figures(trial: &TrialResult, options: &Options) -> Self {
-        let RampStep { movers, moves_per_second, generator_limited, .. } =
+        let RampStep { movers, moves_per_second, reports_per_second, generator_limited, .. } =
             RampStep::of(trial, options);
         let [p50_ms, p90_ms, p99_ms, p999_ms, max_ms] =
             [0.5, 0.9, 0.99, 0.999, 1.0].map(|share| trial.measurements.latency.ms_at(share));
@@ -82,6 +107,7 @@ impl Summary {
             instances: trial.areas_used.instances,
             doors: trial.areas_used.doors,
             moves_per_second,
+            reports_per_second,
             p50_ms,
             p90_ms,
             p99_ms,
@@ -103,7 +129,7 @@ impl Summary {
         let limit = steps.iter().rfind(|step| !step.passed);
         self.generator_limited = limit.is_some_and(|step| step.generator_limited);
         if self.capacity == Some(options.movers()) {
-            self.warnings.push("the ramp reached its most movers; the server may hold more".into());
+            self.warnings.push("the ramp reached its ceiling; the server may hold more".into());
         }
         self.steps = steps;
     }
@@ -118,14 +144,12 @@ impl Summary {
         }
         if total.counts.missed > 0 && self.steps.is_empty() {
             let missed = HumanCount(total.counts.missed);
-            self.warnings.push(format!("the run fell behind, and {missed} moves were never sent"));
+            let [_, moves] = self.scenario.nouns();
+            self.warnings
+                .push(format!("the run fell behind, and {missed} {moves} were never sent"));
         }
         if let Some(reason) = &total.first_wrong_rejection {
             self.warnings.push(format!("honest reports were rejected, the first: {reason}"));
-        }
-        if total.counts.reports > 0 && total.counts.doubted == total.counts.reports {
-            self.warnings
-                .push("no report was judged: the world's owner must send SetMirror".into());
         }
         for (kind, (times, first)) in &total.errors {
             let kind = kind.trim_start_matches("REASON_").to_lowercase();

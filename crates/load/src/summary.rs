@@ -1,10 +1,13 @@
 //! A run in numbers and in words.
 
+use std::env::consts::{ARCH, OS};
 use std::fmt;
+use std::time::SystemTime;
 
 use indicatif::HumanCount;
 use serde::Serialize;
 use serde_json::Value;
+use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use crate::measurements::Counts;
 use crate::{AuditFinding, Scenario};
@@ -13,7 +16,8 @@ use crate::{AuditFinding, Scenario};
 const FINDINGS_PRINTED: usize = 10;
 
 /// The summary in words. Keys of the JSON stand in braces.
-const ROWS: [(&str, &str); 7] = [
+const ROWS: [(&str, &str); 8] = [
+    ("run", "{date}, by footfall {version} on {machine}; the server is {server_version}"),
     ("load", "{movers} movers at {hz} Hz for {seconds} s; streams {streams}"),
     ("scenario", "{scenario}: landblocks {landblocks}, instances {instances}, doors {doors}"),
     ("moves", "{moves}, at {moves_per_second} a second; {errors} errors, {missed} missed"),
@@ -24,6 +28,14 @@ const ROWS: [(&str, &str); 7] = [
         "{turns} turns, {jumps} jumps, {entries} buildings entered, {crossings} borders crossed",
     ),
     ("generator", "busy for {generator_busy} of the time; {generator_late_p99_ms} ms late at p99"),
+];
+/// In place of those with the same labels, where only reports are sent. An empty one is left out.
+const ROWS_OF_REPORTS: [(&str, &str); 5] = [
+    ("load", "{movers} players for {seconds} s, at {reports_per_second} reports a second"),
+    ("moves", ""),
+    ("answers", "{errors} errors, {missed} missed"),
+    ("activity", ""),
+    ("capacity", "{capacity} players"),
 ];
 /// Each label is also a key, and the row is shown if the run had any of that.
 const OCCASIONAL_ROWS: [(&str, &str); 4] = [
@@ -43,6 +55,9 @@ const OCCASIONAL_ROWS: [(&str, &str); 4] = [
 pub struct Summary {
     pub passed: bool,
     pub interrupted: bool,
+    pub outcome: String,
+    #[serde(flatten)]
+    pub(crate) provenance: Provenance,
     pub scenario: Scenario,
     pub seed: u64,
     pub movers: u32,
@@ -55,6 +70,7 @@ pub struct Summary {
     #[serde(flatten)]
     pub counts: Counts,
     pub moves_per_second: f64,
+    pub reports_per_second: f64,
     pub p50_ms: f64,
     pub p90_ms: f64,
     pub p99_ms: f64,
@@ -73,11 +89,37 @@ pub struct Summary {
     pub findings: Vec<AuditFinding>,
 }
 
+/// When, with what and where a run was made.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Provenance {
+    date: String,
+    version: &'static str,
+    server_version: String,
+    /// The generator's.
+    machine: String,
+}
+
+impl Provenance {
+    pub(crate) fn now(server_version: String) -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let system =
+            System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+        let processor = system.cpus().first().map_or("", |cpu| cpu.brand().trim());
+        Self {
+            date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+            version: env!("CARGO_PKG_VERSION"),
+            server_version,
+            machine: format!("{OS} {ARCH}, {cores} cores of {processor}"),
+        }
+    }
+}
+
 /// One step of a ramp.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct RampStep {
     pub(crate) movers: u32,
     pub(crate) moves_per_second: f64,
+    pub(crate) reports_per_second: f64,
     pub(crate) p99_ms: f64,
     pub(crate) passed: bool,
     pub(crate) generator_limited: bool,
@@ -106,7 +148,10 @@ impl Summary {
                 value => value.and_then(Value::as_str).unwrap_or(piece).to_owned(),
             };
         let rows = ROWS.iter().chain(OCCASIONAL_ROWS.iter().filter(|(label, _)| shown(label)));
-        rows.map(|&(label, text)| (label, text.split(['{', '}']).enumerate().map(word).collect()))
+        let others = if self.scenario == Scenario::Reports { &ROWS_OF_REPORTS[..] } else { &[] };
+        rows.map(|row| others.iter().find(|other| other.0 == row.0).unwrap_or(row))
+            .filter(|(_, text)| !text.is_empty())
+            .map(|&(label, text)| (label, text.split(['{', '}']).enumerate().map(word).collect()))
             .collect()
     }
 
@@ -122,9 +167,11 @@ impl Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mark = |passed| if passed { "ok" } else { "FAILED" };
+        let [noun, _] = self.scenario.nouns();
+        writeln!(f, "{}", self.outcome)?;
         for RampStep { movers, p99_ms, passed, .. } in &self.steps {
             let movers = HumanCount((*movers).into());
-            writeln!(f, "{:<11}{movers} movers: p99 {p99_ms:.2} ms, {}", "step", mark(*passed))?;
+            writeln!(f, "{:<11}{movers} {noun}: p99 {p99_ms:.2} ms, {}", "step", mark(*passed))?;
         }
         for (label, sentence) in self.rows() {
             writeln!(f, "{label:<11}{sentence}")?;

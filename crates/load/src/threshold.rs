@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use serde_json::{Map, Value};
 
+use crate::Options;
 use crate::summary::{Summary, ThresholdResult};
 
 /// Longer signs come first, since they begin with the shorter.
@@ -15,6 +16,9 @@ const SIGNS: [(&str, Comparison); 6] = [
     (">", f64::gt),
     ("=", f64::eq),
 ];
+
+/// No answer may take longer than this many budgets. The p99 of a long run hides a stall of seconds.
+const LONGEST_STALL: f64 = 10.0;
 
 type Comparison = fn(&f64, &f64) -> bool;
 
@@ -46,17 +50,22 @@ impl FromStr for Threshold {
     }
 }
 
-/// Applies the `given` thresholds, and the standing ones about which they say nothing.
-pub(crate) fn check_thresholds(given: &[Threshold], summary: &Summary) -> Vec<ThresholdResult> {
-    let numbers = numbers(summary);
-    let standing =
-        ["errors<=0", "escaped<=0", "wrongly_rejected<=0", "capacity>=1"].map(Threshold::from_str);
-    let standing = standing.into_iter().flatten().filter(|standing| {
-        let applies = standing.key != "wrongly_rejected" || summary.counts.reports > 0;
-        applies
-            && numbers.contains_key(&standing.key)
-            && given.iter().all(|own| own.key != standing.key)
-    });
+/// Applies the thresholds that were given, and the standing ones about which they say nothing.
+pub(crate) fn check_thresholds(options: &Options, summary: &Summary) -> Vec<ThresholdResult> {
+    let (given, numbers, budget) = (&options.thresholds, numbers(summary), options.budget_ms());
+    let is_timed = !options.ramp && !given.iter().any(|own| is_latency(&own.key));
+    let has_reports = summary.counts.reports > 0;
+    let standing = [
+        (true, "errors<=0".to_owned()),
+        (true, "escaped<=0".into()),
+        (has_reports, "wrongly_rejected<=0".into()),
+        (has_reports, "judged>=1".into()),
+        (options.ramp, "capacity>=1".into()),
+        (is_timed, format!("p99_ms<={budget}")),
+        (is_timed, format!("max_ms<={}", LONGEST_STALL * budget)),
+    ];
+    let standing = standing.into_iter().filter(|(applies, _)| *applies).flat_map(|it| it.1.parse());
+    let standing = standing.filter(|it: &Threshold| given.iter().all(|own| own.key != it.key));
     let rule = |Threshold { key, sign, holds, bound }| {
         let value = numbers.get(&key).and_then(Value::as_f64).unwrap_or(f64::NAN);
         ThresholdResult {
@@ -72,4 +81,9 @@ fn numbers(summary: &Summary) -> Map<String, Value> {
     let Ok(Value::Object(mut fields)) = serde_json::to_value(summary) else { return Map::new() };
     fields.retain(|_, value| value.is_number());
     fields
+}
+
+/// Whether a key, or a rule, is about how long the timed commands took.
+pub(crate) fn is_latency(key: &str) -> bool {
+    ["p50_ms", "p90_ms", "p99_ms", "p999_ms", "max_ms"].iter().any(|it| key.starts_with(it))
 }

@@ -14,7 +14,7 @@ use crate::actors::{LoadActor, TracedPath};
 use crate::connection::{FinishedConnection, LoadConnection, TrialContext};
 use crate::measurements::{Counts, Measurements};
 use crate::population::{AreasUsed, Population};
-use crate::{Options, Target};
+use crate::{Options, Scenario, Target};
 
 /// Seconds between samples, unless that would give more than `MOST_SAMPLES`.
 const SAMPLE_EVERY: f64 = 0.25;
@@ -23,6 +23,8 @@ const MOST_SAMPLES: f64 = 600.0;
 /// How a run is going.
 #[derive(Clone, Copy, Debug)]
 pub struct LoadProgress {
+    /// What is being run.
+    pub scenario: Scenario,
     /// The movers that are running now.
     pub movers: u32,
     /// Seconds since they began.
@@ -30,7 +32,7 @@ pub struct LoadProgress {
     /// Seconds for which they will run.
     pub seconds: f64,
     /// Answers a second, lately.
-    pub moves_per_second: f64,
+    pub answers_per_second: f64,
     /// The latency's 99th percentile, lately. `None` if nothing was answered.
     pub p99_ms: Option<f64>,
     /// Since they began.
@@ -42,7 +44,7 @@ pub struct LoadProgress {
 pub(crate) struct Sample {
     /// The second of the trial at which the span ended.
     pub(crate) at: f64,
-    pub(crate) moves_per_second: f64,
+    pub(crate) answers_per_second: f64,
     /// The median, the 99th percentile and the greatest, in milliseconds.
     pub(crate) latency: Option<[f64; 3]>,
 }
@@ -58,8 +60,8 @@ pub(crate) struct TrialResult {
     pub(crate) busy: f64,
     pub(crate) traced_paths: Vec<TracedPath>,
     pub(crate) areas_used: AreasUsed,
-    /// Whether a stream broke.
-    pub(crate) broke: bool,
+    /// If a stream broke: how, and at which second the server was last heard.
+    pub(crate) broke: Option<(String, f64)>,
 }
 
 /// What the trials of a run share.
@@ -104,7 +106,7 @@ impl TrialRunner<'_> {
         registered.recv().await;
         let start = Instant::now();
         begin.send_replace(Some(start));
-        let mut sampler = Sampler::new(measurements, start, movers, self.options.seconds());
+        let mut sampler = Sampler::new(measurements, start, movers, self.options);
         let (finished, busy) = loop {
             match tokio::time::timeout(Duration::from_secs_f64(SAMPLE_EVERY), &mut workers).await {
                 Ok(joined) => break joined??,
@@ -131,7 +133,7 @@ impl TrialResult {
             actors.append(&mut connection.actors);
             if let Some(failure) = connection.failure {
                 self.measurements.error("stream", 1, &format!("{failure:#}"));
-                self.broke = true;
+                self.broke.get_or_insert((format!("{failure:#}"), last_heard));
             }
         }
         self.seconds = last_heard.max(runner.options.seconds().min(start.elapsed().as_secs_f64()));
@@ -195,6 +197,7 @@ fn run_here(
 struct Sampler {
     connections: Vec<Arc<Mutex<Measurements>>>,
     start: Instant,
+    scenario: Scenario,
     movers: u32,
     seconds: f64,
     /// All up to the last sample, and all since.
@@ -208,10 +211,11 @@ impl Sampler {
         connections: Vec<Arc<Mutex<Measurements>>>,
         start: Instant,
         movers: u32,
-        seconds: f64,
+        options: &Options,
     ) -> Self {
+        let (scenario, seconds) = (options.scenario, options.seconds());
         let (whole, recent, samples) = Default::default();
-        Self { connections, start, movers, seconds, whole, recent, samples }
+        Self { connections, start, scenario, movers, seconds, whole, recent, samples }
     }
 
     fn gather(&mut self) {
@@ -228,17 +232,26 @@ impl Sampler {
         let span = at - self.samples.last().map_or(0.0, |sample| sample.at);
         let delays = &self.recent.latency;
         let latency = (!delays.is_empty()).then(|| [0.5, 0.99, 1.0].map(|q| delays.ms_at(q)));
-        let moves_per_second = self.recent.counts.moves as f64 / span;
+        let answers = self.recent.counts.answers(self.scenario);
+        let answers_per_second = answers as f64 / span;
         let mut counts = self.whole.counts;
         counts += self.recent.counts;
         // After the schedule only overdue answers are worth a point on the plots.
-        let is_worth_plotting = at <= self.seconds || self.recent.counts.moves > 0;
+        let is_worth_plotting = at <= self.seconds || answers > 0;
         if span >= self.seconds / MOST_SAMPLES && is_worth_plotting {
-            self.samples.push(Sample { at, moves_per_second, latency });
+            self.samples.push(Sample { at, answers_per_second, latency });
             self.whole.merge(std::mem::take(&mut self.recent));
         }
         let (movers, seconds, p99_ms) = (self.movers, self.seconds, latency.map(|l| l[1]));
-        LoadProgress { movers, elapsed: at, seconds, moves_per_second, p99_ms, counts }
+        LoadProgress {
+            scenario: self.scenario,
+            movers,
+            elapsed: at,
+            seconds,
+            answers_per_second,
+            p99_ms,
+            counts,
+        }
     }
 
     fn finish(mut self, streams: u32, busy: f64, areas_used: AreasUsed) -> TrialResult {

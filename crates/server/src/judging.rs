@@ -6,6 +6,7 @@ use footfall_capture::store::{Captures, Evidence, Violation};
 use footfall_engine::host::{Command, Judgement, Reply, Request, Terms, ViolationSink, World};
 use footfall_physics::ObjectId;
 use footfall_record::{Intake, Record};
+use footfall_wire::FIRST_LOAD_ID;
 
 use crate::world_name::is_temporary;
 
@@ -43,7 +44,11 @@ struct CaptureSink {
 
 impl ViolationSink for CaptureSink {
     fn has_room(&self, player: ObjectId) -> bool {
-        self.captures.upgrade().is_some_and(|it| it.violations().has_room(&self.name, player))
+        player.0 < FIRST_LOAD_ID
+            && self
+                .captures
+                .upgrade()
+                .is_some_and(|it| it.violations().has_room(&self.name, player))
     }
 
     fn take(&self, world: &World, scene: Vec<Request>, report: &Request, judgement: &Judgement) {

@@ -19,6 +19,9 @@ pub use footfall_proto::v1 as pb;
 pub use crate::command::request;
 pub use crate::reply::{reply, reply_to_domain};
 
+/// Ids from this one up are those of `footfall load`, whose players are kept out of a world's record.
+pub const FIRST_LOAD_ID: u64 = 0xF000 << 48;
+
 /// A domain value that has a message.
 pub trait ToProto {
     /// The message.

@@ -1,9 +1,10 @@
-//! What sends commands: movers, doors and walkers.
+//! What sends commands: movers, players, doors and walkers.
 
 mod door;
 mod mover;
 mod outbox;
 mod reporter;
+mod route_player;
 mod steering;
 mod traced_path;
 mod walker;
@@ -19,6 +20,7 @@ pub(crate) use self::door::SimulatedDoor;
 pub(crate) use self::mover::SimulatedMover;
 pub(crate) use self::outbox::{CommandTag, Outbox, Purpose};
 pub(crate) use self::reporter::Behaviour;
+pub(crate) use self::route_player::{REPORT_RATE, RoutePlayer};
 pub(crate) use self::traced_path::TracedPath;
 pub(crate) use self::walker::OrderedWalker;
 use crate::finding::{AuditFinding, MoverSnapshot};
@@ -35,6 +37,8 @@ pub(crate) struct ActorBase {
     pub(crate) spawn_area: Arc<SpawnArea>,
     /// Its own, so that what it decides does not depend on the others.
     pub(crate) rng: ActorRng,
+    /// Whether its commands say when they were due, as a game server's say when they arrived.
+    pub(crate) gives_times: bool,
 }
 
 impl ActorBase {
@@ -50,6 +54,7 @@ fn removal(id: ObjectId) -> Action {
 
 pub(crate) enum LoadActor {
     Mover(Box<SimulatedMover>),
+    Player(Box<RoutePlayer>),
     Door(Box<SimulatedDoor>),
     Walker(Box<OrderedWalker>),
 }
@@ -59,6 +64,7 @@ impl LoadActor {
     pub(crate) fn register(&mut self, out: &mut Outbox, measured: &mut Measurements) -> f64 {
         match self {
             Self::Mover(mover) => mover.register(out, measured),
+            Self::Player(player) => player.register(out, measured),
             Self::Door(door) => door.register(out),
             Self::Walker(walker) => walker.register(out),
         }
@@ -69,6 +75,7 @@ impl LoadActor {
     pub(crate) fn act(&mut self, now: f64, out: &mut Outbox, measured: &mut Measurements) -> f64 {
         match self {
             Self::Mover(mover) => mover.act(now, out, measured),
+            Self::Player(player) => player.act(now, out),
             Self::Door(door) => door.act(now, out, measured),
             Self::Walker(walker) => walker.act(now, out, measured),
         }
@@ -84,6 +91,7 @@ impl LoadActor {
     ) {
         match self {
             Self::Mover(mover) => mover.handle_reply(tag, reply, measured),
+            Self::Player(player) => player.reporter.handle_reply(reply, measured),
             Self::Walker(walker) => walker.handle_reply(reply, measured),
             Self::Door(_) => {}
         }
@@ -93,12 +101,21 @@ impl LoadActor {
         if let Self::Mover(mover) = self { Some(mover) } else { None }
     }
 
+    /// The mean seconds between its timed commands, if it sends any.
+    pub(crate) fn period(&self) -> Option<f64> {
+        match self {
+            Self::Mover(mover) => Some(mover.period()),
+            Self::Player(_) => Some(1.0 / REPORT_RATE),
+            Self::Door(_) | Self::Walker(_) => None,
+        }
+    }
+
     /// What there is to examine, if anything.
     pub(crate) fn snapshot(&self) -> Option<MoverSnapshot> {
         match self {
             Self::Mover(mover) => mover.snapshot(),
             Self::Walker(walker) => walker.snapshot(),
-            Self::Door(_) => None,
+            Self::Player(_) | Self::Door(_) => None,
         }
     }
 
@@ -112,18 +129,19 @@ impl LoadActor {
         match self {
             Self::Mover(mover) => mover.record_finding(id, finding, measured),
             Self::Walker(walker) => walker.record_finding(finding, measured),
-            Self::Door(_) => {}
+            Self::Player(_) | Self::Door(_) => {}
         }
     }
 
     /// The commands that take it out of the world.
     pub(crate) fn removals(&self) -> impl Iterator<Item = pb::Command> {
-        let (base, other) = match self {
-            Self::Mover(mover) => (&mover.base, mover.judged_player()),
-            Self::Door(door) => (&door.base, None),
-            Self::Walker(walker) => (&walker.base, None),
+        let (base, ids) = match self {
+            Self::Mover(mover) => (&mover.base, [Some(mover.base.id), mover.judged_player()]),
+            Self::Player(player) => (&player.base, [None, player.reporter.player]),
+            Self::Door(door) => (&door.base, [Some(door.base.id), None]),
+            Self::Walker(walker) => (&walker.base, [Some(walker.base.id), None]),
         };
-        let actions = [base.id].into_iter().chain(other).map(|id| Some(removal(id)));
+        let actions = ids.into_iter().flatten().map(|id| Some(removal(id)));
         actions.map(|action| pb::Command { instance: base.instance, action, ..Default::default() })
     }
 }

@@ -13,18 +13,32 @@ pub(crate) enum Purpose {
     Fall,
     Place,
     Report,
+    /// In a run that has no moves.
+    TimedReport,
     Look,
     /// Its answer matters only if it is a refusal.
     Other,
 }
 
 impl Purpose {
-    const ALL: [Self; 6] =
-        [Self::Walk, Self::Fall, Self::Place, Self::Report, Self::Look, Self::Other];
+    const ALL: [Self; 7] = [
+        Self::Walk,
+        Self::Fall,
+        Self::Place,
+        Self::Report,
+        Self::TimedReport,
+        Self::Look,
+        Self::Other,
+    ];
 
     /// Whether the server counts it as a move.
     pub(crate) fn is_move(self) -> bool {
         matches!(self, Self::Walk | Self::Fall)
+    }
+
+    /// Whether the run's latency is of such commands.
+    pub(crate) fn is_timed(self) -> bool {
+        self.is_move() || self == Self::TimedReport
     }
 }
 
@@ -69,7 +83,8 @@ impl Outbox {
     #[inline]
     pub(super) fn push(&mut self, base: &ActorBase, purpose: Purpose, action: Action) {
         let id = CommandTag { due_ms: self.due_ms, actor: self.actor, purpose }.id();
-        let command = pb::Command { id, instance: base.instance, time: None, action: Some(action) };
+        let time = base.gives_times.then(|| self.due_ms as f64 / 1000.0);
+        let command = pb::Command { id, instance: base.instance, time, action: Some(action) };
         self.commands.push(command);
     }
 }

@@ -72,7 +72,9 @@ impl Reporter {
         base: &mut ActorBase,
         out: &mut Outbox,
     ) {
-        let Some(player) = self.player else { return self.log_in(now, frame, base, out) };
+        if self.player.is_none() {
+            return self.log_in(now, frame, base, out);
+        }
         let silent_for = now - self.reported_at;
         let kind = if frame.jump.is_some() {
             pb::ReportKind::Jump
@@ -84,9 +86,19 @@ impl Reporter {
             return;
         };
         self.reported_at = now;
+        let report = self.report(kind, frame, base);
+        out.push(base, Purpose::Report, report);
+    }
+
+    pub(super) fn report(
+        &self,
+        kind: pb::ReportKind,
+        frame: &ClientFrame,
+        base: &mut ActorBase,
+    ) -> Action {
         let own_axes = frame.body.position.rotation.axes();
         let report = pb::Report {
-            id: player.0,
+            id: base.id.0 | JUDGED,
             kind: kind.into(),
             at: Some(self.claimed_position(frame.body.position, base).to_proto()),
             contact: frame.body.on_walkable(),
@@ -94,10 +106,16 @@ impl Reporter {
             teleport_stamp: TELEPORT_STAMP,
             ..Default::default()
         };
-        out.push(base, Purpose::Report, Action::Report(report.into()));
+        Action::Report(report.into())
     }
 
-    fn log_in(&mut self, now: f64, frame: &ClientFrame, base: &mut ActorBase, out: &mut Outbox) {
+    pub(super) fn log_in(
+        &mut self,
+        now: f64,
+        frame: &ClientFrame,
+        base: &mut ActorBase,
+        out: &mut Outbox,
+    ) {
         let id = base.id.0 | JUDGED;
         let teleport = pb::Teleport {
             id,
@@ -132,6 +150,8 @@ impl Reporter {
     pub(super) fn handle_reply(&mut self, reply: &pb::Reply, measured: &mut Measurements) {
         let Some(Answer::Judgement(judgement)) = &reply.answer else { return };
         measured.counts.reports += 1;
+        measured.counts.judged +=
+            u64::from(judgement.verdict() != pb::Verdict::Unknown && !judgement.exempt);
         match judgement.verdict() {
             pb::Verdict::Reject if self.behaviour == Behaviour::Honest => {
                 measured.wrongly_rejected(&judgement.reason);

@@ -151,4 +151,6 @@ async fn a_server_that_stops_in_mid_run_fails_it_and_what_was_measured_is_kept()
 
     let summary = report.unwrap().summary;
     assert!(summary.counts.moves > 0 && summary.counts.errors > 0 && !summary.passed, "{summary}");
+    assert!(summary.outcome.starts_with("Failed: the server went away"), "{summary}");
+    assert!(!summary.generator_limited, "{summary}");
 }

@@ -22,7 +22,9 @@ struct Flags {
 }
 
 fn options(flags: &str) -> Result<Options, clap::Error> {
-    let words = ["load", "--timeout", "120"].into_iter().chain(flags.split_whitespace());
+    let words = ["load", "--timeout", "120", "--budget-ms", "120000"]
+        .into_iter()
+        .chain(flags.split_whitespace());
     Flags::try_parse_from(words).map(|flags| flags.options)
 }
 

@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use footfall_builder::{Ground, Landscape, builtin};
+use footfall_client::Client;
+use footfall_wire::pb;
 use footfall_wire::pb::command::Action;
 
 use crate::faulty_proxy::FaultyProxy;
@@ -89,6 +91,38 @@ async fn cheats_are_caught_and_honest_players_are_not() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn the_load_of_an_ace_server_is_only_reports_and_is_counted_in_players() {
+    let server = serve(builtin::world()).await;
+
+    let flags = "--scenario reports --players 60 --cheats 0.1 --seconds 6";
+    let summary = load(server.grpc_address(), flags).await.unwrap().summary;
+
+    let counts = summary.counts;
+    assert!(
+        counts.moves == 0 && (counts.judged + counts.missed).abs_diff(60 * 2 * 6) < 100,
+        "{summary}"
+    );
+    assert!(counts.cheats == 6 && counts.cheats_caught >= 2, "{summary}");
+    assert!(summary.to_string().starts_with("Passed: the server held 60 players"), "{summary}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn players_in_anothers_world_are_judged_and_leave_no_record_or_the_run_does_not_begin() {
+    let server = serve(builtin::world()).await;
+    let flags = "--world default --scenario reports --players 9 --cheats 1 --seconds 3";
+
+    let refused = load(server.grpc_address(), flags).await.err().unwrap();
+    assert!(format!("{refused:#}").contains("would not judge"), "{refused:#}");
+
+    let client = Client::connect(server.grpc_address().to_string()).await.unwrap();
+    client.call(pb::SetMirror { finished: true, loaded_only: false }).await.unwrap();
+    let summary = load(server.grpc_address(), flags).await.unwrap().summary;
+    assert!(summary.counts.cheats_caught > 0, "{summary}");
+    assert_eq!(client.get_readiness(Default::default()).await.unwrap().judged, 0);
+    assert_eq!(client.captures().await.unwrap(), []);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn walkers_arrive_without_counting_as_moves() {
     let server = serve(builtin::world()).await;
 
@@ -107,7 +141,7 @@ fn flags_that_make_no_sense_are_refused_by_name() {
         ("--seconds 0", "give a number from"),
         ("--threshold p98_ms<3", "p99_ms"),
         ("--threshold p99_ms<3ms", "plain number"),
-        ("--budget-ms 5", "--ramp"),
+        ("--budget-ms 0", "give a number from"),
     ] {
         let error = options(flags).unwrap_err().to_string();
         assert!(error.contains(words), "{flags}: {error}");

@@ -5,6 +5,7 @@ use std::time::Instant;
 use footfall_engine::host::{Check, Command, Judgement, Reply, Request, Verdict, World};
 use footfall_physics::{Kind, Surface};
 use footfall_record::{Blocker, Finding, Judged};
+use footfall_wire::FIRST_LOAD_ID;
 
 use crate::state::State;
 use crate::worlds::HostedWorld;
@@ -16,9 +17,13 @@ pub(super) fn note(state: &State, hosted: &HostedWorld, asked: &Request, reply: 
         return;
     };
     let intake = &hosted.intake;
-    match intake.is_kept() {
+    let is_of_load = claim.id.0 >= FIRST_LOAD_ID;
+    match intake.is_kept() && !is_of_load {
         true => state.metrics.verdicts.count(judgement),
         false => state.metrics.verdicts.of_tests[judgement.verdict as usize].increment(1),
+    }
+    if is_of_load {
+        return;
     }
     let report = Judged {
         player: claim.id,
