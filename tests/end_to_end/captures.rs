@@ -26,7 +26,7 @@ impl ServerInFolder {
     async fn new() -> Self {
         let dir = TempDir::new().unwrap();
         let mut command = serve(&["--rules", "ace"]);
-        command.current_dir(dir.path());
+        command.current_dir(dir.path()).env_remove("FOOTFALL_CAPTURE__DIR");
         Self { service: Service::run(command).await, dir }
     }
 
@@ -295,7 +295,7 @@ async fn a_file_that_can_grow_no_more_ends_its_recording_and_keeps_what_it_has()
         let dir = TempDir::new().unwrap();
         let mut command =
             crate::harness::under_limit(&format!("-f {blocks}"), env!("CARGO_BIN_EXE_footfall"));
-        command.current_dir(dir.path());
+        command.current_dir(dir.path()).env_remove("FOOTFALL_CAPTURE__DIR");
         let server = ServerInFolder { service: Service::run(command).await, dir };
         let client = &server.service.client;
         enter(client, PLAYER, road(0.0)).await;

@@ -242,6 +242,20 @@ pub(crate) fn report(id: u64, at: Position) -> proto::Report {
 
 /// Shuts every door, and stands both players before the vault's.
 pub(crate) async fn set_the_scene(client: &Client) {
+    set_the_scene_with(client, Vec::new()).await;
+}
+
+/// The same, with a slab that is no door in the middle of the vault's doorway. The rooms alone do not
+/// show that this seals it, so a blink into the vault takes a long search.
+pub(crate) async fn set_the_scene_for_searches(client: &Client) {
+    let door = builtin::doors().pop().unwrap();
+    let (setup, state) = (models::DOOR.0, State::HAS_PHYSICS_BSP.bits());
+    let slab = proto::Object { id: door.id.0, setup, state, ..Default::default() };
+    let slab = proto::Spawn { replace: true, ..spawn(slab, door.position.offset(Vec3::Y * 0.07)) };
+    set_the_scene_with(client, vec![at(0.0, 0, slab)]).await;
+}
+
+async fn set_the_scene_with(client: &Client, changes: Vec<proto::Command>) {
     let door = |door: builtin::Door| proto::Spawn {
         object: Some(proto::Object {
             id: door.id.0,
@@ -254,6 +268,7 @@ pub(crate) async fn set_the_scene(client: &Client) {
         replace: false,
     };
     let mut commands: Vec<_> = builtin::doors().into_iter().map(|d| at(0.0, 0, door(d))).collect();
+    commands.extend(changes);
     commands.push(at(0.0, 0, proto::SetMirror { finished: true, loaded_only: false }));
     for id in [PLAYER, OTHER] {
         let to = Some(SITES.dungeon_outside_door.to_proto());

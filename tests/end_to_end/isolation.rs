@@ -24,10 +24,7 @@ const SECOND: Duration = Duration::from_secs(1);
 async fn capped(settings: &[(&str, &str)]) -> Service {
     let mut command =
         under_limit("-v 2000000", &std::env::var("FOOTFALL").expect("$FOOTFALL names a server"));
-    command
-        .env("FOOTFALL_THREADS", "2")
-        .env("FOOTFALL_CAPTURE__DIR", "")
-        .env("FOOTFALL_LOG__LEVEL", "info");
+    command.env("FOOTFALL_THREADS", "2").env("FOOTFALL_LOG__LEVEL", "info");
     command.envs(settings.iter().copied());
     Service::run(command).await
 }
@@ -74,7 +71,7 @@ async fn reports_behind_a_search_share_their_copy_of_the_world() {
         at(0.0, 0, spawn(object, SITES.dungeon_vault.offset(Vec3::new(0.0, 0.0, 30.0 + id as f32))))
     };
     service.client.execute((1..=500).map(fixture).collect()).await.unwrap();
-    set_the_scene(&service.client).await;
+    set_the_scene_for_searches(&service.client).await;
     let standing = (1..=16_000).map(|id| at(62.0, id, report(PLAYER, SITES.dungeon_vault)));
     let replies = soon(service.client.execute(standing.collect())).await.unwrap();
     assert_eq!(
@@ -151,7 +148,7 @@ async fn work_stops_when_its_caller_leaves() {
 #[ignore = "needs a quiet machine"]
 async fn an_honest_search_is_not_kept_waiting_by_those_of_cheats() {
     let service = capped(&[]).await;
-    set_the_scene(&service.client).await;
+    set_the_scene_for_searches(&service.client).await;
     let (mut stream, players) = (service.client.stream().await.unwrap(), 100..=110);
     let [inside, outside] = [SITES.dungeon_vault, SITES.dungeon_outside_door];
     for id in players.clone() {

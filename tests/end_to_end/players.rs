@@ -71,7 +71,7 @@ async fn a_player_who_provokes_searches_holds_up_only_itself() {
     let mut command = serve(&[]);
     command.env("FOOTFALL_CAPTURE__VIOLATIONS", "0");
     let service = Service::run(command).await;
-    set_the_scene(&service.client).await;
+    set_the_scene_for_searches(&service.client).await;
     let blinks = [SITES.dungeon_vault, SITES.dungeon_outside_door].repeat(3);
     let mut commands: Vec<_> =
         (1..).zip(blinks).map(|(id, to)| at(62.0 + id as f64, id, report(PLAYER, to))).collect();
@@ -94,7 +94,7 @@ async fn the_limit_on_waiting_commands_falls_on_the_player_who_fills_it() {
     let mut command = serve(&[]);
     command.env("FOOTFALL_LIMITS__WAITING_COMMANDS", "200");
     let service = Service::run(command).await;
-    set_the_scene(&service.client).await;
+    set_the_scene_for_searches(&service.client).await;
     let wait = |id| at(62.0, id, proto::Step { id: PLAYER, dt: 0.0, velocity: None });
     let mut commands = vec![at(62.0, 0, report(PLAYER, SITES.dungeon_vault))];
     commands.extend((1..300).map(wait));
@@ -113,7 +113,7 @@ async fn the_limit_on_waiting_commands_falls_on_the_player_who_fills_it() {
 #[tokio::test]
 async fn a_line_of_sight_follows_the_reports_before_it_and_nothing_after_it() {
     let service = Service::start().await;
-    set_the_scene(&service.client).await;
+    set_the_scene_for_searches(&service.client).await;
     let sight = |id, looker, target| at(62.0, id, proto::QuerySight { looker, target });
     let open = Some((State::HAS_PHYSICS_BSP | State::ETHEREAL).bits());
     let door = proto::Update {
@@ -144,9 +144,7 @@ async fn a_line_of_sight_follows_the_reports_before_it_and_nothing_after_it() {
 
 #[tokio::test]
 async fn one_player_fills_only_so_much_of_the_log() {
-    let mut command = serve(&[]);
-    command.env("FOOTFALL_CAPTURE__DIR", "");
-    let mut service = Service::run(command).await;
+    let mut service = Service::start().await;
     set_the_scene(&service.client).await;
     service.client.execute(warps(PLAYER, 500).chain(warps(OTHER, 1)).collect()).await.unwrap();
     assert_eq!(

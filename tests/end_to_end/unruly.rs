@@ -46,7 +46,7 @@ pub(crate) fn launch(id: u64) -> proto::Command {
 pub(crate) async fn start(service: &Service, seed: u64) -> JoinSet<()> {
     let client = service.client.in_world("unruly");
     client.replace_world(proto::Rules::Retail).await.unwrap();
-    set_the_scene(&client).await;
+    set_the_scene_for_searches(&client).await;
     let mut callers = JoinSet::new();
     for caller in 0..8 {
         let (address, mut dice) = (service.grpc.clone(), Dice::seed_from_u64(seed + caller));
@@ -111,7 +111,7 @@ async fn misbehave(client: Client, way: u8) -> Result<(), footfall_client::Error
 pub(crate) async fn behave(service: &Service, rounds: u32) -> (Vec<proto::Reply>, Vec<Duration>) {
     let client = Client::connect(&service.grpc).await.unwrap().in_world("calm");
     client.replace_world(proto::Rules::Retail).await.unwrap();
-    set_the_scene(&client).await;
+    set_the_scene_for_searches(&client).await;
     enter(&client, 1, road(0.0)).await;
     let (mut stream, mut answers, mut times) =
         (client.stream().await.unwrap(), Vec::new(), Vec::new());

@@ -38,6 +38,11 @@ internal sealed class GameBridge : IDisposable
             throw new SettingsException(error.Message, SavedChanges.FileName);
         }
 
+        if (Enforcement.Mode != settings.Mode)
+        {
+            game.Log(Severity.Info, $"the mode is {AdminCommands.Word(Enforcement.Mode)}, as set by /footfall mode; {SavedChanges.FileName} overrides {Settings.FileName}");
+        }
+
         (_link, var client) = settings.Connect();
         StaffRecord = new StaffRecord(game, client, settings.RecordLevel);
     }

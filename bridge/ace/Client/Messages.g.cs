@@ -2332,7 +2332,7 @@ public sealed class Incident : Message
     public uint Suspects { get; set; }
     /// <summary>How often the player was pulled back.</summary>
     public uint Corrections { get; set; }
-    /// <summary>Whether all of it happened at marked places. It then counts only if it is confirmed.</summary>
+    /// <summary>Whether all of it happened at places that were marked then, or have been since. It then counts only if it is confirmed.</summary>
     public bool Excused { get; set; }
     public Review Review { get; set; }
     public string Note { get; set; } = "";
@@ -2854,6 +2854,8 @@ public sealed class GetReadinessResponse : Message
     public uint OpenIncidents { get; set; }
     /// <summary>What all that comes to, for people.</summary>
     public string Advice { get; set; } = "";
+    /// <summary>Whether nothing in it speaks against enforcing.</summary>
+    public bool IsSafe { get; set; }
 
     internal override void Write(Writer writer)
     {
@@ -2864,6 +2866,7 @@ public sealed class GetReadinessResponse : Message
         writer.Repeated(5, MessageCodec<PulledBack>.Instance, ByLandblock);
         writer.Plain(6, Codecs.UInt32, OpenIncidents);
         writer.Plain(7, Codecs.String, Advice);
+        writer.Plain(8, Codecs.Bool, IsSafe);
     }
 
     internal override bool Read(int field, Reader reader)
@@ -2877,6 +2880,7 @@ public sealed class GetReadinessResponse : Message
             case 5: reader.Repeated(MessageCodec<PulledBack>.Instance, ByLandblock); return true;
             case 6: OpenIncidents = reader.Single(Codecs.UInt32); return true;
             case 7: Advice = reader.Single(Codecs.String); return true;
+            case 8: IsSafe = reader.Single(Codecs.Bool); return true;
             default: return false;
         }
     }
@@ -2990,7 +2994,7 @@ public enum Review
     Confirmed = 1,
     /// <summary>It was not. It counts for nothing.</summary>
     Dismissed = 2,
-    /// <summary>Only in requests: not reviewed.</summary>
+    /// <summary>Only in requests. In a filter: not reviewed, not excused, and with a reject.</summary>
     Open = 3,
 }
 

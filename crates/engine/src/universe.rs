@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
 use footfall_physics::records::Source;
-use footfall_physics::{Atlas, Rules};
+use footfall_physics::{Atlas, LandblockId, ModelId, Position, Rules};
 use footfall_world::{Geometry, Refusal, check};
 use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
@@ -122,6 +122,19 @@ impl Universe {
             survey,
             pacer,
         )
+    }
+
+    /// Finds places to stand in one landblock: in its country, its town and its rooms. `count` says how
+    /// many in each, given its number of rooms.
+    pub fn spots_in(
+        &self,
+        world: &World,
+        landblock: LandblockId,
+        setup: ModelId,
+        count: impl Fn(usize) -> usize,
+        seed: u64,
+    ) -> Result<Vec<Position>, Refusal> {
+        survey::spots_in(world, landblock, setup, count, seed)
     }
 
     /// Lets go of geometry that no command has used since the last call, and of idle instances that

@@ -1,6 +1,6 @@
-//! The server's log, on standard error. It never waits for whoever reads that.
+//! The server's log. It never waits for whoever reads it.
 
-use std::io::{self, IsTerminal};
+use std::io::Write;
 use std::sync::mpsc;
 use std::time::Duration;
 use std::{panic, thread};
@@ -23,7 +23,8 @@ pub(crate) struct Log {
 }
 
 impl Log {
-    pub(crate) fn start(log: &Settings) -> anyhow::Result<Self> {
+    /// Text is written with colours, which `out` takes out unless it can show them.
+    pub(crate) fn start(log: &Settings, out: impl Write + Send + 'static) -> anyhow::Result<Self> {
         // To a filter any bare word is a module's name, so a misspelt level would silence the log.
         let is_known =
             |part: &str| part.contains('=') || part.trim().parse::<LevelFilter>().is_ok();
@@ -34,7 +35,7 @@ impl Log {
         );
         let filter = EnvFilter::try_new(&log.level).context("log.level")?;
         let (lines, writer) =
-            NonBlockingBuilder::default().buffered_lines_limit(WAITING_LINES).finish(io::stderr());
+            NonBlockingBuilder::default().buffered_lines_limit(WAITING_LINES).finish(out);
         let dropped = lines.error_counter();
         let subscriber = tracing_subscriber::fmt()
             .with_env_filter(filter)
@@ -42,7 +43,7 @@ impl Log {
             .log_internal_errors(false)
             .with_writer(lines);
         match log.format {
-            LogFormat::Text => subscriber.with_ansi(io::stderr().is_terminal()).init(),
+            LogFormat::Text => subscriber.with_ansi(true).init(),
             LogFormat::Json => subscriber.json().flatten_event(true).init(),
         }
         // The usual hook writes to standard error itself, with the panicking command's locks held.

@@ -14,6 +14,7 @@ mod offline;
 mod record;
 mod replay;
 mod serve;
+mod service;
 mod signal;
 mod table;
 
@@ -46,7 +47,9 @@ enum Command {
     Demo(demo::Args),
     /// Run the service.
     Serve(serve::Args),
-    /// Read every physics record of a DAT folder, and report counts, warnings and faults.
+    /// Install or remove footfall as a Windows service.
+    Service(service::Args),
+    /// Check a DAT folder: read every physics record, and with --play send honest players through it.
     Check(check::Args),
     /// Run a capture from a fresh world, and compare the answers with its recorded results.
     Replay(replay::Args),
@@ -70,6 +73,7 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Demo(args) => demo::run(args),
         Command::Serve(args) => serve::run(args),
+        Command::Service(args) => service::run(args),
         Command::Check(args) => check::run(args),
         Command::Replay(args) => replay::run(args),
         Command::Explain(args) => explain::run(args),

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::{Duration, UNIX_EPOCH};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use footfall_client::{Client, proto};
+use footfall_engine::host::Check;
 use footfall_physics::ObjectId;
 use serde::Serialize;
 
@@ -41,7 +42,7 @@ pub(crate) struct Args {
 enum Action {
     /// List the players who have incidents, the highest score first.
     Players {
-        /// Only those whose name or account holds this, with or without incidents.
+        /// Only the one with this id, or those whose name or account holds this, with or without incidents.
         search: Option<String>,
     },
     /// List the places where players fail, the likely faults of the data or the mirror first.
@@ -55,7 +56,7 @@ enum Action {
         #[arg(long, value_name = "N")]
         place: Option<u64>,
         /// Only those of this check, such as door.
-        #[arg(long)]
+        #[arg(long, value_parser = Check::ALL.map(Check::name))]
         check: Option<String>,
         /// Only those with this review.
         #[arg(long)]
@@ -64,7 +65,7 @@ enum Action {
     /// Say how many players would have been pulled back, by which check and where.
     Readiness {
         /// The period, which ends now.
-        #[arg(long, value_name = "N", default_value_t = 168)]
+        #[arg(long, value_name = "N", default_value_t = 168, value_parser = clap::value_parser!(u32).range(1..))]
         hours: u32,
     },
     /// Confirm or dismiss an incident, give it a note, or pin it against expiry.
@@ -89,7 +90,7 @@ enum Review {
     Confirmed = proto::Review::Confirmed as isize,
     /// Not cheating. It counts for nothing.
     Dismissed = proto::Review::Dismissed as isize,
-    /// Not reviewed.
+    /// Not reviewed. In a list, only those that count and have a reject.
     Open = proto::Review::Open as isize,
 }
 
@@ -108,7 +109,8 @@ impl Args {
         match &self.action {
             Action::Players { search } => {
                 let search = search.clone().unwrap_or_default();
-                let asked = proto::ListPlayersRequest { search, ..Default::default() };
+                let player = id_in(&search).unwrap_or(0);
+                let asked = proto::ListPlayersRequest { player, search, ..Default::default() };
                 let page = async |so_far: &[_], limit| {
                     let (offset, asked) = (so_far.len() as u32, asked.clone());
                     let asked = proto::ListPlayersRequest { offset, limit, ..asked };
@@ -195,11 +197,17 @@ impl Args {
     }
 }
 
+/// Of `0x50000001`, or of `Name (0x50000001)` as ACE logs it.
+fn id_in(text: &str) -> Option<u64> {
+    let text = text.to_lowercase();
+    u64::from_str_radix(text.rsplit_once("0x")?.1.trim().trim_end_matches(')'), 16).ok()
+}
+
 /// 0 for no player.
 async fn player_id(client: &Client, named: Option<&str>) -> Result<u64> {
     let Some(named) = named.map(str::to_lowercase) else { return Ok(0) };
-    if let Some(digits) = named.trim().strip_prefix("0x") {
-        return u64::from_str_radix(digits, 16).context("--player: expected an id like 0x50000001");
+    if let Some(id) = id_in(&named) {
+        return Ok(id);
     }
     let asked = proto::ListPlayersRequest { search: named.clone(), limit: 2, ..Default::default() };
     match &client.list_players(asked).await?.players[..] {

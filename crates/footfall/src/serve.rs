@@ -1,5 +1,6 @@
 //! `footfall serve`: the service, until it is told to stop.
 
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -29,7 +30,7 @@ pub(crate) struct Args {
     /// Where to serve gRPC; port 0 picks a free one [default: 127.0.0.1:7420]
     #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
-    /// Where to serve /map/, /metrics, /healthz and /readyz [default: 127.0.0.1:7421]
+    /// Where to serve the console, the map, /metrics, /healthz and /readyz [default: 127.0.0.1:7421]
     #[arg(long, value_name = "ADDR")]
     http: Option<String>,
     /// Serve an address that is not loopback without tokens: anyone who can connect can do anything
@@ -56,7 +57,16 @@ impl Args {
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let config = args.into_config()?;
-    let log = Log::start(&config.log)?;
+    let log = Log::start(&config.log, anstream::stderr())?;
+    serve(&config, &log, crate::signal::stop_requested).map(|()| ExitCode::SUCCESS)
+}
+
+/// Serves until the future that `until` makes has ended. That is first polled once the server is up.
+pub(crate) fn serve<F: Future<Output = ()>>(
+    config: &Config,
+    log: &Log,
+    until: impl FnOnce() -> io::Result<F>,
+) -> anyhow::Result<()> {
     let is_flag = |name: &str| [CONFIG_VARIABLE, TOKEN_VARIABLE, CA_VARIABLE].contains(&name);
     for variable in config::ignored_variables().iter().filter(|name| !is_flag(name)) {
         tracing::warn!(variable, "ignored, since it names no setting");
@@ -66,14 +76,17 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
         runtime.worker_threads(config.threads.into());
     }
     let runtime = runtime.event_interval(TURNS_BETWEEN_POLLS).enable_all().build()?;
-    let served = runtime.block_on(serve(&config, &log));
+    let served = runtime.block_on(async { serve_until(config, log, until()?).await });
     // A call that still waits for the files' hashes must not hold up the exit.
     runtime.shutdown_background();
-    served.map(|()| ExitCode::SUCCESS)
+    served
 }
 
-async fn serve(config: &Config, log: &Log) -> anyhow::Result<()> {
-    let stop = crate::signal::stop_requested()?;
+async fn serve_until(
+    config: &Config,
+    log: &Log,
+    stop: impl Future<Output = ()>,
+) -> anyhow::Result<()> {
     crate::signal::survive_file_size_limit()?;
     let server = Server::start(config).await?;
     tracing::info!(

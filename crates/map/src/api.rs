@@ -170,9 +170,9 @@ struct LandblockQuery {
 
 fn landblock(
     host: &dyn Host,
-    at: WorldQuery,
+    _: WorldQuery,
     square: LandblockQuery,
 ) -> Result<LandblockDrawing, HttpError> {
     let id = LandblockId::new(square.x, square.y).ok_or_else(|| not_found("it is off the map"))?;
-    Ok(LandblockDrawing::of(at.world(host)?.atlas(), id))
+    Ok(LandblockDrawing::of(host.universe().atlas(), id))
 }

@@ -43,7 +43,9 @@ pub(crate) fn places(
     _: NoQuery,
 ) -> Result<Vec<OccupiedLandblock>, HttpError> {
     let mut all = Vec::new();
-    at.world(host)?.look(at.instance(), |_| true, |_, body| all.push(body.position));
+    if let Ok(world) = at.world(host) {
+        world.look(at.instance(), |_| true, |_, body| all.push(body.position));
+    }
     let mut by_landblock = BTreeMap::<_, Vec<_>>::new();
     all.into_iter().for_each(|at| by_landblock.entry(at.cell.landblock()).or_default().push(at));
     let has_buildings = |id| host.universe().atlas().layout(id).buildings().next().is_some();
@@ -87,7 +89,9 @@ pub(crate) fn within(
         (it.west..=it.east).contains(&id.x()) && (it.south..=it.north).contains(&id.y())
     };
     let (mut rows, mut outlined) = (Vec::new(), Vec::new());
-    at.world(host)?.look(at.instance(), wanted, |obstacle, _| match obstacle.shape() {
+    // A world that only the record still has can be looked at too.
+    let Ok(world) = at.world(host) else { return Ok(rows) };
+    world.look(at.instance(), wanted, |obstacle, _| match obstacle.shape() {
         Shape::Parts => outlined.push(obstacle.clone()),
         Shape::Cylinders | Shape::Spheres => rows.push(row(obstacle, Vec::new())),
     });

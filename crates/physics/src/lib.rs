@@ -41,7 +41,7 @@ pub use crate::atlas::Atlas;
 pub use crate::body::{Body, Contact, Footing, Stationary, WALKABLE_Z};
 pub use crate::ids::{CELL_SIDE, CellId, LANDBLOCK_SIDE, LandblockId, ModelId, ObjectId};
 pub use crate::landblock::Landblock;
-pub use crate::layout::{Building, Layout, Room, Square};
+pub use crate::layout::{Building, Gauge, Layout, Opening, Room, Square};
 pub use crate::loc::{Loc, NotALoc};
 pub use crate::map_coordinates::MapCoordinates;
 pub use crate::math::{

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::Vec3;
 
-use crate::ids::CellId;
+use crate::ids::{CELL_SIDE, CellId, LandblockId};
 use crate::math::Rotation;
 use crate::position::Position;
 
@@ -137,13 +137,25 @@ fn read_after(cell: u32, words: &[&str]) -> Result<Loc, NotALoc> {
     if (rotation.length() - 1.0).abs() > ROTATION_TOLERANCE {
         return Err(NotALoc::BadRotation);
     }
-    let cell = CellId::new(cell).ok_or(NotALoc::BadCell(cell))?;
+    // ACE's world database leaves many cells to be found from the point, and writes 0000 for those.
+    let [column, row] =
+        [origin.x, origin.y].map(|metres| (metres / CELL_SIDE).clamp(0.0, 7.0) as usize);
+    let under =
+        LandblockId::of(cell).filter(|_| cell & 0xFFFF == 0).map(|it| it.land_cell(column, row));
+    let cell = CellId::new(cell).or(under).ok_or(NotALoc::BadCell(cell))?;
     Ok(Loc { position: Position { cell, origin, rotation }, instance })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_cell_of_0000_is_the_one_under_the_point() {
+        let cell = |text: &str| text.parse::<Loc>().unwrap().position.cell.raw();
+        assert_eq!(cell("0xA9B40000 [84 7.1 94]"), 0xA9B4_0019);
+        assert_eq!(cell("0x01D90000 [70 -3.95 0]") >> 16, 0x01D9);
+    }
 
     const PRINTED: &str =
         "0x7F0401AD [12.319900 -28.482000 0.005000] -0.338946 0.000000 0.000000 -0.940806";

@@ -69,7 +69,7 @@ fn time<T>(name: &str, ask: impl FnOnce() -> Result<T, RecordError>) -> Result<(
     Ok(())
 }
 
-/// Each is one reject: for speed, or at one of 2,000 doors that open and shut.
+/// Each is one reject: for speed, or at one of 2,000 doors, of which one is mirrored wrongly.
 fn fill(record: &Record) {
     let (intake, mut rng) = (record.intake(WORLD, true), ChaCha8Rng::seed_from_u64(1));
     let period = f64::from(DAYS * 86_400);
@@ -84,7 +84,13 @@ fn fill(record: &Record) {
         let (at, player) =
             (Position::new(cell, Vec3::ONE), ObjectId(rng.random_range(1..=PLAYERS)));
         let id = ObjectId(0x7000_0000 + u64::from(door));
-        let blocker = Blocker { id, name: format!("door {id}"), at, solid_since: clock - 60.0 };
+        let blocker = Blocker {
+            id,
+            name: format!("door {id}"),
+            at,
+            solid_since: clock - 60.0,
+            has_opened: door > 0,
+        };
         let blocker = (door < 2000).then_some(blocker);
         let finding = Finding {
             is_reject: true,

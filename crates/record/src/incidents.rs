@@ -161,8 +161,7 @@ impl Writing<'_> {
     /// Works out whether an incident is excused, and its points. Returns whether those have changed.
     pub(crate) fn weigh(&self, id: i64) -> Result<bool> {
         let sql = "SELECT rejects > 0, review, points, NOT is_placeless AND NOT EXISTS (
-                       SELECT 1 FROM failures JOIN places ON places.id = place
-                       WHERE incident = incidents.id AND NOT marked)
+                       SELECT 1 FROM failures WHERE incident = incidents.id AND NOT failures.excused)
                    FROM incidents WHERE id = ?";
         let found = self.db.first(sql, [id], |row: &Row| row.try_into())?;
         let (has_reject, review, before, is_excused): (bool, i32, f64, bool) =
@@ -188,19 +187,27 @@ impl Writing<'_> {
         let (id, review) = (asked.id as i64, stored_review(asked.review)?);
         let sql = "UPDATE incidents SET review = coalesce(?, review), note = coalesce(?, note),
                    pinned = coalesce(?, pinned), reviewer = ? WHERE id = ? AND world = ?
-                   RETURNING player, captures, pinned";
-        let values = params![review, asked.note, asked.pinned, reviewer, id, self.world];
+                   RETURNING player, captures, pinned OR review = ?";
+        let values = params![
+            review,
+            asked.note,
+            asked.pinned,
+            reviewer,
+            id,
+            self.world,
+            Review::Confirmed as i32
+        ];
         let changed = self.db.first(sql, values, |row: &Row| row.try_into())?;
-        let (player, captures, is_pinned): (i64, String, bool) =
+        let (player, captures, needs_evidence): (i64, String, bool) =
             changed.ok_or(RecordError::UnknownIncident(asked.id))?;
-        if !is_pinned {
+        if !needs_evidence {
             self.db.run("DELETE FROM pinned_captures WHERE incident = ?", [id])?;
         } else if let Some(capture) = captures.split_terminator(',').find_map(read) {
             self.db
                 .run("INSERT OR IGNORE INTO pinned_captures VALUES (?, ?)", params![id, capture])?;
         }
         for place in self.db.ids("SELECT place FROM failures WHERE incident = ?", [id])? {
-            self.review_place(place)?;
+            self.doubt_place(place)?;
         }
         self.weigh(id)?;
         self.rescore(player).map(drop)

@@ -17,6 +17,9 @@ const REMEMBERED: usize = 100_000;
 /// Reports after a finding that are kept as its path.
 const FOLLOWED_REPORTS: u8 = 8;
 
+/// Seconds for which a door that was opened counts as mirrored.
+const OPENED_OF_LATE: f64 = 3600.0;
+
 /// A report, and when it came.
 #[derive(Clone, Copy, Debug)]
 pub struct Judged {
@@ -64,6 +67,8 @@ pub struct Blocker {
     pub at: Position,
     /// When it last shut, moved or appeared, on the world's clock.
     pub solid_since: f64,
+    /// Whether the game server has opened it of late, and so is mirroring it.
+    pub has_opened: bool,
 }
 
 pub(crate) enum Event {
@@ -108,6 +113,8 @@ struct State {
     names: FxHashMap<ObjectId, Arc<str>>,
     /// The capture of each player's reject that is about to be told of.
     captures: FxHashMap<ObjectId, String>,
+    /// When each door was last opened, in seconds since 1970, by its epoch and id.
+    opened: FxHashMap<(u64, ObjectId), f64>,
     /// How many more of each player's reports are wanted.
     followed: FxHashMap<ObjectId, u8>,
     /// The patches of ground in which somebody has failed, and who is known to have been in them.
@@ -155,6 +162,20 @@ impl Intake {
     /// The name that a player has been given since the server started.
     pub fn name_of(&self, player: ObjectId) -> Option<Arc<str>> {
         self.state.lock().names.get(&player).cloned()
+    }
+
+    /// Notes that the game server has opened a door.
+    pub fn opened(&self, epoch: u64, door: ObjectId, time: f64) {
+        let opened = &mut self.state.lock().opened;
+        if opened.len() >= REMEMBERED {
+            opened.clear();
+        }
+        opened.insert((epoch, door), time);
+    }
+
+    /// Whether it has, not long before `time`.
+    pub fn has_opened(&self, epoch: u64, door: ObjectId, time: f64) -> bool {
+        self.state.lock().opened.get(&(epoch, door)).is_some_and(|at| time - at <= OPENED_OF_LATE)
     }
 
     /// Notes the capture of the reject that [`Self::found`] is about to be told of.

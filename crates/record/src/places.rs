@@ -3,6 +3,8 @@
 //! Cheats gather at the same doors and walls too, so numbers alone mark nothing. A door is not to blame
 //! if the mirror is seen to follow it, nor a patch of ground if most who go there pass.
 
+use std::collections::BTreeSet;
+
 use footfall_physics::Position;
 use footfall_proto::v1::Review;
 use rusqlite::{Row, params};
@@ -28,13 +30,18 @@ impl Writing<'_> {
         let place = self.place_of(report, finding)?;
         let solid_since = finding.blocker.as_ref().map(|blocker| blocker.solid_since);
         let sql = "UPDATE places SET last_failure = ?1, epoch = ?2, solid_since = ?3,
-                   is_mirrored = is_mirrored OR coalesce(epoch = ?2 AND solid_since != ?3, 0) WHERE id = ?4";
-        db.run(sql, params![report.time, report.epoch as i64, solid_since, place])?;
+                   is_mirrored = ?4 OR coalesce(epoch = ?2 AND (solid_since != ?3 OR is_mirrored), 0)
+                   WHERE id = ?5 RETURNING is_mirrored";
+        let has_opened = finding.blocker.as_ref().is_some_and(|blocker| blocker.has_opened);
+        let is_mirrored: bool = db.value(
+            sql,
+            params![report.time, report.epoch as i64, solid_since, has_opened, place],
+        )?;
 
         let sql = "SELECT 1 FROM failures WHERE place = ? AND player = ?";
         let is_new_player = !db.value::<bool>(sql, [place, player])?;
-        let sql = "INSERT OR IGNORE INTO failures VALUES (?, ?, ?, ?)";
-        if db.run(sql, params![place, incident, player, finding.is_reject])? > 0 {
+        let sql = "INSERT OR IGNORE INTO failures VALUES (?, ?, ?, ?, ?, 0)";
+        if db.run(sql, params![place, incident, player, finding.is_reject, is_mirrored])? > 0 {
             let sql =
                 "UPDATE places SET incidents = incidents + 1, players = players + ? WHERE id = ?";
             db.run(sql, params![is_new_player, place])?;
@@ -43,6 +50,11 @@ impl Writing<'_> {
                 "UPDATE failures SET is_reject = 1 WHERE place = ? AND incident = ?",
                 [place, incident],
             )?;
+        }
+        // One more failure takes no mark away, so a busy place's witnesses are not counted each time.
+        if !is_mirrored && db.value("SELECT marked FROM places WHERE id = ?", [place])? {
+            let sql = "UPDATE failures SET excused = 1 WHERE place = ? AND incident = ?";
+            return db.run(sql, [place, incident]).map(drop);
         }
         self.review_place(place)
     }
@@ -84,22 +96,42 @@ impl Writing<'_> {
         self.db.ids(sql, [self.world, patch])?.into_iter().try_for_each(|it| self.review_place(it))
     }
 
-    /// Marks a place or takes its mark away, and with that excuses its incidents or stops.
-    pub(crate) fn review_place(&mut self, place: i64) -> Result<()> {
-        let is_fault = self.is_likely_a_fault(place)?;
-        let sql = "UPDATE places SET marked = ?1 WHERE id = ?2 AND marked != ?1";
-        if self.db.run(sql, params![is_fault, place])? == 0 {
-            return Ok(());
+    /// Takes back the excuses of a place, unless it has enough witnesses who are no confirmed cheats.
+    pub(crate) fn doubt_place(&mut self, place: i64) -> Result<()> {
+        if !self.has_witnesses(place, self.settings.place_players.into())? {
+            let sql =
+                "UPDATE failures SET excused = 0 WHERE place = ? AND excused RETURNING incident";
+            self.reweigh(self.db.ids(sql, [place])?)?;
         }
-        for incident in self.db.ids("SELECT incident FROM failures WHERE place = ?", [place])? {
+        self.review_place(place)
+    }
+
+    fn reweigh(&mut self, incidents: Vec<i64>) -> Result<()> {
+        let mut players = BTreeSet::new();
+        for incident in incidents {
             self.weigh(incident)?;
+            players.extend(self.db.ids("SELECT player FROM incidents WHERE id = ?", [incident])?);
         }
-        for player in
-            self.db.ids("SELECT DISTINCT player FROM failures WHERE place = ?", [place])?
-        {
+        for player in players {
             if self.rescore(player)? {
                 self.alert_of_player(player, "a place where it failed is no longer marked")?;
             }
+        }
+        Ok(())
+    }
+
+    /// Marks a place and excuses its incidents, or takes its mark away. Those who failed there before
+    /// it was mended stay excused.
+    fn review_place(&mut self, place: i64) -> Result<()> {
+        let is_fault = self.is_likely_a_fault(place)?;
+        if is_fault {
+            let sql = "UPDATE failures SET excused = 1
+                       WHERE place = ? AND NOT excused AND NOT is_mirrored RETURNING incident";
+            self.reweigh(self.db.ids(sql, [place])?)?;
+        }
+        let sql = "UPDATE places SET marked = ?1 WHERE id = ?2 AND marked != ?1";
+        if self.db.run(sql, params![is_fault, place])? == 0 {
+            return Ok(());
         }
         self.marks += u64::from(is_fault);
         let sql = "SELECT * FROM places WHERE id = ? AND marked";
@@ -110,7 +142,8 @@ impl Writing<'_> {
             let at = whereabouts(&spot_of(row)?.unwrap_or_default());
             Ok(format!(
                 "{players} have failed the {check} check{what} at {at}. That is likely a fault of the \
-                 data or the mirror, so incidents there count against nobody."
+                 data or the mirror, so incidents there count against nobody. If they were cheating, \
+                 confirm their incidents."
             ))
         })?;
         self.alerts.extend(alert);
@@ -126,13 +159,17 @@ impl Writing<'_> {
         };
         let sql = "SELECT count(*) FROM visits WHERE world = ? AND patch = ? AND NOT EXISTS
                    (SELECT 1 FROM failures WHERE place = ? AND failures.player = visits.player)";
-        let needed = least.max(self.db.value(sql, [self.world, patch, place])?);
-        // One account's characters are one witness, and a confirmed cheat is none.
+        self.has_witnesses(place, least.max(self.db.value(sql, [self.world, patch, place])?))
+    }
+
+    /// One account's characters are one witness, and one with a confirmed incident there is none.
+    fn has_witnesses(&self, place: i64, needed: i64) -> Result<bool> {
         let sql = "SELECT count(*) FROM (
-                       SELECT DISTINCT iif(folded_account = '', players.id, folded_account) FROM failures
+                       SELECT 1 FROM failures
                        CROSS JOIN incidents ON incidents.id = incident
                        CROSS JOIN players ON players.world = incidents.world AND players.id = failures.player
-                       WHERE place = ? AND is_reject AND review != ? LIMIT ?)";
-        Ok(self.db.value::<i64>(sql, [place, Review::Confirmed as i64, needed])? >= needed)
+                       WHERE place = ? GROUP BY iif(folded_account = '', players.id, folded_account)
+                       HAVING max(is_reject AND NOT is_mirrored) AND NOT max(review = ?))";
+        Ok(self.db.value::<i64>(sql, [place, Review::Confirmed as i64])? >= needed)
     }
 }

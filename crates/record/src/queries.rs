@@ -101,7 +101,8 @@ pub(crate) fn incidents(
     let sql = format!(
         "{INCIDENTS} FROM {source} AND world = ?1 AND id < ?2
          AND (?4 = 0 OR EXISTS (SELECT 1 FROM failures WHERE place = ?4 AND incident = incidents.id))
-         AND (?5 = '' OR check_name = ?5) AND (?6 IS NULL OR review = ?6) ORDER BY {order} DESC LIMIT ?7"
+         AND (?5 = '' OR check_name = ?5) AND (?6 IS NULL OR review = ?6 AND (?6 > 0 OR rejects > 0 AND NOT incidents.excused))
+         ORDER BY {order} DESC LIMIT ?7"
     );
     let before = i64::try_from(asked.before).ok().filter(|&id| id > 0).unwrap_or(i64::MAX);
     let (world, limit) = (world_id(db, &asked.world)?, rows(asked.limit)?);

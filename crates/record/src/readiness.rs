@@ -11,6 +11,10 @@ use crate::intake::hour_of;
 use crate::text::counted;
 
 const WEEK_HOURS: u32 = 7 * 24;
+/// One report in so many may go unjudged. In honest play it is about one in a hundred.
+const USUAL_UNJUDGED: u64 = 10;
+/// How the advice begins when nothing speaks against enforcing.
+const SAFE: &str = "Safe to enforce";
 const LANDBLOCKS_LISTED: usize = 10;
 
 /// For each player who drew a reject: whether one of its incidents does not count.
@@ -30,7 +34,7 @@ pub(crate) fn readiness(
     })?;
     let judged = unjudged.extract_if(.., |count| count.check.is_empty()).map(|it| it.reports).sum();
 
-    let (mut all, mut open_incidents) = (Players::default(), 0);
+    let (mut all, mut open_incidents, mut has_excused) = (Players::default(), 0, false);
     let mut by_check = FxHashMap::<String, Players>::default();
     let mut by_landblock = FxHashMap::<u32, Players>::default();
     let sql = "SELECT check_name, cell >> 16, player, points = 0, review = 0
@@ -45,6 +49,7 @@ pub(crate) fn readiness(
         for players in [&mut all, of_check, by_landblock.entry(row.get(1)?).or_default()] {
             *players.entry(player).or_default() |= is_wrong;
         }
+        has_excused |= is_wrong && row.get(4)?;
         open_incidents += u32::from(!is_wrong && row.get(4)?);
         Ok(())
     })?;
@@ -58,9 +63,10 @@ pub(crate) fn readiness(
         by_check: most_first(by_check),
         by_landblock,
         open_incidents,
-        advice: String::new(),
+        ..Default::default()
     };
-    answer.advice = advice(&answer);
+    answer.advice = advice(&answer, has_excused);
+    answer.is_safe = answer.advice.starts_with(SAFE);
     Ok(answer)
 }
 
@@ -76,15 +82,31 @@ fn most_first(groups: impl IntoIterator<Item = (String, Players)>) -> Vec<pb::Pu
     all
 }
 
-fn advice(answer: &pb::GetReadinessResponse) -> String {
+fn advice(answer: &pb::GetReadinessResponse, has_excused: bool) -> String {
     let pb::PulledBack { players, wrongly, .. } = answer.players.clone().unwrap_or_default();
     let reports = counted(answer.judged, "report");
+    let unjudged = answer.unjudged.iter().filter(|it| it.check != "exempt").map(|it| it.reports);
+    let unjudged: u64 = unjudged.sum();
     if answer.judged == 0 {
         "No report was judged in this period, so nothing shows that enforcing is safe.".into()
+    } else if unjudged * USUAL_UNJUDGED > answer.judged + unjudged {
+        format!(
+            "Not safe to enforce yet: {} of {} could not be judged. Make sure that footfall was \
+             started with --dat and the game server's own files.",
+            unjudged,
+            counted(answer.judged + unjudged, "report")
+        )
+    } else if wrongly > 0 && has_excused {
+        format!(
+            "Not safe to enforce yet: {} would have been pulled back at a marked place. If they cheated, \
+             confirm their incidents. If not, mend the place or exempt its landblock, and choose a period \
+             since then.",
+            counted(wrongly, "player")
+        )
     } else if wrongly > 0 {
         format!(
-            "Not safe to enforce yet: {} would have been pulled back at a marked place or in a dismissed \
-             incident. Mend those places or exempt their landblocks first.",
+            "Not safe to enforce yet: {} would have been pulled back in a dismissed incident. Find \
+             the cause, or leave that check out, and choose a period since then.",
             counted(wrongly, "player")
         )
     } else if answer.open_incidents > 0 {
@@ -94,8 +116,8 @@ fn advice(answer: &pb::GetReadinessResponse) -> String {
             counted(players, "player")
         )
     } else if players > 0 {
-        format!("In {reports}, enforcing would have pulled back only confirmed cheats.")
+        format!("{SAFE}: in {reports}, it would have pulled back only confirmed cheats.")
     } else {
-        format!("In {reports}, enforcing would have pulled back nobody.")
+        format!("{SAFE}: in {reports}, it would have pulled back nobody.")
     }
 }

@@ -111,6 +111,13 @@ impl Record {
         outcome.into_iter().for_each(|outcome| self.note(writer, outcome, now));
     }
 
+    /// Flushes, and leaves everything in the one file, so that this can be copied.
+    pub fn close(&self) {
+        self.flush(now());
+        *self.reader.lock() = None;
+        self.writer.lock().db = None;
+    }
+
     /// Flushes, and now and then forgets some of what has expired. Call it a few times a second.
     pub fn maintain(&self, now: f64) {
         self.flush(now);
@@ -162,7 +169,10 @@ impl Record {
 
     /// Tells staff when writing begins to fail, and when it works again.
     fn note(&self, writer: &mut Writer, outcome: Result<()>, now: f64) {
-        let problem = outcome.err().map(|error| error.to_string());
+        let file = self.path.as_ref().map_or("it".into(), |path| path.display().to_string());
+        let problem = outcome
+            .err()
+            .map(|why| format!("{why}; make {file} writable, or move it away to start afresh"));
         if problem.is_some() {
             (writer.db, writer.retry_at) = (None, now + RETRY);
         }

@@ -99,7 +99,7 @@ CREATE TABLE places (
     y REAL NOT NULL,
     z REAL NOT NULL,
     obstacle TEXT NOT NULL,
-    -- When the object had last changed as of the last failure, and whether two failures have differed in that.
+    -- When the object had last changed as of the last failure, and whether the mirror was following it then.
     epoch INTEGER,
     solid_since REAL,
     is_mirrored INTEGER NOT NULL DEFAULT 0,
@@ -116,6 +116,10 @@ CREATE TABLE failures (
     incident INTEGER NOT NULL REFERENCES incidents ON DELETE CASCADE,
     player INTEGER NOT NULL,
     is_reject INTEGER NOT NULL,
+    -- Whether the mirror was following the object, so that the place is not to blame.
+    is_mirrored INTEGER NOT NULL,
+    -- It stays so when the place is mended.
+    excused INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (place, incident)
 ) WITHOUT ROWID;
 CREATE INDEX failures_by_incident ON failures (incident);

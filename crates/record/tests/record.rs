@@ -29,7 +29,13 @@ fn finding(check: &'static str, is_reject: bool) -> Finding {
 }
 
 fn through_door(solid_since: f64) -> Finding {
-    let blocker = Blocker { id: DOOR, name: format!("door {DOOR}"), at: road(5.0), solid_since };
+    let blocker = Blocker {
+        id: DOOR,
+        name: format!("door {DOOR}"),
+        at: road(5.0),
+        solid_since,
+        has_opened: false,
+    };
     Finding { blocker: Some(blocker), ..finding("door", true) }
 }
 
@@ -148,6 +154,43 @@ fn a_door_that_stops_three_accounts_is_marked_and_excuses_them() {
 
     game.review(4, Review::Confirmed, None);
     assert!(!game.places()[0].marked, "a confirmed cheat is no witness");
+}
+
+#[test]
+fn those_who_failed_at_a_door_stay_excused_once_it_is_mended_and_later_ones_count() {
+    let game = Game::new();
+    (1..=3).for_each(|player| game.fail(player, 0.0, through_door(-60.0)));
+    let mut mended = through_door(50.0);
+    mended.blocker.as_mut().unwrap().has_opened = true;
+    game.fail(4, 100.0, mended);
+
+    assert!(!game.places()[0].marked);
+    assert_eq!(game.ranking(), [(4, 10.0), (1, 0.0), (2, 0.0), (3, 0.0)]);
+    let open = pb::ListIncidentsRequest { review: Review::Open.into(), ..Default::default() };
+    assert_eq!(game.ids(open), [4]);
+}
+
+#[test]
+fn it_is_not_safe_to_enforce_while_many_reports_go_unjudged() {
+    let game = Game::new();
+    (0..20).for_each(|second| game.intake.accepted(&game.report(1, second.into())));
+    (0..9).for_each(|_| game.intake.unjudged(&game.report(2, 0.0), "exempt", ""));
+    assert!(game.readiness().is_safe);
+
+    (0..3).for_each(|_| game.intake.unjudged(&game.report(3, 0.0), "data", ""));
+    let readiness = game.readiness();
+    assert!(!readiness.is_safe && readiness.advice.contains("3 of 23 reports could not be judged"));
+}
+
+#[test]
+fn a_record_that_was_closed_is_one_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = Game::with(Settings::default(), folder.path());
+    game.fail(1, 0.0, finding("speed", true));
+    assert_eq!(game.ranking().len(), 1);
+
+    game.record.close();
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }
 
 #[test]

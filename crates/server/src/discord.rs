@@ -122,6 +122,7 @@ impl Webhook {
                 }
             }
         }
+        tracing::error!("an alert could not be sent to Discord, and is only in this log");
         Ok(())
     }
 

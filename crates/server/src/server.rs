@@ -148,7 +148,7 @@ impl Server {
             tracing::warn!("some connections were still open after {DRAIN:?}");
         }
         off_the_reactor(|| self.state.captures.stop_all());
-        off_the_reactor(|| self.state.record.flush(footfall_record::now()));
+        off_the_reactor(|| self.state.record.close());
     }
 }
 

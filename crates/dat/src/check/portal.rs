@@ -32,7 +32,8 @@ impl Checker<'_> {
             RecordKind::GfxObjDegradeInfo => _ = self.read(file, record, geometry::faces_camera)?,
             RecordKind::Setup => {
                 let (setup, animation) = self.read(file, record, setup::setup)?;
-                for (mesh, _) in setup.parts {
+                // A part with id 0 has no shape.
+                for (mesh, _) in setup.parts.into_iter().filter(|(mesh, _)| mesh.0 != 0) {
                     self.require(Name(RecordKind::GfxObj, mesh.0), name);
                 }
                 self.check_clip(Clip::whole(animation?), name);

@@ -79,6 +79,17 @@ pub enum Problem {
 }
 
 impl Problem {
+    /// How many cases the end-of-retail files are known to have, by the counts of other readers.
+    pub fn count_in_retail(self) -> Option<&'static str> {
+        match self {
+            Self::IdleRestriction => Some("about 3,650"),
+            Self::WayBack => Some("up to 1,778"),
+            Self::UncountedRooms => Some("38"),
+            Self::UnusedPolygon => Some("some"),
+            _ => None,
+        }
+    }
+
     fn is_fault(self) -> bool {
         use Problem::*;
         matches!(self, DamagedDirectory | DamagedRecord | MissingRecord | MissingShape)

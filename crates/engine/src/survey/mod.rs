@@ -73,6 +73,32 @@ pub struct Doorway {
     pub entrance: bool,
 }
 
+/// Spots in each setting of one landblock. `count` says how many, given the setting's number of rooms.
+pub(crate) fn spots_in(
+    world: &World,
+    landblock: LandblockId,
+    setup: ModelId,
+    count: impl Fn(usize) -> usize,
+    seed: u64,
+) -> Result<Vec<Position>, Refusal> {
+    let mut models = Models::default();
+    let profile = Profile::new(ObjectId(1), Kind::Creature, State::WALKER);
+    let mut tester = Tester::new(world, &profile, models.get(world.atlas(), setup, None)?);
+    let (layout, mut dice) = (world.atlas().layout(landblock), Dice::seed_from_u64(seed));
+    let has_buildings = layout.buildings().next().is_some();
+    let indoors = if has_buildings { Setting::Town } else { Setting::Dungeon };
+    let rooms = spots::rooms_of(&layout, indoors);
+    let floors = [
+        (spots::floor_of(&layout, Setting::Country, &[]), 0),
+        (spots::floor_of(&layout, Setting::Town, &[]), rooms.len()),
+        (spots::floor_of(&layout, Setting::Dungeon, &rooms), rooms.len()),
+    ];
+    let found = floors
+        .iter()
+        .flat_map(|(floor, rooms)| tester.sample(&layout, floor, count(*rooms), &mut dice));
+    Ok(found.flat_map(|(spots, _)| spots).collect())
+}
+
 pub(crate) fn survey(
     world: &World,
     index: &LandblockIndex,

@@ -15,6 +15,7 @@ mod policy;
 mod private_scene;
 mod reasons;
 mod repeatable;
+mod sealed_rooms;
 mod solid;
 mod speed;
 mod test_world;

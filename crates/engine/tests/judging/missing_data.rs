@@ -95,18 +95,20 @@ fn a_far_report_from_deep_underground_is_no_fall() {
 
 #[test]
 fn a_search_that_runs_out_moves_nobody_and_cannot_become_a_habit() {
-    let world = TestWorld::at_the_door();
+    let world = TestWorld::behind_a_gate();
     let tolerances = Tolerances { search_moves: 50, ..Tolerances::default() };
     world.session.world().set_terms(Terms { tolerances, ..Terms::default() });
     let mut world = world.enforcing();
-    let inside = |step: u8| [INSIDE[0] + 0.1 * f32::from(step), INSIDE[1], INSIDE[2]];
+    let beyond = |step: u8| {
+        [BEYOND_THE_GATE[0] + 0.1 * f32::from(step), BEYOND_THE_GATE[1], BEYOND_THE_GATE[2]]
+    };
     // Standing on one such spot is one doubt.
     for step in [0, 0, 0, 1, 2, 3, 4, 4] {
-        let blink = world.stand(1.0, inside(step));
+        let blink = world.stand(1.0, beyond(step));
         assert_verdict(&blink, Verdict::Unknown, Check::Way);
-        assert_eq!((blink.discard, blink.resolved), (true, world.land.stand(OUTSIDE)));
+        assert_eq!((blink.discard, blink.resolved), (true, world.land.stand(START)));
     }
-    assert_rejected(&world.stand(1.0, inside(5)), Check::Doubt);
+    assert_rejected(&world.stand(1.0, beyond(5)), Check::Doubt);
 }
 
 #[test]

@@ -9,17 +9,18 @@ use footfall_physics::ObjectId;
 
 use crate::test_world::*;
 
-fn blink(world: &TestWorld, explain: bool) -> Request {
-    world.request(PlayerReport { id: PLAYER, report: world.standing(INSIDE), explain })
+fn blink(world: &TestWorld, to: [f32; 3], explain: bool) -> Request {
+    world.request(PlayerReport { id: PLAYER, report: world.standing(to), explain })
 }
 
 #[test]
 fn a_deferred_search_sees_the_world_as_it_was() {
-    let mut world = TestWorld::at_the_door();
-    let at_once = world.session.execute(&blink(&world, false)).unwrap();
+    let mut world = TestWorld::behind_a_gate();
+    let at_once = world.session.execute(&blink(&world, BEYOND_THE_GATE, false)).unwrap();
 
-    let mut world = TestWorld::at_the_door();
-    let Execution::Search(search) = world.session.execute_quickly(&blink(&world, false)).unwrap()
+    let mut world = TestWorld::behind_a_gate();
+    let Execution::Search(search) =
+        world.session.execute_quickly(&blink(&world, BEYOND_THE_GATE, false)).unwrap()
     else {
         panic!("a blink takes a long search");
     };
@@ -40,12 +41,13 @@ fn a_report_that_needs_no_search_is_judged_the_same_when_deferred() {
 
 #[test]
 fn on_request_a_judgement_tells_the_ground_that_it_covered() {
-    let mut world = TestWorld::at_the_door();
-    let judgement = judgement(world.session.execute(&blink(&world, true)).unwrap());
+    let mut world = TestWorld::behind_a_gate();
+    let judgement =
+        judgement(world.session.execute(&blink(&world, BEYOND_THE_GATE, true)).unwrap());
     let evidence = judgement.evidence.unwrap();
-    assert!(evidence.covered.iter().filter(|at| at.cell.is_room()).count() > 100);
+    assert!(evidence.covered.len() > 100);
     assert_eq!(evidence.before.recent().count(), 1);
-    assert_eq!(judgement.measure.map(|measure| measure.value), Some(6.0));
+    assert_eq!(judgement.measure.map(|measure| measure.value), Some(40_f32.sqrt()));
 }
 
 #[derive(Default)]

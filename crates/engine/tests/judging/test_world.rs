@@ -22,6 +22,8 @@ pub(crate) const START: [f32; 3] = [20.0, 20.0, 0.0];
 pub(crate) const OUTSIDE: [f32; 3] = [60.0, 53.0, 0.0];
 pub(crate) const INSIDE: [f32; 3] = [60.0, 59.0, 0.0];
 
+pub(crate) const BEYOND_THE_GATE: [f32; 3] = [26.0, 22.0, 0.0];
+
 pub(crate) fn east(metres: f32) -> [f32; 3] {
     [START[0] + metres, START[1], 0.0]
 }
@@ -104,6 +106,15 @@ impl TestWorld {
     /// The player has been standing outside [`cottage`], whose door is closed, for a minute.
     pub(crate) fn at_the_door() -> Self {
         Self::furnished(cottage(), OUTSIDE, vec![door_of(&cottage())])
+    }
+
+    /// In a yard whose gate is shut. No rooms rule out a way to `BEYOND_THE_GATE`, so that is searched for.
+    pub(crate) fn behind_a_gate() -> Self {
+        let land = yard(2.4, House::DOORWAY_WIDTH);
+        let at =
+            Body::at(land.position(frame([24.15, 21.13 + House::DOORWAY_WIDTH / 2.0, 0.0], 90.0)));
+        let gate = Spawn { at, ..door_of(&land) };
+        Self::furnished(land, START, vec![gate])
     }
 
     pub(crate) fn furnished(land: Landscape, start: [f32; 3], objects: Vec<Spawn>) -> Self {

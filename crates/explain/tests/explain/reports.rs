@@ -36,7 +36,7 @@ fn a_blink_through_a_door_shows_the_door_and_the_ground_searched() {
     let covered = json(&explanation)["covered"].as_array().unwrap().len();
     assert_says(&text, &format!("Searched    {covered} places"));
     let svg = explanation.svg();
-    assert!(drawn(&svg, "covered") > 20 && drawn(&svg, "culprit") > 0);
+    assert!(drawn(&svg, "covered") > 3 && drawn(&svg, "culprit") > 0);
 }
 
 #[test]

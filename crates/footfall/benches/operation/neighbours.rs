@@ -8,8 +8,7 @@ use crate::unruly;
 const ROUNDS: u32 = 1000;
 
 pub(crate) async fn run() {
-    let mut command = serve(&[]);
-    command.env("FOOTFALL_CAPTURE__DIR", "");
+    let command = serve(&[]);
     let service = Service::run(command).await;
     println!("| The calm caller | p50 | p99 |");
     println!("| --- | --: | --: |");

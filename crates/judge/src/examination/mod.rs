@@ -262,6 +262,7 @@ impl Examination<'_> {
             support: ground.support,
             is_walked: ground.is_walked,
             is_flying_falsely,
+            is_rejected: findings.rejects() || self.anchor.is_offending,
             length: self.length(&stride, &allowance),
             effort: self.effort,
         };
@@ -273,10 +274,10 @@ impl Examination<'_> {
                 Some(next)
             }
             Outcome::Undecided if !findings.rejects() => {
-                let most = self.tolerances.search_moves;
+                let most = question.budget();
                 let reason = format!("no way was found or ruled out in {most} moves");
                 let finding = Finding::unknown(Check::Way, reason).counted_as_doubt();
-                return Ok(self.unproven(&stride, finding, |_| {}));
+                return Ok(self.unproven(&stride, finding, |since| since.has_run_out = true));
             }
             Outcome::Undecided => {
                 findings.add(no_way_within(question.length));

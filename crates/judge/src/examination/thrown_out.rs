@@ -45,6 +45,7 @@ impl Examination<'_> {
             support: Support::Air,
             is_walked: false,
             is_flying_falsely: false,
+            is_rejected: false,
             length: away.length() + ROUND_A_TREE,
             effort: self.effort,
         };

@@ -4,12 +4,12 @@
 //! faces lie within a circle on the map, not whether the body could get to them.
 
 use footfall_physics::{
-    LANDBLOCK_SIDE, LandblockId, Obstacle, Plane, Pose, Position, Shape, Tree, Unresolved, Vec3,
-    WALKABLE_Z, cross,
+    GRAVITY, LANDBLOCK_SIDE, LandblockId, Obstacle, Plane, Pose, Position, Shape, Tree, Unresolved,
+    Vec3, WALKABLE_Z, cross,
 };
 
 use super::probe::{Probe, is_fixture, landblocks_around};
-use crate::arc::{LEVEL_Z, WALL_Z};
+use crate::arc::{Arc, LEVEL_Z, WALL_Z};
 
 /// Metres added to a flight's circle, beyond the body's own size, for the curve of a slide.
 pub(crate) const CURVE: f32 = 1.5;
@@ -49,6 +49,21 @@ impl Face {
     pub(crate) fn lift(&self, energy: f32) -> f32 {
         let share = if self.is_steep() { 1.0 } else { self.tilt() * self.tilt() };
         (self.top + share * (energy - self.top)).min(energy)
+    }
+
+    /// The highest z over `point`, the middle of its circle, of a fall that begins on it. `fall_from`
+    /// gives the arc from a height. A fall from further up a slope has further to go.
+    pub(crate) fn highest_fall_to(&self, point: Vec3, fall_from: impl Fn(f32) -> Arc) -> f32 {
+        let ceiling = |top, metres| fall_from(top).after(Vec3::X * metres).ceiling();
+        let Some(plane) = self.plane.filter(|_| self.tilt() > 0.0) else {
+            return ceiling(self.top, self.distance);
+        };
+        let (under, slope) = (plane.height_at(point.x, point.y), self.tilt() / plane.normal.z);
+        // The best take-off is where the arc gets as steep as the slope.
+        let Arc { speed, fallen, .. } = fall_from(0.0);
+        let best = speed * (slope * speed / GRAVITY - fallen);
+        let metres = best.min((self.top - under) / slope).max(self.distance);
+        ceiling(self.top.min(under + slope * metres), metres)
     }
 
     /// The greatest z of its normal where it is too steep to stand on.

@@ -1,6 +1,6 @@
 //! A player's body, and the slimmer and stouter copies with which moves are tried.
 
-use footfall_physics::{Actor, Model, Position, Profile, Sphere, State, Vec3};
+use footfall_physics::{Actor, Gauge, Model, Position, Profile, Sphere, State, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::tolerances::Tolerances;
@@ -48,6 +48,8 @@ pub(crate) enum Build {
     Own,
     /// Slimmer, so that it fits wherever the body does with room to spare.
     Ghost,
+    /// As slim as that, with its spheres where the body has them.
+    Slim,
     /// As slim as that, but all but as tall as the body.
     Tall,
     /// Slimmer by the overlap that is forgiven. An honest core touches nothing.
@@ -72,6 +74,7 @@ pub(crate) struct Shapes {
     weightless: Profile,
     own: Model,
     ghost: Model,
+    slim: Model,
     tall: Model,
     core: Model,
     stout: Model,
@@ -115,6 +118,7 @@ impl Shapes {
                 step_down: physique.step_down.min(GHOST_STEP_DOWN * GHOST_SHARE * radius / scale),
                 ..lengthened(resized(2, GHOST_SHARE), 0.5)
             },
+            slim: resized(2, GHOST_SHARE),
             tall: match physique.spheres[1] {
                 Some(_) => lengthened(resized(2, GHOST_SHARE), TALL_SHARE),
                 None => resized(1, TALL_SHARE),
@@ -131,11 +135,25 @@ impl Shapes {
         let model = match build {
             Build::Own => return Actor { profile: &self.walker, model: &self.own },
             Build::Ghost => &self.ghost,
+            Build::Slim => &self.slim,
             Build::Tall => &self.tall,
             Build::Core => &self.core,
             Build::Stout => &self.stout,
         };
         Actor { profile: &self.weightless, model }
+    }
+
+    /// The slim copy, which fits at any point within its grain of one where the body does. `None`
+    /// unless its spheres stand over its origin, as the body's heading would then matter.
+    pub(crate) fn gauge(&self) -> Option<Gauge> {
+        let (spheres, scale) = (&self.slim.spheres, self.walker.scale);
+        let (lower, upper) = (spheres.first()?, spheres.last()?);
+        let is_upright = spheres.iter().all(|it| it.centre.with_z(0.0) == Vec3::ZERO);
+        (is_upright && upper.radius >= lower.radius).then(|| Gauge {
+            radius: lower.radius * scale,
+            to_upper: (upper.centre - lower.centre) * scale,
+            grain: self.spacing() / 2.0,
+        })
     }
 
     /// The side of the search's lattice. Some chain of neighbouring points stays within half of it

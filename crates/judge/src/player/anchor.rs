@@ -78,6 +78,8 @@ pub(crate) struct Unproven {
     pub(crate) may_have_climbed: bool,
     /// Whether one of them was in a hole in the data.
     pub(crate) is_beyond_data: bool,
+    /// Whether the search for one of them ran out of moves.
+    pub(crate) has_run_out: bool,
 }
 
 impl Anchor {
@@ -168,6 +170,7 @@ impl Unproven {
             may_have_jumped: false,
             may_have_climbed: false,
             is_beyond_data: false,
+            has_run_out: false,
         }
     }
 }

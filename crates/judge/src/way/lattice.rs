@@ -143,6 +143,9 @@ impl<'l, 'a> Lattice<'l, 'a> {
 
     /// Adds a node at the point nearest to `at`, if that is news. Returns whether it was.
     fn reach(&mut self, from: &Node, at: Position, state: State, steps: Steps) -> bool {
+        if matches!(state, State::OnFoot(_)) && !self.problem.may_land {
+            return false;
+        }
         let (offset, step) = (self.offset_of(&at), from.at.displacement_to(&at));
         let point = (offset / self.cell).round().to_array().map(|steps| steps as i16);
         let across = step.with_z(0.0).length();
@@ -210,10 +213,11 @@ impl<'l, 'a> Lattice<'l, 'a> {
         if launch.is_step {
             return (offset - launch.from).with_z(0.0).length() <= STRIDE * self.spacing();
         }
-        self.problem.footing.is_some()
-            || self.problem.may_jump
-            || self.is_in_circle(offset, REPORT_INTERVAL / 2.0)
-            || self.is_under(launch, self.goal)
+        let Problem { footing, may_jump, may_land, arc_cause, .. } = *self.problem;
+        footing.is_some()
+            || may_jump
+            || self.is_in_circle(offset, if may_land { REPORT_INTERVAL / 2.0 } else { 0.0 })
+            || launch.arc_cause >= arc_cause && self.is_under(launch, self.goal)
     }
 
     /// The speed that may be left of a landing, this far from the start.

@@ -2,6 +2,7 @@
 
 mod explored;
 mod lattice;
+mod passages;
 mod problem;
 
 use footfall_physics::{Position, Surface, Unresolved, Vec3};
@@ -9,6 +10,7 @@ use footfall_route::{Search, SearchStatus};
 
 use self::explored::Explored;
 use self::lattice::{Lattice, Node};
+use self::passages::Sealed;
 pub(crate) use self::problem::{ArcCause, Found, Problem};
 use crate::geometry::cells;
 use crate::geometry::probe::Probe;
@@ -74,18 +76,35 @@ pub(crate) fn leaps(
     Ok(false)
 }
 
-/// Searches a lattice until `probe.work` is `budget`.
+/// Asks the rooms, and then searches a lattice until `probe.work` is `budget`.
 pub(crate) fn search(
     probe: &mut Probe,
     mut problem: Problem,
     budget: u32,
     mut coverage: Option<&mut Coverage>,
 ) -> Result<Way, Unresolved> {
+    if let Some(Sealed { obstacles, stopped_at }) = passages::seal(probe, &problem)? {
+        coverage.into_iter().for_each(|coverage| coverage.covered.clone_from(&stopped_at));
+        return Ok(Way::Barred { obstacles, is_sealed: true });
+    }
     loop {
         match search_from_both_ends(probe, &problem, budget, coverage.as_deref_mut())? {
             Some(way) => return Ok(way),
             None => problem.shortest = true,
         }
+    }
+}
+
+/// Whether a ghost can rise far from a place, so that one which flies freely never runs out of room.
+fn is_under_the_sky(probe: &mut Probe, at: &Position) -> Result<bool, Unresolved> {
+    /// Metres: higher than a building.
+    const FAR: f32 = 30.0;
+    match at.cell.is_room() {
+        true => Ok(false),
+        false => match probe.fly(Build::Ghost, at, Vec3::Z * FAR) {
+            Err(Unresolved::Hole(_)) => Ok(false),
+            flown => Ok(flown?.is_ok()),
+        },
     }
 }
 
@@ -118,6 +137,7 @@ fn search_from_both_ends(
 ) -> Result<Option<Way>, Unresolved> {
     let mut ends = [problem.clone(), problem.reversed()].map(|problem| End::new(probe, problem));
     (ends[0].is_spent, ends[0].explored.met_hole) = (problem.is_buried, problem.is_buried);
+    ends[1].is_spent = is_under_the_sky(probe, &problem.to)?;
     let mut turn = FIRST_TURN;
     let outcome = 'search: loop {
         for (index, end) in ends.iter_mut().enumerate().filter(|(_, end)| !end.is_spent) {

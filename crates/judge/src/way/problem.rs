@@ -46,6 +46,8 @@ pub(crate) struct Problem {
     pub(crate) coasting: f32,
     /// Whether it may have jumped along the way.
     pub(crate) may_jump: bool,
+    /// Whether a way on which it touches the ground can end so high.
+    pub(crate) may_land: bool,
     /// Whether the way found must be the shortest.
     pub(crate) shortest: bool,
 }
@@ -74,6 +76,7 @@ impl Problem {
             near: if self.is_buried { PLACEMENT_REACH } else { 0.0 },
             coasting: 0.0,
             may_jump: false,
+            may_land: true,
             ..*self
         }
     }

@@ -1,6 +1,6 @@
 // One incident: what happened, its evidence, its review, and the file for a player who appeals.
 
-import { ask, reasonOf } from "../map/api.js";
+import { Refusal, ask, reasonOf } from "../map/api.js";
 import { counted, element, offerDownload, setText } from "../map/dom.js";
 import { link, mapLink, scope } from "./address.js";
 import { standing } from "./lists.js";
@@ -14,6 +14,7 @@ const APPEAL_STYLE = `body { max-width: 60em; margin: 2em auto; padding: 0 1em; 
 
 /** @param {string} id */
 export async function incidentPage(id) {
+  if (!/^\d+$/.test(id)) throw new Refusal(`${id} is not the number of an incident`);
   const [{ incident, path }, evidence, { may_review }] = await Promise.all([
     ask("record/incident", { ...scope, id }),
     ask("record/evidence", { ...scope, id }).catch(reasonOf),
@@ -57,7 +58,7 @@ export async function incidentPage(id) {
       section(`Incident ${id}`, styled("p", "advice", sentence(incident.reason)), about, files),
       section("The path before and after", drawPath(path)),
     ),
-    section("Review", reviewForm(incident, may_review)),
+    section("Review", reviewForm(incident, may_review, typeof evidence !== "string")),
     section("What the judge saw", ...picture),
   ];
 }
@@ -97,8 +98,9 @@ function findings({
 /**
  * @param {Incident} incident
  * @param {boolean} mayReview
+ * @param {boolean} hasCapture
  */
-function reviewForm(incident, mayReview) {
+function reviewForm(incident, mayReview, hasCapture) {
   const note = Object.assign(element("textarea", incident.note), {
     id: "note",
     maxLength: 2000,
@@ -112,6 +114,7 @@ function reviewForm(incident, mayReview) {
   const state = Object.assign(element("p"), { id: "review-state", role: "status" });
   /** @param {Incident} it */
   const show = (it) => {
+    [incident, note.value, pin.checked] = [it, it.note, it.pinned];
     const by = it.reviewer && ` Last changed by ${it.reviewer}.`;
     state.replaceChildren(
       standing(it),
@@ -121,7 +124,13 @@ function reviewForm(incident, mayReview) {
   };
   /** @param {string} review */
   const save = async (review) => {
-    const change = { id: incident.id, review, note: note.value, pinned: pin.checked };
+    // Only what was changed here is sent, so that another moderator's note or pin stays.
+    const change = {
+      id: incident.id,
+      review,
+      ...(note.value !== incident.note.replaceAll("\r", "") && { note: note.value }),
+      ...(pin.checked !== incident.pinned && { pinned: pin.checked }),
+    };
     try {
       show((await ask("record/review", scope, { change })).incident);
       state.append(" Saved.");
@@ -139,7 +148,16 @@ function reviewForm(incident, mayReview) {
     "fieldset",
     state,
     element("label", "A note for other moderators", note),
-    styled("p", "filters", ...buttons, element("label", pin, " Keep for good")),
+    styled(
+      "p",
+      "filters",
+      ...buttons,
+      element(
+        "label",
+        pin,
+        hasCapture ? " Keep for good" : " Keep for good (it has no capture to keep)",
+      ),
+    ),
     mayReview ? "" : hint("Reviewing needs a token with the role moderator or server."),
   );
   return Object.assign(form, { disabled: !mayReview });

@@ -10,7 +10,8 @@ import { date, facts, filter, hint, section, sentence, styled, table } from "./p
 const PAGE = 50;
 const PLACE_RULE =
   "A place where several unrelated players fail alike is marked as a likely fault of the data or " +
-  "the mirror. Incidents there count against nobody.";
+  "the mirror. Incidents there count against nobody. If those players were cheating, as at a " +
+  "locked door, confirm their incidents.";
 
 /** @param {Spot} at */
 export const whereabouts = (at) => at.coordinates || `indoors, ${at.loc.split(" ")[0]}`;
@@ -51,7 +52,7 @@ export function placeTable(places) {
 /** @param {Incident[]} incidents */
 export function incidentTable(incidents) {
   const rows = incidents.map((it) => [
-    link({ incident: it.id }, date(it.began)),
+    link({ incident: it.id }, `#${it.id}, ${date(it.began)}`),
     link({ player: it.player }, it.name || it.player),
     it.checks.join(", "),
     sentence(it.reason),
@@ -134,6 +135,7 @@ export async function playerPage(id) {
 
 /** @param {string} id */
 export async function placePage(id) {
+  if (!/^\d+$/.test(id)) throw new Refusal(`${id} is not the number of a place`);
   const asked = ask("record/places", { ...scope, place: id });
   const [{ places }, incidents] = await Promise.all([asked, incidentsPage()]);
   const place = places.find((it) => it.id === Number(id));

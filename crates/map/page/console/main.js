@@ -68,6 +68,7 @@ async function find(text) {
 
 function makePage() {
   const { page = "", incident, player, place, find: text } = current();
+  if (text?.match(/^#\d+$/)) return incidentPage(text.slice(1));
   if (text) return find(text);
   if (incident) return incidentPage(incident);
   if (player) return playerPage(player);

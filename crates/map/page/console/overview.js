@@ -49,6 +49,7 @@ export async function overviewPage() {
 /** @param {Readiness} readiness */
 function readinessSection({
   advice,
+  is_safe,
   judged,
   unjudged,
   players,
@@ -92,11 +93,10 @@ function readinessSection({
       ),
     ),
   );
-  const isSafe = judged > 0 && players.wrongly + open_incidents === 0;
   return section(
     "Is it safe to enforce?",
     styled("p", "filters", filter("hours", "Going by", PERIODS)),
-    styled("p", isSafe ? "advice safe" : "advice", advice),
+    styled("p", is_safe ? "advice safe" : "advice", advice),
     figures,
     details,
   );

@@ -38,7 +38,7 @@ import { byId, setText } from "./dom.js";
  * @typedef {{id: number, check: string, at: Spot, obstacle: string, players: number, incidents: number, marked: boolean, last_failure: number}} Place
  * @typedef {{seconds: number, cell: number, x: number, y: number, z: number, verdict: string}} PathPoint
  * @typedef {{label: string, players: number, wrongly: number}} PulledBack
- * @typedef {{judged: number, unjudged: {check: string, reports: number}[], players: PulledBack, by_check: PulledBack[], by_landblock: PulledBack[], open_incidents: number, advice: string}} Readiness
+ * @typedef {{judged: number, unjudged: {check: string, reports: number}[], players: PulledBack, by_check: PulledBack[], by_landblock: PulledBack[], open_incidents: number, advice: string, is_safe: boolean}} Readiness
  * @typedef {{id: number, player: string, name: string, instance: string, began: number, ended: number, check: string, checks: string[], reason: string, at: Spot, obstacle: string, shut_seconds: number | null, rejects: number, suspects: number, corrections: number, excused: boolean, review: string, note: string, reviewer: string, pinned: boolean, points: number}} Incident
  */
 

@@ -2,6 +2,7 @@
 
 mod building;
 mod load;
+mod openings;
 mod planes;
 mod room;
 mod terrain;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 pub use self::building::Building;
 pub(crate) use self::load::Assets;
+pub use self::openings::{Gauge, Opening};
 pub use self::room::Room;
 pub(crate) use self::room::{Beyond, Portal, RoomShape};
 pub use self::terrain::Square;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::Vec3;
 
+use super::openings::RememberedOpenings;
 use super::planes::{Planes, in_landblock};
 use crate::ids::{CellId, ObjectId};
 use crate::math::{Bounds, EPSILON, Plane, Sphere};
@@ -63,6 +64,7 @@ pub struct Room {
     pub(crate) restriction: Option<ObjectId>,
     /// Furniture that could not be read, and so might be anywhere in it.
     pub(crate) hole: Option<Box<Hole>>,
+    pub(super) openings: RememberedOpenings,
 }
 
 /// A copy of four of a room's bounding planes, which rule out most spheres that do not reach it.
@@ -136,6 +138,7 @@ impl Room {
             sees_outdoors: record.sees_outdoors,
             restriction: record.restriction,
             hole: None,
+            openings: RememberedOpenings::default(),
         })
     }
 
@@ -242,6 +245,11 @@ impl Room {
     pub fn contains(&self, point: Vec3) -> bool {
         (self.hull.all_above(point, -EPSILON))
             .unwrap_or_else(|| self.least_distance(point) >= -EPSILON)
+    }
+
+    /// Its bounding planes in its landblock's coordinates. They face inwards.
+    pub(super) fn sides(&self) -> Vec<Plane> {
+        self.shape.bounding_planes.iter().map(|side| in_landblock(&self.pose, side)).collect()
     }
 
     pub(super) fn walls(&self) -> Walls {

@@ -2,20 +2,37 @@
 
 use std::time::Instant;
 
-use footfall_engine::host::{Check, Command, Judgement, Reply, Request, Verdict, World};
-use footfall_physics::{Kind, Surface};
+use footfall_engine::host::{Check, Command, Judgement, PlayerReport, Reply, Request, Verdict};
+use footfall_physics::{Kind, State as StateBits, Surface};
 use footfall_record::{Blocker, Finding, Judged};
 use footfall_wire::FIRST_LOAD_ID;
 
 use crate::state::State;
 use crate::worlds::HostedWorld;
 
-/// Notes a command's verdict, if it has one.
+/// Notes a command's verdict, or that it has opened a door.
 #[inline]
 pub(super) fn note(state: &State, hosted: &HostedWorld, asked: &Request, reply: &Reply) {
-    let (Command::Report(claim), Reply::Judgement(judgement)) = (&asked.command, reply) else {
-        return;
-    };
+    match (&asked.command, reply) {
+        (Command::Report(claim), Reply::Judgement(judgement)) => {
+            note_verdict(state, hosted, asked, claim, judgement);
+        }
+        (Command::Update(update), _)
+            if update.state.is_some_and(|it| it.contains(StateBits::ETHEREAL)) =>
+        {
+            hosted.intake.opened(hosted.epoch, update.id, footfall_record::now());
+        }
+        _ => {}
+    }
+}
+
+fn note_verdict(
+    state: &State,
+    hosted: &HostedWorld,
+    asked: &Request,
+    claim: &PlayerReport,
+    judgement: &Judgement,
+) {
     let intake = &hosted.intake;
     let is_of_load = claim.id.0 >= FIRST_LOAD_ID;
     match intake.is_kept() && !is_of_load {
@@ -40,7 +57,7 @@ pub(super) fn note(state: &State, hosted: &HostedWorld, asked: &Request, reply: 
         (Verdict::Unknown, Some(check)) => {
             intake.unjudged(&report, check.name(), &judgement.reason)
         }
-        (_, Some(check)) => intake.found(&report, finding(&hosted.world, asked, judgement, check)),
+        (_, Some(check)) => intake.found(&report, finding(hosted, asked, judgement, check)),
         (_, None) => intake.accepted(&report),
     }
     if judgement.verdict == Verdict::Reject
@@ -63,7 +80,8 @@ pub(super) fn note(state: &State, hosted: &HostedWorld, asked: &Request, reply: 
     }
 }
 
-fn finding(world: &World, asked: &Request, judgement: &Judgement, check: Check) -> Finding {
+fn finding(hosted: &HostedWorld, asked: &Request, judgement: &Judgement, check: Check) -> Finding {
+    let world = &hosted.world;
     let blocker = |surface| {
         let (Surface::Object(id) | Surface::Barrier { house: id, .. }) = surface else {
             return None;
@@ -75,7 +93,8 @@ fn finding(world: &World, asked: &Request, judgement: &Judgement, check: Check) 
             _ => "object",
         };
         let (name, solid_since) = (format!("{kind} {id}"), world.solid_since(asked.instance, id)?);
-        Some(Blocker { id, name, at: found.body.position, solid_since })
+        let has_opened = hosted.intake.has_opened(hosted.epoch, id, footfall_record::now());
+        Some(Blocker { id, name, at: found.body.position, solid_since, has_opened })
     };
     let before = judgement.evidence.iter().flat_map(|evidence| evidence.before.recent());
     Finding {

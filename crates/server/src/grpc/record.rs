@@ -13,7 +13,12 @@ macro_rules! questions {
     ($($name:ident($asked:ident) -> $told:ident;)*) => {$(
         pub(super) async fn $name(&self, mut asked: pb::$asked) -> Result<pb::$told, Status> {
             asked.world = self.world_name("world", &asked.world)?.into();
-            self.in_the_record(move |state| state.record.$name(&asked)).await
+            let world = asked.world.clone();
+            let known = move |state: &State| match state.worlds.get(&asked.world) {
+                Err(_) if !state.record.worlds()?.contains(&asked.world) => Ok(None),
+                _ => state.record.$name(&asked).map(Some),
+            };
+            self.in_the_record(known).await?.ok_or_else(|| self.refuse(Refusal::UnknownWorld(world.into())))
         }
     )*};
 }

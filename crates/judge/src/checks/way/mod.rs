@@ -7,6 +7,7 @@ mod refutation;
 
 use footfall_physics::{Position, Unresolved, Vec3};
 
+use self::refutation::WaysUp;
 use crate::arc::Arc;
 use crate::findings::{Finding, Findings};
 use crate::flight::Flight;
@@ -68,6 +69,8 @@ pub(crate) struct Question<'q> {
     /// Whether it has been shown to stand on nothing, or is still in a flight that was rejected. No
     /// slope or edge is then looked for that might explain its height.
     pub(crate) is_flying_falsely: bool,
+    /// Whether another check has rejected it, or the flight that it is in.
+    pub(crate) is_rejected: bool,
     /// The longest way that will do.
     pub(crate) length: f32,
     pub(crate) effort: Effort,
@@ -95,15 +98,15 @@ impl Question<'_> {
         if let Some(found) = self.try_directly(probe, continued)? {
             return Ok(proven(found));
         }
-        let problem = self.problem(continued, probe.shapes);
-        if self.is_flying_falsely
+        let mut problem = self.problem(continued, probe.shapes);
+        let is_still_flying = self.is_flying_falsely
             && self.support == Support::Air
-            && way::straight(probe, &self.from.start, &self.stride.to)?.is_ok()
-            || self.is_far_too_high(probe, continued)?
-        {
-            return self.refute(probe, &problem, Vec::new(), false);
+            && way::straight(probe, &self.from.start, &self.stride.to)?.is_ok();
+        match if is_still_flying { WaysUp::None } else { self.ways_up(probe, continued)? } {
+            WaysUp::None => return self.refute(probe, &problem, Vec::new(), false),
+            ways_up => problem.may_land = ways_up == WaysUp::Any,
         }
-        let budget = self.stride.tolerances.search_moves;
+        let budget = self.budget();
         let mut way = self.search(probe, problem.clone(), budget, coverage)?;
         if let (Way::Barred { is_sealed: false, .. }, Some(continued)) = (&way, continued)
             && let Some(again) = self.quest_from_take_off(&problem, continued)
@@ -148,6 +151,17 @@ impl Question<'_> {
         problem.from.arc = Some(Arc::unbounded(ceiling));
         let budget = probe.work + self.stride.tolerances.search_moves / SECOND_SEARCH_SHARE;
         Ok(matches!(self.search(probe, problem, budget, None)?, Way::Found(_)))
+    }
+
+    /// The moves that its search may make. A player's searches do not run out at full length twice
+    /// in a row, nor are they spent on an offence that has been found already.
+    pub(crate) fn budget(&self) -> u32 {
+        let is_second = self.is_rejected || self.unproven.is_some_and(|since| since.has_run_out);
+        self.stride.tolerances.search_moves.div_ceil(if is_second {
+            SECOND_SEARCH_SHARE
+        } else {
+            1
+        })
     }
 
     fn z(&self) -> f32 {
@@ -210,6 +224,7 @@ impl Question<'_> {
             ability: self.stride.ability,
             coasting: self.stride.coasting.0,
             may_jump: self.may_have_jumped(),
+            may_land: true,
             shortest: false,
         }
     }

@@ -9,62 +9,75 @@ use crate::geometry::support::Support;
 use crate::stride::Stride;
 use crate::verdict::{Check, Unit};
 use crate::way::{self, ArcCause, Problem, Way};
-use footfall_physics::{Surface, Unresolved, Vec3};
+use footfall_physics::{Surface, Unresolved};
+
+/// How a player may have got as high as it claims.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum WaysUp {
+    /// There is nothing that it could have fallen from, or been thrown by.
+    None,
+    /// Only the flight that it is in has the speed to be thrown so high.
+    WithoutLanding,
+    Any,
+}
 
 impl Question<'_> {
-    /// Whether a claim in the air is above its arc, with nothing around that it could have fallen
-    /// from or been thrown by.
-    pub(super) fn is_far_too_high(
+    /// What the faces around leave open, for a claim in the air that is above its arc.
+    pub(super) fn ways_up(
         &self,
         probe: &mut Probe,
         continued: Option<Continued>,
-    ) -> Result<bool, Unresolved> {
+    ) -> Result<WaysUp, Unresolved> {
         let is_explained =
             self.support.footing().is_some() || continued.is_some_and(|it| it.is_on_arc);
         if is_explained || self.may_have_jumped() || self.is_buried {
-            return Ok(false);
+            return Ok(WaysUp::Any);
         }
         let z = self.z() - probe.shapes.rise;
         if self.from.footing.is_none()
             && continued.is_some_and(|it| it.flight.is_overdue(z, self.stride.timing))
         {
-            return Ok(true);
+            return Ok(WaysUp::None);
         }
         let (Stride { from, to, ability, coasting, .. }, shapes) = (self.stride, probe.shapes);
         let is_outdoors = !(from.cell.is_room() && to.cell.is_room());
         let Some(faces) = faces::within(probe, to, self.length, is_outdoors)? else {
-            return Ok(false);
+            return Ok(WaysUp::Any);
         };
         // A body leaves walkable terrain only at a face that is not, or with a landing's speed.
         let has_cliffs =
             coasting.0 > 0.0 || faces.iter().any(|face| face.is_terrain && face.is_steep());
-        let fall_from = |face: &Face| ability.widest_fall(face.top + shapes.step_up(), coasting.0);
-        let edges =
+        let fall_from = |top: f32| ability.widest_fall(top + shapes.step_up(), coasting.0);
+        let mut edges =
             faces.iter().filter(|face| face.is_walkable() && (has_cliffs || !face.is_terrain));
-        if edges
-            .map(|face| fall_from(face).after(Vec3::X * face.distance))
-            .any(|arc| self.z() <= arc.ceiling() + shapes.rise)
-        {
-            return Ok(false);
+        if edges.any(|face| z <= face.highest_fall_to(to.origin, fall_from)) {
+            return Ok(WaysUp::Any);
         }
         let take_off = self.from.flight.map_or(*from, |flight| flight.take_off.at);
         let slopes =
             [faces::between(probe, from, to)?, faces::between(probe, &take_off, to)?].concat();
-        let walkable = slopes.iter().filter(|face| face.is_walkable());
-        let mut energy = walkable.map(|face| fall_from(face).energy).fold(f32::MIN, f32::max);
-        if let Some(continued) = continued.filter(|it| it.arc_cause != ArcCause::Fresh) {
-            energy = energy.max(continued.flight.arc.energy);
-        } else if self.from.footing.is_some() {
-            energy = energy.max(self.stride.widest_arc().energy);
-        }
         // A wall can turn a body out of the plane in which it was thrown.
         let is_aimed = |face: &Face| {
             self.support != Support::Air || face.aims_at(to.origin, shapes.rise + shapes.support)
         };
-        let mut throwers = slopes
-            .iter()
-            .filter(|face| face.tilt() > 0.0 && face.bottom <= energy && is_aimed(face));
-        Ok(!throwers.any(|face| self.z() <= face.lift(energy) + shapes.rise + shapes.radius))
+        let may_be_thrown = |energy: f32| {
+            let throws =
+                |face: &&Face| face.tilt() > 0.0 && face.bottom <= energy && is_aimed(face);
+            slopes.iter().filter(throws).any(|face| z <= face.lift(energy) + shapes.radius)
+        };
+        let walkable = slopes.iter().filter(|face| face.is_walkable());
+        let after_landing =
+            walkable.map(|face| fall_from(face.top).energy).fold(f32::MIN, f32::max);
+        let own = match continued.filter(|it| it.arc_cause != ArcCause::Fresh) {
+            Some(continued) => continued.flight.arc.energy,
+            None if self.from.footing.is_some() => self.stride.widest_arc().energy,
+            None => f32::MIN,
+        };
+        Ok(match (may_be_thrown(after_landing), may_be_thrown(own)) {
+            (false, false) => WaysUp::None,
+            (false, true) if self.from.footing.is_none() => WaysUp::WithoutLanding,
+            _ => WaysUp::Any,
+        })
     }
 
     /// Says why there is no way. A claim that is both behind something and too high is told as both,

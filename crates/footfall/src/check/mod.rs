@@ -1,13 +1,19 @@
-//! `footfall check`: reads every physics record of a DAT folder.
+//! `footfall check`: reads every physics record of a DAT folder, and may play in it.
+
+mod play;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::Context;
 use footfall_dat::Dats;
 use footfall_dat::check::{FileReport, Finding, Report, check};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use self::play::Played;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -19,10 +25,30 @@ pub(crate) struct Args {
     /// How many cases of each problem to list. All are counted.
     #[arg(long, value_name = "N", default_value_t = 10)]
     examples: usize,
+    #[command(flatten)]
+    play: play::Args,
+}
+
+#[derive(Serialize)]
+struct Checked {
+    #[serde(flatten)]
+    report: Report,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    play: Option<Played>,
+}
+
+impl Checked {
+    fn findings(&self) -> Option<u64> {
+        self.play.as_ref().map(|played| played.outcome.findings.len() as u64)
+    }
+
+    fn has_passed(&self) -> bool {
+        self.report.faults.is_empty() && self.findings().unwrap_or(0) == 0
+    }
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let dats = Dats::open(&args.dir)?;
+    let dats = Arc::new(Dats::open(&args.dir)?);
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} records")?;
     let bar = ProgressBar::no_length().with_style(style);
     let report = check(&dats, args.examples, &mut |done, total| {
@@ -33,21 +59,25 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     });
     bar.finish_and_clear();
 
+    let checked =
+        Checked { report, play: args.play.play.then(|| args.play.run(&dats)).transpose()? };
+
     let out = &mut io::stdout().lock();
-    let printed = if args.json { print_json(out, &report) } else { print_text(out, &report) };
+    let printed = if args.json { print_json(out, &checked) } else { print_text(out, &checked) };
     // A reader that has seen enough, such as `head`, does not change the verdict.
     if !printed.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
         printed.context("cannot write the report")?;
     }
-    Ok(if report.faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if checked.has_passed() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn print_json(out: &mut impl Write, report: &Report) -> io::Result<()> {
-    serde_json::to_writer_pretty(&mut *out, report)?;
+fn print_json(out: &mut impl Write, checked: &Checked) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, checked)?;
     writeln!(out)
 }
 
-fn print_text(out: &mut impl Write, report: &Report) -> io::Result<()> {
+fn print_text(out: &mut impl Write, checked: &Checked) -> io::Result<()> {
+    let report = &checked.report;
     for file in &report.files {
         print_file(out, file)?;
     }
@@ -64,8 +94,12 @@ fn print_text(out: &mut impl Write, report: &Report) -> io::Result<()> {
     }
     let warnings = print_findings(out, "warning", &report.warnings)?;
     let faults = print_findings(out, "fault", &report.faults)?;
-    let verdict = if faults == 0 { "Passed" } else { "Failed" };
-    writeln!(out, "\n{verdict}: {}, {}.", counted(faults, "fault"), counted(warnings, "warning"))
+    checked.play.iter().try_for_each(|played| played.print(out))?;
+    let verdict = if checked.has_passed() { "Passed" } else { "Failed" };
+    let in_play =
+        checked.findings().map(|count| format!(", {} in play", counted(count, "finding")));
+    let [faults, warnings] = [counted(faults, "fault"), counted(warnings, "warning")];
+    writeln!(out, "\n{verdict}: {faults}, {warnings}{}.", in_play.unwrap_or_default())
 }
 
 fn print_file(out: &mut impl Write, file: &FileReport) -> io::Result<()> {
@@ -83,6 +117,9 @@ fn print_file(out: &mut impl Write, file: &FileReport) -> io::Result<()> {
 fn print_findings(out: &mut impl Write, level: &str, findings: &[Finding]) -> io::Result<u64> {
     for Finding { problem, count, examples } in findings {
         writeln!(out, "\n{level}: {problem} ({})", HumanCount(*count))?;
+        if let Some(count) = problem.count_in_retail() {
+            writeln!(out, "  This is expected: the retail files have {count}.")?;
+        }
         for example in examples {
             writeln!(out, "  {example}")?;
         }
