@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The ACE mod and the .NET client: analyzers, formatting, the codec, play in a stand-in server,
-# and the messages of the retail recordings.
+# and, if the reference data is there, the messages of the retail recordings.
 set -euo pipefail
 
-SHARED=${SHARED:?} bridge/ace/test.sh
+bridge/ace/test.sh

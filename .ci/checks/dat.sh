@@ -25,6 +25,8 @@ expect() {
 expect 0 'Passed: 0 faults' "$world"
 expect 0 'These are not the end-of-retail files' "$world"
 expect 0 '"faults": []' "$world" --json
+expect 0 'This is expected: the retail files have 38.' "$world"
+expect 0 '0 findings in play' "$world" --play --captures "$scratch/captures"
 
 cat "$world/client_portal.dat" >"$scratch/CLIENT_PORTAL.DAT"
 expect 2 'client_cell_1.dat is missing' "$scratch"

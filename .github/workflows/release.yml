@@ -19,13 +19,14 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest Ubuntu, since a binary needs at least the glibc that it was built with.
-          - { runner: ubuntu-22.04, platform: x86_64-unknown-linux-gnu }
-          - { runner: ubuntu-22.04-arm, platform: aarch64-unknown-linux-gnu }
-          - { runner: windows-2022, platform: x86_64-pc-windows-msvc }
+          # In an old container, since a binary needs at least the glibc that it was built with.
+          - { runner: ubuntu-24.04, container: "buildpack-deps:22.04", platform: x86_64-unknown-linux-gnu }
+          - { runner: ubuntu-24.04-arm, container: "buildpack-deps:22.04", platform: aarch64-unknown-linux-gnu }
+          - { runner: windows-2025, platform: x86_64-pc-windows-msvc }
           - { runner: windows-11-arm, platform: aarch64-pc-windows-msvc }
     name: ${{ matrix.platform }}
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     env:
       RUSTUP_TOOLCHAIN: 1.95-${{ matrix.platform }}
       # So that Windows needs no Visual C++ redistributable.
@@ -33,7 +34,14 @@ jobs:
       CARGO_TARGET_AARCH64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
       - uses: actions/checkout@v5
-      - run: rustup toolchain install --profile minimal --no-self-update "$RUSTUP_TOOLCHAIN"
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: dtolnay/rust-toolchain@master
+        with:
+          toolchain: ${{ env.RUSTUP_TOOLCHAIN }}
+      - name: Install the .NET SDK, for the ACE mod
+        uses: actions/setup-dotnet@v5
+        with:
+          dotnet-version: 10.0.x
       - name: Test, which holds each platform to the same bits
         run: cargo test --locked --workspace
       - run: deploy/archive.sh
