@@ -56,6 +56,8 @@ pub(crate) enum Build {
     Core,
     /// The lower sphere, stouter by the gap that is forgiven. An honest contact has it touching.
     Stout,
+    /// Both spheres, twice as stout. It touches whatever a short step of the body can.
+    Swollen,
 }
 
 /// How well a body fits at a point.
@@ -78,6 +80,7 @@ pub(crate) struct Shapes {
     tall: Model,
     core: Model,
     stout: Model,
+    swollen: Model,
     /// Of the lower sphere, scaled.
     pub(crate) radius: f32,
     /// The gap under a contact that is forgiven, scaled.
@@ -125,6 +128,7 @@ impl Shapes {
             },
             core: resized(2, 1.0 - tolerances.overlap / HUMAN_RADIUS),
             stout: resized(1, 1.0 + support / radius),
+            swollen: resized(2, 2.0),
             radius,
             support,
             rise: tolerances.rise * growth,
@@ -139,6 +143,7 @@ impl Shapes {
             Build::Tall => &self.tall,
             Build::Core => &self.core,
             Build::Stout => &self.stout,
+            Build::Swollen => &self.swollen,
         };
         Actor { profile: &self.weightless, model }
     }

@@ -78,7 +78,7 @@ impl Support {
         if footing.is_none() && is_near {
             footing = over_a_rim(probe, at)?;
         }
-        if footing.is_none() {
+        if footing.is_none() && (is_near || probe.obstruction(Build::Swollen, at)?.is_some()) {
             footing = on_an_edge(probe, at)?;
         }
         Ok(match footing {
@@ -178,10 +178,12 @@ fn on_an_edge(probe: &mut Probe, at: &Position) -> Result<Option<Footing>, Unres
     if probe.obstruction(Build::Own, at)?.is_some() {
         return Ok(None);
     }
-    for eighths in 0..8_u8 {
-        let by = Vec3::new(reach, 0.0, -reach / 2.0).rotate_z(f32::from(eighths) * FRAC_PI_4);
+    for (rise, eighths) in
+        [-0.5, 0.0].into_iter().flat_map(|rise| (0..8_u8).map(move |it| (rise, it)))
+    {
+        let by = Vec3::new(reach, 0.0, reach * rise).rotate_z(f32::from(eighths) * FRAC_PI_4);
         // An edge that only a short step meets is passed by a longer one.
-        for share in [1.0, 0.25, 0.05] {
+        for share in [1.0, 0.25, 0.05, 1.75] {
             if let Some(footing) =
                 Footing::of(&probe.push(Build::Own, &Body::at(*at), by * share)?.body)
             {

@@ -332,10 +332,12 @@ impl<'l, 'a> Lattice<'l, 'a> {
                         Some(top) => top,
                         None => *raised.insert(self.raise(&feet)?),
                     };
-                    if let Some(top) = top
-                        && let Ok(over) = self.probe.fly(Build::Ghost, &top, across)?
-                    {
-                        let top = z.max(over.origin.z - shapes.rise);
+                    let Some(top) = top else { continue };
+                    // A roof that keeps it from rising here may be higher ahead, as over stairs.
+                    let is_roofed = top.origin.z < z + shapes.step_up() - self.cell.z / 2.0;
+                    let over = self.probe.fly(Build::Ghost, &top, across)?.ok();
+                    if let Some(over) = over.or(is_roofed.then_some(top)) {
+                        let top = z.max(z + shapes.step_up() - shapes.rise);
                         let arc = self.problem.ability.arc(top, 0.0, self.coasting_at(node));
                         let (from, arc_cause) = (self.offset_of(&over), ArcCause::Fresh);
                         self.add_launch(
