@@ -7,6 +7,7 @@ use std::{fs, thread};
 use anyhow::{Context, Result, bail};
 use footfall_dat::Dats;
 use footfall_server::Config;
+use known_folders::KnownFolder::{ProgramData, ProgramFiles};
 use windows_service::service::{
     Service, ServiceAccess, ServiceAction, ServiceActionType, ServiceErrorControl,
     ServiceFailureActions, ServiceFailureResetPeriod, ServiceInfo, ServiceStartType, ServiceState,
@@ -27,12 +28,11 @@ const PAUSE: Duration = Duration::from_millis(200);
 const RESTART_AFTER: Duration = Duration::from_secs(5);
 
 pub(super) fn install(dat: Option<&Path>) -> Result<()> {
-    let (manager, data) = (manager()?, folder_in("ProgramData")?);
+    let (manager, data) = (manager()?, folder_in(ProgramData)?);
     let config = write_config(&data.join(CONFIG), dat)?;
     let installed = manager.open_service(NAME, ServiceAccess::ALL_ACCESS).ok();
     installed.as_ref().map(stop).transpose()?;
-    let (own, program) =
-        (std::env::current_exe()?, folder_in("ProgramFiles")?.join("footfall.exe"));
+    let (own, program) = (std::env::current_exe()?, folder_in(ProgramFiles)?.join("footfall.exe"));
     // The service's account may not read the folder that the archive was unpacked in.
     if program.canonicalize().ok() != Some(own.canonicalize()?) {
         replace(&program, &fs::read(own)?)?;
@@ -86,7 +86,7 @@ pub(super) fn uninstall() -> Result<()> {
     let service = service.context("the service is not installed")?;
     stop(&service)?;
     service.delete().context("cannot remove it")?;
-    let [program, data] = [folder_in("ProgramFiles")?, folder_in("ProgramData")?];
+    let [program, data] = [folder_in(ProgramFiles)?, folder_in(ProgramData)?];
     println!("The service is removed. You may delete {}.", program.display());
     println!("Its settings, logs and record are still in {}.", data.display());
     Ok(())

@@ -51,11 +51,9 @@ pub(crate) fn run(_: Args) -> anyhow::Result<ExitCode> {
     )
 }
 
-/// footfall's folder in the one that a variable such as `ProgramData` names.
+/// footfall's own folder in one of the system's.
 #[cfg(windows)]
-fn folder_in(variable: &str) -> anyhow::Result<PathBuf> {
-    let parent = anyhow::Context::with_context(std::env::var_os(variable), || {
-        format!("{variable} is not set")
-    })?;
-    Ok(PathBuf::from(parent).join(NAME))
+fn folder_in(known: known_folders::KnownFolder) -> anyhow::Result<PathBuf> {
+    let parent = known_folders::get_known_folder_path(known);
+    Ok(parent.ok_or_else(|| anyhow::anyhow!("Windows has no folder {known:?}"))?.join(NAME))
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use footfall_server::Config;
+use known_folders::KnownFolder::ProgramData;
 use tokio_util::sync::CancellationToken;
 use tracing_appender::rolling::{RollingFileAppender, Rotation};
 use windows_service::service::{
@@ -71,7 +72,7 @@ fn service_main(_: Vec<OsString>) {
 }
 
 fn serve(until: impl Future<Output = ()>) -> Result<()> {
-    std::env::set_current_dir(folder_in("ProgramData")?)?;
+    std::env::set_current_dir(folder_in(ProgramData)?)?;
     let files =
         || {
             let builder =
