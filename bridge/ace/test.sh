@@ -29,5 +29,5 @@ if (($# == 0)); then
 fi
 
 dotnet build Tests -c Release --disable-build-servers -v quiet -warnaserror
-./package.sh artifacts/bin/ACE.Server/release -warnaserror
+./package.sh -warnaserror
 dotnet artifacts/bin/Footfall.Tests/release/Footfall.Tests.dll "$@"

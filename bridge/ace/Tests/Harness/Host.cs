@@ -39,13 +39,14 @@ internal sealed class Host : IDisposable
     /// <summary>Names the server's DAT files, or none for footfall's built-in world. Either way it has the island's cells.</summary>
     public static void UseDataIn(string? folder)
     {
-        (DatManager.PortalDat, DatManager.CellDat) = (Open("client_portal.dat"), Open("client_cell_1.dat"));
+        DatManager.PortalDat = new() { FilePath = PathOf("client_portal.dat") };
+        DatManager.CellDat = new() { FilePath = PathOf("client_cell_1.dat") };
         foreach (var id in Island.CellRecords)
         {
-            DatManager.CellDat.AllFiles[id] = id;
+            DatManager.CellDat.AllFiles[id] = new();
         }
 
-        DatDatabase Open(string name) => new(folder is null ? null : Path.Combine(folder, name));
+        string? PathOf(string name) => folder is null ? null : Path.Combine(folder, name);
     }
 
     public static List<string> Logged(string part) => [.. ModManager.Lines.Where(line => line.Contains(part, StringComparison.Ordinal))];

@@ -19,24 +19,29 @@ namespace ACE.Server.Entity
 
     public sealed class Motion
     {
-        public ACE.Entity.Enum.MotionFlags MotionFlags { get; init; }
+        public ACE.Entity.Enum.MotionFlags MotionFlags;
 
-        public ObjectGuid TargetGuid { get; init; }
+        public ObjectGuid TargetGuid;
     }
 }
 
 namespace ACE.Server.Entity.Actions
 {
-    public sealed record ActionEventDelegate(Action Action);
+    public interface IAction
+    {
+        Action Action { get; }
+    }
+
+    public sealed record ActionEventDelegate(Action Action) : IAction;
 }
 
 namespace ACE.Server.Managers
 {
     public static class WorldManager
     {
-        public static ConcurrentQueue<ActionEventDelegate> Actions { get; } = new();
+        public static ConcurrentQueue<IAction> Actions { get; } = new();
 
-        public static void EnqueueAction(ActionEventDelegate action) => Actions.Enqueue(action);
+        public static void EnqueueAction(IAction action) => Actions.Enqueue(action);
 
         /// <summary>Runs the actions that are queued now. Nothing catches their exceptions.</summary>
         public static void RunActions()

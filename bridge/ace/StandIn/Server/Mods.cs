@@ -40,7 +40,7 @@ namespace ACE.Server.Mods
         private static IHarmonyMod _mod;
         private static string _folder;
 
-        public enum LogLevel { Info, Warn, Error }
+        public enum LogLevel { Error = 1, Info = 3, Warn = 4 }
 
         public static ConcurrentQueue<string> Lines { get; } = new();
 

@@ -56,12 +56,12 @@ namespace ACE.Server.Network.GameAction
 
 namespace ACE.Server.Network.Sequence
 {
-    public enum SequenceType { ObjectTeleport, ObjectForcePosition }
+    public enum SequenceType { ObjectTeleport = 4, ObjectForcePosition = 6 }
 
     public sealed class SequenceManager
     {
         /// <summary>They start at the end of their range, so that every test sees them wrap.</summary>
-        private readonly ushort[] _stamps = [ushort.MaxValue, ushort.MaxValue];
+        private readonly ushort[] _stamps = [.. Enumerable.Repeat(ushort.MaxValue, (int)SequenceType.ObjectForcePosition + 1)];
 
         public byte[] GetCurrentSequence(SequenceType type) => BitConverter.GetBytes(_stamps[(int)type]);
 

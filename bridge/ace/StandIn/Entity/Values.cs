@@ -30,12 +30,12 @@ namespace ACE.Entity.Enum
 {
     public enum AccessLevel { Player, Advocate, Sentinel, Envoy, Developer, Admin }
 
-    public enum ChatMessageType { Broadcast }
+    public enum ChatMessageType : uint { Broadcast }
 
     [Flags]
-    public enum MotionFlags { StickToObject = 1 }
+    public enum MotionFlags : byte { StickToObject = 1 }
 
-    public enum PlayerKillerStatus { NPK, PK, PKLite, Free }
+    public enum PlayerKillerStatus : uint { NPK = 0x2, PK = 0x4, Free = 0x20, PKLite = 0x40 }
 
     [Flags]
     public enum PhysicsState
@@ -47,21 +47,5 @@ namespace ACE.Entity.Enum
         Hidden = 0x4000,
         HasPhysicsBSP = 0x10000,
         EdgeSlide = 0x400000,
-    }
-}
-
-namespace ACE.DatLoader
-{
-    /// <summary>It has no path when the game is played on footfall's built-in world.</summary>
-    public sealed record DatDatabase(string FilePath)
-    {
-        public Dictionary<uint, object> AllFiles { get; } = [];
-    }
-
-    public static class DatManager
-    {
-        public static DatDatabase PortalDat { get; set; }
-
-        public static DatDatabase CellDat { get; set; }
     }
 }

@@ -12,6 +12,9 @@ public class WorldObject(uint guid, uint setup)
 {
     public ObjectGuid Guid { get; } = new(guid);
 
+    /// <summary>Virtual, because ACE puts a plus before the names of staff.</summary>
+    public virtual string Name => "";
+
     public PhysicsObj PhysicsObj { get; } = new(setup);
 
     public Landblock CurrentLandblock { get; internal set; }
@@ -25,6 +28,27 @@ public class WorldObject(uint guid, uint setup)
     public float? ObjScale { get; set; }
 
     public bool Visibility { get; init; }
+
+    public SequenceManager Sequences { get; } = new();
+
+    public Position RequestedLocation { get; set; }
+
+    public bool RequestedLocationBroadcast { get; set; }
+
+    public bool Teleporting { get; set; }
+
+    public Motion CurrentMotionState { get; set; } = new();
+
+    public bool IgnoreHouseBarriers { get; set; }
+
+    public PlayerKillerStatus PlayerKillerStatus { get; set; }
+
+    public uint? HouseOwner { get; set; }
+
+    /// <summary>Stands for the network: it is called whenever the client is told its position.</summary>
+    public Action PositionSent { get; set; }
+
+    public void SendUpdatePosition(bool adminMove = false) => PositionSent?.Invoke();
 
     /// <summary>Puts it somewhere, and in that landblock.</summary>
     public void Place(Position at)
@@ -49,7 +73,14 @@ public sealed class Corpse(uint guid, uint setup) : WorldObject(guid, setup);
 
 public sealed class Storage(uint guid, uint setup) : WorldObject(guid, setup);
 
-public class Creature(uint guid, uint setup) : WorldObject(guid, setup);
+public class Creature(uint guid, uint setup) : WorldObject(guid, setup)
+{
+    public bool IsMoving;
+
+    public Func<float> RunRate { get; set; } = () => 2;
+
+    public float GetRunRate() => RunRate();
+}
 
 public sealed class House(uint guid, uint setup) : WorldObject(guid, setup)
 {
@@ -57,53 +88,26 @@ public sealed class House(uint guid, uint setup) : WorldObject(guid, setup)
 
     public House RootHouse => this;
 
-    public uint? HouseOwner { get; set; }
-
     public bool OpenStatus { get; set; }
 
     public HashSet<Player> Guests { get; } = [];
 
-    public bool HasPermission(Player player) => player.Guid.Full == HouseOwner || Guests.Contains(player);
+    public bool HasPermission(Player player, bool storage = false) => player.Guid.Full == HouseOwner || Guests.Contains(player);
 }
 
 public sealed class Player(uint guid, string name) : Creature(guid, setup: 0x02000001)
 {
-    public string Name => name;
+    public Position LastGroundPos;
+
+    public bool Attacking;
+
+    public Creature MeleeTarget;
+
+    public override string Name => name;
 
     public Session Session { get; set; }
 
-    public SequenceManager Sequences { get; } = new();
-
-    public Position RequestedLocation { get; set; }
-
-    public bool RequestedLocationBroadcast { get; set; }
-
-    public Position LastGroundPos { get; set; }
-
-    public bool Teleporting { get; set; }
-
-    public bool IsMoving { get; set; }
-
-    public bool Attacking { get; set; }
-
-    public Creature MeleeTarget { get; set; }
-
-    public Motion CurrentMotionState { get; set; } = new();
-
-    public bool IgnoreHouseBarriers { get; set; }
-
-    public PlayerKillerStatus PlayerKillerStatus { get; set; }
-
-    public Func<float> RunRate { get; set; } = () => 2;
-
-    /// <summary>Stands for the network: it is called whenever the client is told its position.</summary>
-    public Action PositionSent { get; set; }
-
-    public float GetRunRate() => RunRate();
-
     public void SetRequestedLocation(Position position, bool broadcast) => (RequestedLocation, RequestedLocationBroadcast) = (position, broadcast);
-
-    public void SendUpdatePosition() => PositionSent?.Invoke();
 
     /// <summary>The physics tick, which believes whatever was requested.</summary>
     public void TakeRequestedStep()

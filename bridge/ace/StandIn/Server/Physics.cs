@@ -3,13 +3,13 @@ using ACE.Entity.Enum;
 
 namespace ACE.Server.Physics.Common
 {
-    public sealed record AFrame(Vector3 Origin, Quaternion Orientation);
+    public sealed class ObjCell;
 
     public sealed class Position(ACE.Entity.Position at)
     {
-        public uint ObjCellID { get; } = at.Cell;
+        public uint ObjCellID = at.Cell;
 
-        public AFrame Frame { get; } = new(at.Pos, at.Rotation);
+        public Animation.AFrame Frame = new() { Origin = at.Pos, Orientation = at.Rotation };
     }
 
     public sealed class WeenieObject
@@ -27,6 +27,13 @@ namespace ACE.Server.Physics.Common
 
 namespace ACE.Server.Physics.Animation
 {
+    public sealed class AFrame
+    {
+        public Vector3 Origin;
+
+        public Quaternion Orientation;
+    }
+
     public static class MotionTable
     {
         public static Dictionary<uint, float> RunSpeeds { get; } = [];
@@ -47,22 +54,24 @@ namespace ACE.Server.Physics
 
     public sealed class PhysicsObj(uint setup)
     {
-        public object CurCell { get; set; }
+        private static readonly Common.ObjCell AnyCell = new();
 
-        public PartArray PartArray { get; set; } = new(setup);
+        public Common.ObjCell CurCell;
 
-        public Common.Position Position { get; private set; }
+        public PartArray PartArray = new(setup);
 
-        public Common.WeenieObject WeenieObj { get; } = new();
+        public Common.Position Position;
 
-        public PhysicsState State { get; set; } = PhysicsState.ReportCollisions;
+        public Common.WeenieObject WeenieObj = new();
 
-        public TransientStateFlags TransientState { get; set; } = TransientStateFlags.OnWalkable;
+        public PhysicsState State = PhysicsState.ReportCollisions;
 
-        public float Scale { get; set; } = 1;
+        public TransientStateFlags TransientState = TransientStateFlags.OnWalkable;
 
-        public Vector3 Velocity { get; set; }
+        public float Scale = 1;
 
-        public void set_current_pos(Common.Position position) => (Position, CurCell) = (position, position);
+        public Vector3 Velocity;
+
+        public void set_current_pos(Common.Position position) => (Position, CurCell) = (position, AnyCell);
     }
 }
