@@ -53,7 +53,7 @@ internal static class RetailTests
         {
             foreach (var message in chunk)
             {
-                DatManager.CellDat.AllFiles[Cell(message)] = DatManager.CellDat.AllFiles[Cell(message) | 0xFFFF] = message;
+                DatManager.CellDat.AllFiles[Cell(message)] = DatManager.CellDat.AllFiles[Cell(message) | 0xFFFF] = new();
                 client.Send(Kinds[$"{message["kind"]}"].Action, writer => writer.Write(Convert.FromHexString($"{message["payload"]}")));
             }
 
