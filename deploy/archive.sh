@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds the release archive for this machine into FOLDER (default: target/dist), and prints its path.
-# On Windows, run it in Git Bash with 7z on PATH. $FOOTFALL names a binary to pack instead of building.
+# Needs the .NET SDK, for the ACE mod. On Windows, run it in Git Bash with 7z on PATH.
+# $FOOTFALL names a binary to pack instead of building.
 #
 #   deploy/archive.sh [FOLDER]
 set -euo pipefail
@@ -25,10 +26,13 @@ trap 'rm -rf "$work"' EXIT
 mkdir -p "$work/$name/completions"
 cp "$FOOTFALL" "$work/$name/footfall$exe"
 
+"$root/bridge/ace/package.sh" >&2
+cp "$root/bridge/ace/artifacts/Footfall.zip" "$work/$name/Footfall-mod.zip"
+
 # Only tracked files, so that nobody's tokens or captures are shipped. The rest of deploy/ builds
 # from the source.
-git -C "$root" ls-files README.md config docs examples proto deploy bridge/ace \
-  ':!bridge/ace/Tests' ':!bridge/ace/StandIn' ':!bridge/ace/test.sh' ':!bridge/ace/generate.py' \
+git -C "$root" ls-files README.md CHANGELOG.md 'LICENSE-*' config docs examples proto deploy bridge/ace \
+  ':!bridge/ace/Tests' ':!bridge/ace/test.sh' ':!bridge/ace/generate.py' \
   ':!deploy/Dockerfile' ':!deploy/compose.yaml' ':!deploy/archive.sh' |
   (cd "$root" && xargs cp --parents --target-directory "$work/$name")
 

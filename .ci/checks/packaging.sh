@@ -29,7 +29,13 @@ unpacked=$work/$(basename "$archive" .tar.gz)
 FOOTFALL=$unpacked/footfall works_elsewhere --config "$unpacked/config/footfall.toml"
 python3 -m json.tool "$unpacked/deploy/grafana/dashboards/footfall.json" >/dev/null
 [[ -x $unpacked/bridge/ace/package.sh && -f $unpacked/bridge/ace/Mod/Footfall.csproj ]]
-[[ $(offers footfall ser) == serve && $(offers footfall serve --lis) == --listen ]]
+[[ -s $unpacked/LICENSE-APACHE && -s $unpacked/LICENSE-MIT && -s $unpacked/CHANGELOG.md ]]
+
+# The mod, and none of the stand-in's DLLs, which have ACE's names.
+python3 -m zipfile --extract "$unpacked/Footfall-mod.zip" "$work/Mods"
+[[ $(cd "$work/Mods" && echo */*) == "Footfall/Footfall.dll Footfall/Meta.json Footfall/Settings.json" ]]
+
+[[ $(offers footfall dem) == demo && $(offers footfall serve --lis) == --listen ]]
 
 # It verifies that the program exists, and exits with 0 after mere warnings.
 sed "s|/usr/local/bin|$unpacked|" "$unpacked/deploy/footfall.service" >"$work/footfall.service"
