@@ -49,13 +49,17 @@ pub fn conceal(world: &World, (instance, mover): (InstanceId, ObjectId), reply: 
         }
         Reply::Trip(trip) => {
             cut_where_it_leaves(trip);
-            if let Ending::Blocked(cause) | Ending::Unreachable(cause) = &mut trip.ending
-                && hide(&mut cause.obstacle()).is_some()
-            {
-                *cause = Cause::Obstructed(None);
-            }
+            conceal_obstacle(&mut trip.ending, is_hidden);
         }
         _ => {}
+    }
+}
+
+fn conceal_obstacle(ending: &mut Ending, is_hidden: impl Fn(ObjectId) -> bool) {
+    if let Ending::Blocked(cause) | Ending::Unreachable(cause) = ending
+        && matches!(cause.obstacle(), Some(Surface::Object(id)) if is_hidden(id))
+    {
+        *cause = Cause::Obstructed(None);
     }
 }
 
@@ -122,15 +126,27 @@ impl NearbyWatcher {
                 is_near(&body.position) && (is_shown || object.profile.id == self.mover)
             })?;
         let is_known = |id| self.watcher.knows(id) || news.gone.binary_search(&id).is_ok();
+        // Where another walker is going may be far off, or where a hidden object stands.
         for seen in &mut news.objects {
             seen.object.profile.target.take_if(|target| !is_known(*target));
+            seen.waypoint.take_if(|_| seen.object.profile.id != self.mover);
         }
-        news.events.retain(|event| {
-            let other = match event.what {
-                Happening::Collided { with: Surface::Object(other), .. } => Some(other),
-                _ => None,
+        for (id, _, waypoint) in &mut news.moved {
+            waypoint.take_if(|_| *id != self.mover);
+        }
+        news.events.retain_mut(|event| {
+            let other = match &mut event.what {
+                Happening::Collided { with: other, .. }
+                | Happening::Freed { solid: other, .. }
+                | Happening::Trapped { solid: other } => Some(*other),
+                Happening::Ended { ending, .. } => {
+                    conceal_obstacle(ending, |id| !is_known(id));
+                    None
+                }
+                Happening::Rested | Happening::Closed | Happening::Halted => None,
             };
-            is_near(&event.position) && is_known(event.id) && other.is_none_or(is_known)
+            let names_a_hidden_one = matches!(other, Some(Surface::Object(id)) if !is_known(id));
+            is_near(&event.position) && is_known(event.id) && !names_a_hidden_one
         });
         Ok(news)
     }

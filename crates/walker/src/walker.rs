@@ -415,7 +415,8 @@ impl Walker {
         let minds_creatures = creature_ahead != CreatureAhead::None;
         (self.plans, self.waited) = (self.plans + 1, 0.0);
         if earlier >= MOST_SETBACKS || self.plans > MOST_PLANS {
-            return Some(Ending::Blocked(Cause::Obstructed(self.state.hindrance)));
+            let blocked = Ending::Blocked(Cause::Obstructed(self.state.hindrance));
+            return Some(self.route.shortfall.map_or(blocked, Ending::Unreachable));
         }
         // That there is no way stays true, however it has fared on the route to the nearest spot.
         let after_setback = self.route.shortfall.is_none() || minds_creatures;

@@ -174,3 +174,24 @@ fn a_nearby_watcher_goes_with_its_mover_and_sees_nothing_far_or_hidden() {
     simulation.set_state(OTHER, State::WALKER | State::CLOAKED);
     assert_eq!(poll(), (vec![], vec![OTHER], vec![]));
 }
+
+#[test]
+fn a_nearby_watcher_learns_of_no_hidden_object_through_another_walker() {
+    let mut simulation = TestSimulation::new(Landscape::flat());
+    simulation.enter(WALKER, [20.0, 30.0, 0.0]);
+    simulation.enter(OTHER, [40.0, 30.0, 0.0]);
+    let (world, mover) = (simulation.session.world().clone(), (simulation.instance, WALKER));
+    let mut nearby = NearbyWatcher::new(world, mover, &[]).unwrap();
+    let mut whole = watch(&simulation);
+    simulation.spawn(door(SOLID | State::HIDDEN), outdoors([40.0, 30.0, 0.0]));
+    simulation.send(OTHER, [40.0, 180.0, 0.0]);
+    let mut seen = [String::new(), String::new()];
+    for _ in 0..60 {
+        simulation.tick(1);
+        seen[0] += &format!("{:?}", whole.poll(usize::MAX).unwrap());
+        seen[1] += &format!("{:?}", nearby.poll(usize::MAX).unwrap());
+    }
+    for secret in [format!("{:?}", Surface::Object(DOOR)), "Some(Position".into()] {
+        assert_eq!(seen.each_ref().map(|seen| seen.contains(&secret)), [true, false], "{secret}");
+    }
+}
