@@ -70,6 +70,13 @@ impl Findings {
         self.0.extend(more.0);
     }
 
+    /// Notes that the rejects so far have kept these checks from being made.
+    pub(crate) fn preclude(&mut self, checks: &'static [Check]) {
+        for finding in self.0.iter_mut().filter(|finding| finding.verdict == Verdict::Reject) {
+            finding.precludes = checks;
+        }
+    }
+
     /// The one that speaks for them all: the first of the gravest.
     pub(crate) fn gravest(&self) -> Option<&Finding> {
         self.0.iter().rev().max_by_key(|finding| finding.verdict)

@@ -14,7 +14,7 @@ use crate::accounts::link::Timing;
 use crate::accounts::time::TimeAccount;
 use crate::checks::height;
 use crate::checks::speed::{Allowance, Course, STICKING_REACH};
-use crate::checks::way::{Effort, Halt, Outcome, Question, no_way_within};
+use crate::checks::way::{Effort, Halt, Outcome, Question};
 use crate::findings::{Finding, Findings, UNMIRRORED};
 use crate::geometry::placement::PLACEMENT_REACH;
 use crate::geometry::probe::Probe;
@@ -277,10 +277,11 @@ impl Examination<'_> {
                 let most = question.budget();
                 let reason = format!("no way was found or ruled out in {most} moves");
                 let finding = Finding::unknown(Check::Way, reason).counted_as_doubt();
-                return Ok(self.unproven(&stride, finding, |since| since.has_run_out = true));
+                let was_full = most == self.tolerances.search_moves;
+                return Ok(self.unproven(&stride, finding, |since| since.has_run_out = was_full));
             }
             Outcome::Undecided => {
-                findings.add(no_way_within(question.length));
+                findings.preclude(&[Check::Way]);
                 None
             }
             Outcome::Refuted { is_sealed: false, .. }

@@ -78,7 +78,7 @@ pub(crate) struct Unproven {
     pub(crate) may_have_climbed: bool,
     /// Whether one of them was in a hole in the data.
     pub(crate) is_beyond_data: bool,
-    /// Whether the search for one of them ran out of moves.
+    /// Whether the last search that ran out of moves had all that a search may have.
     pub(crate) has_run_out: bool,
 }
 

@@ -255,6 +255,6 @@ impl Question<'_> {
     }
 }
 
-pub(crate) fn no_way_within(length: f32) -> Finding {
+fn no_way_within(length: f32) -> Finding {
     Finding::reject(Check::Way, format!("went where no way of up to {length:.0} m leads"))
 }
