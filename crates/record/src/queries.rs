@@ -17,7 +17,7 @@ const INCIDENTS: &str = "SELECT incidents.*, (SELECT name FROM players
 fn rows(limit: u32) -> Result<u32> {
     match limit {
         0 => Ok(USUAL_ROWS),
-        ..=MOST_ROWS => Ok(limit),
+        1..=MOST_ROWS => Ok(limit),
         _ => Err(RecordError::Invalid { field: "limit", why: format!("is at most {MOST_ROWS}") }),
     }
 }

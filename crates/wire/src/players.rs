@@ -153,7 +153,7 @@ fn name(field: &str, text: &str) -> Result<Option<String>, Refusal> {
     const BYTES: usize = 256;
     match text.len() {
         0 => Ok(None),
-        ..=BYTES => Ok(Some(text.into())),
+        1..=BYTES => Ok(Some(text.into())),
         _ => Err(Refusal::invalid(field, format!("is at most {BYTES} bytes"))),
     }
 }
