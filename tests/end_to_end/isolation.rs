@@ -345,3 +345,20 @@ async fn a_calm_caller_gets_the_same_answers_among_unruly_ones() {
     assert_eq!(service.metric("footfall_panics_total").await, 0.0);
     service.assert_peak_under(600);
 }
+
+#[tokio::test]
+#[ignore = "needs a quiet machine"]
+async fn idle_streams_do_not_keep_the_memory_of_their_largest_replies() {
+    for command in large_questions() {
+        let (service, mut idle) = (with_large_replies().await, Vec::new());
+        let caller = Client::connect(&service.grpc).await.unwrap();
+        for _ in 0..600 {
+            let (sender, mut replies) = soon(caller.stream()).await.unwrap().split();
+            soon(sender.send(vec![command.clone()])).await.unwrap();
+            assert_eq!(soon(replies.receive()).await.unwrap().unwrap().len(), 1);
+            idle.push((sender, replies));
+        }
+        assert!(service.metric(r#"footfall_buffered_bytes{use="streams"}"#).await > 1e6);
+        service.assert_peak_under(300);
+    }
+}

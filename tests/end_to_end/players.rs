@@ -143,6 +143,21 @@ async fn a_line_of_sight_follows_the_reports_before_it_and_nothing_after_it() {
 }
 
 #[tokio::test]
+async fn an_order_to_follow_comes_after_its_target_is_removed_behind_a_search() {
+    let service = Service::start().await;
+    set_the_scene_for_searches(&service.client).await;
+    let follow = proto::Follow { target: PLAYER, speed: 4.0, ..Default::default() };
+    let commands = vec![
+        at(62.0, 0, report(PLAYER, SITES.dungeon_vault)),
+        at(62.0, 1, proto::Remove { id: PLAYER }),
+        at(62.0, 2, proto::Order { id: OTHER, what: Some(proto::order::What::Follow(follow)) }),
+    ];
+    let last = soon(service.client.execute(commands)).await.unwrap().pop().unwrap();
+    let Some(Answer::Refusal(refusal)) = last.answer else { panic!("{last:?}") };
+    assert_eq!(refusal.reason(), proto::Reason::UnknownObject);
+}
+
+#[tokio::test]
 async fn one_player_fills_only_so_much_of_the_log() {
     let mut service = Service::start().await;
     set_the_scene(&service.client).await;

@@ -208,8 +208,13 @@ impl Folder {
     pub(super) fn prune_recordings(&self) {
         let (mut ended, is_own) = (self.list(), self.is_own());
         ended.retain(|info| is_own(info) && !info.running && info.label.violation.is_none());
-        let excess = ended.len().saturating_sub(self.settings.recordings);
-        ended[..excess].iter().for_each(|info| self.forget(&info.label.id));
+        // One that could write nothing must not push out one that did.
+        let (empty, written): (Vec<_>, Vec<_>) =
+            ended.iter().partition(|info| info.files.is_empty());
+        for kind in [empty, written] {
+            let excess = kind.len().saturating_sub(self.settings.recordings);
+            kind[..excess].iter().for_each(|info| self.forget(&info.label.id));
+        }
     }
 
     /// Deletes a world's violations past the limit: each time the oldest of the player who has the most, so

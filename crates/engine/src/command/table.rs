@@ -1,9 +1,9 @@
 //! The table of commands: all that is known of one without running it.
 
-use footfall_physics::{LandblockId, ObjectId, Position};
+use footfall_physics::{LandblockId, ObjectId, Placement, Position};
 use footfall_world::{Lock, Object, Start};
 
-use super::Command;
+use super::{Command, Order};
 
 /// One row of the table.
 #[derive(Clone, Copy, Debug)]
@@ -65,7 +65,7 @@ impl Command {
             Self::Drive(d) =>                        (object(d.id),                      Shared,    OWNER,  Short,     SHED),
             Self::Move { id, .. } =>                 (object(*id),                       Shared,    OWNER,  Short,     SHED),
             Self::Step { id, .. } =>                 (object(*id),                       Shared,    OWNER,  Short,     SHED),
-            Self::Place { id, .. } =>                (object(*id),                       Shared,    SERVER, Short,     KEEP),
+            Self::Place { id, placement } =>         (object(*id),                       Shared,    SERVER, tries(placement), KEEP),
             Self::Spawn { spawn: s, .. } =>          (at(&s.object, &s.at.position),     Exclusive, SERVER, Short,     KEEP),
             Self::Update(u) if u.access.is_some() => (object(u.id),                      Exclusive, SERVER, Short,     KEEP),
             Self::Update(u) =>                       (object(u.id),                      Shared,    SERVER, Short,     KEEP),
@@ -88,7 +88,7 @@ impl Command {
 
             Self::QueryMove(q) =>                    (at(&q.object, &q.from.position),   Shared,    VIEWER, Short,     SHED),
             Self::QueryStep(q) =>                    (at(&q.object, &q.from.position),   Shared,    VIEWER, Short,     SHED),
-            Self::QueryPlace(q) =>                   (near(&q.object, q.placement.cell), Shared,    VIEWER, Short,     SHED),
+            Self::QueryPlace(q) =>                   (near(&q.object, q.placement.cell), Shared,    VIEWER, tries(&q.placement), SHED),
             Self::QuerySweep(q) =>                   (from(None, &q.from),               Shared,    VIEWER, Short,     SHED),
             Self::QueryCamera(q) =>                  (from(q.viewer, &q.from),           Shared,    NEARBY, Short,     SHED),
             Self::QuerySight(q) =>                   (object(q.looker),                  Shared,    VIEWER, Short,     SHED),
@@ -110,6 +110,17 @@ impl Command {
             _ => None,
         };
         subject.filter(|_| is_registered).into_iter().chain(second)
+    }
+
+    /// Whether any object that it lists or follows, beside its subject, `is_one`.
+    pub fn mentions(&self, is_one: impl Fn(ObjectId) -> bool) -> bool {
+        match self {
+            Self::LoadLandblock { objects, .. } => {
+                objects.iter().any(|it| is_one(it.object.profile.id))
+            }
+            Self::Order { order, .. } => matches!(**order, Order::Follow(it) if is_one(it.target)),
+            _ => false,
+        }
     }
 
     /// Whether it changes nothing, which is why a viewer may send it.
@@ -143,6 +154,11 @@ fn at(object: &Object, position: &Position) -> Target {
 /// The cell of a placement is only a hint, and may be no cell at all.
 fn near(object: &Object, cell: u32) -> Target {
     (Some(object.profile.id), LandblockId::of(cell).map_or(Start::Nowhere, Start::Landblock))
+}
+
+/// Each spot that a placement tries may take milliseconds. The game tries 20.
+fn tries(placement: &Placement) -> Cost {
+    if placement.scatter.is_some_and(|it| it.tries > 20) { Cost::Long } else { Cost::Short }
 }
 
 /// Registering an object takes some microseconds.

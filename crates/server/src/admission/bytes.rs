@@ -22,6 +22,8 @@ pub(crate) struct BytePools {
     pub(crate) waiting: Arc<BytePool>,
     /// What watchers remember.
     pub(crate) watchers: Arc<BytePool>,
+    /// The buffers that open streams keep, each as large as its largest message.
+    pub(crate) streams: Arc<BytePool>,
 }
 
 pub(crate) struct BytePool {
@@ -49,6 +51,7 @@ pub(crate) struct Caller {
     pub(crate) requests: ByteAccount,
     pub(crate) responses: ByteAccount,
     pub(crate) waiting: ByteAccount,
+    pub(crate) streams: ByteAccount,
 }
 
 impl BytePools {
@@ -59,24 +62,25 @@ impl BytePools {
             Arc::new(BytePool { limit, used: AtomicUsize::new(0), holders: AtomicUsize::new(0) })
         };
         let decoded = limits.batch_entries.saturating_mul(ENTRY_BYTES);
-        let requests = pool(limits.message_bytes.saturating_mul(3).saturating_add(decoded));
+        let request = limits.message_bytes.saturating_mul(3).saturating_add(decoded);
         Self {
-            requests,
+            requests: pool(request),
             responses: pool(limits.response_bytes),
             waiting: pool(0),
             watchers: pool(0),
+            streams: pool(request),
         }
     }
 
     pub(crate) fn caller(&self, id: u64) -> Caller {
-        let [requests, responses, waiting] =
-            [&self.requests, &self.responses, &self.waiting].map(ByteAccount::new);
-        Caller { id, requests, responses, waiting }
+        let [requests, responses, waiting, streams] =
+            [&self.requests, &self.responses, &self.waiting, &self.streams].map(ByteAccount::new);
+        Caller { id, requests, responses, waiting, streams }
     }
 
     /// What each holds, in the order of the fields.
-    pub(crate) fn used(&self) -> [usize; 4] {
-        [&self.requests, &self.responses, &self.waiting, &self.watchers]
+    pub(crate) fn used(&self) -> [usize; 5] {
+        [&self.requests, &self.responses, &self.waiting, &self.watchers, &self.streams]
             .map(|pool| pool.used.load(Relaxed))
     }
 }
@@ -153,6 +157,6 @@ mod tests {
         let many: Vec<_> = (0..16_384).map(greedy).collect();
         assert!(pools.used()[2] < 4 * Limits::default().buffered_bytes);
         drop((few, many));
-        assert_eq!((pools.used(), pools.waiting.holders.load(Relaxed)), ([0; 4], 0));
+        assert_eq!((pools.used(), pools.waiting.holders.load(Relaxed)), ([0; 5], 0));
     }
 }

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use footfall_engine::host::{Command, Cost, Refusal, Reply, Request, Session};
 use footfall_wire::pb;
+use footfall_wire::pb::command::Action;
 use footfall_wire::pb::reply::Answer;
 
 use super::faults::{contain_panic, internal_fault};
@@ -43,7 +44,7 @@ pub(crate) struct Executor {
 pub(crate) enum Pause {
     /// Other work should have a turn.
     SliceOver,
-    /// A command that waits must be answered first, since those hold too much.
+    /// A command that waits must be answered first, since those hold too much or the next depends on them.
     Backlog,
     /// The last command that was taken is yet to be run and answered.
     Long(LongCommand),
@@ -56,6 +57,8 @@ enum Outcome {
     /// With whether it was only a question.
     Answered(pb::Reply, bool),
     Queued,
+    /// It has not been run, and must be offered again after a command that waits.
+    TooEarly,
     Long(Request),
 }
 
@@ -102,7 +105,8 @@ impl Executor {
         response.replies.reserve(commands.len().min(SLICE.0));
         let mut count = 0;
         let pause = loop {
-            let Some((command, rest)) = commands.split_first() else { break None };
+            let untaken = *commands;
+            let Some((command, rest)) = untaken.split_first() else { break None };
             if self.queues.holds_too_much() || response.must_wait_for(self.waiting()) {
                 break Some(Pause::Backlog);
             }
@@ -124,10 +128,15 @@ impl Executor {
             let mut was_a_move = false;
             match outcome {
                 Outcome::Answered(reply, is_question) => {
-                    was_a_move = matches!(reply.answer, Some(Answer::Resolution(_)));
+                    was_a_move = matches!(reply.answer, Some(Answer::Resolution(_)))
+                        && !is_a_placement(command);
                     tally.count(command, response.push(reply, is_question));
                 }
                 Outcome::Queued => tally.count_deferred(),
+                Outcome::TooEarly => {
+                    (*commands, self.taken) = (untaken, ticket.index);
+                    break Some(Pause::Backlog);
+                }
                 Outcome::Long(request) => {
                     tally.count_deferred();
                     break Some(Pause::Long(self.long(request, ticket)));
@@ -163,6 +172,9 @@ impl Executor {
             Ok(request) => request,
             Err(refusal) => return refused(refusal),
         };
+        if self.queues.is_too_early(&request) {
+            return Outcome::TooEarly;
+        }
         let (description, is_question) =
             (request.command.describe(), request.command.is_read_only());
         let admitted = response.admit(|| description.may_be_shed || is_question);
@@ -214,6 +226,10 @@ impl Executor {
             Late { index: ticket.index, reply, is_question }
         })
     }
+}
+
+fn is_a_placement(command: &pb::Command) -> bool {
+    matches!(command.action, Some(Action::Place(_) | Action::QueryPlace(_)))
 }
 
 fn is_timed() -> bool {

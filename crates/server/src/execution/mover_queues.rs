@@ -4,7 +4,7 @@
 //! everyone else's go on. Reports and lines of sight take a copy of the world in their turn, so they are
 //! answered as if nothing had waited.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
@@ -38,6 +38,8 @@ pub(super) struct MoverQueues {
     client: Option<Mover>,
     /// The jobs behind the one that is running.
     queues: HashMap<Mover, VecDeque<Job>>,
+    /// The movers in whose queues there has been a command that can take them far away.
+    relocated: HashSet<Mover>,
     running: JoinSet<(Mover, Option<Late>)>,
     waiting: usize,
 }
@@ -89,13 +91,14 @@ impl MoverQueues {
         account: &ByteAccount,
         client: Option<Mover>,
     ) -> Self {
-        let (queues, running, waiting) = Default::default();
+        let (queues, relocated, running, waiting) = Default::default();
         Self {
             state: state.clone(),
             hosted: hosted.clone(),
             account: account.clone(),
             client,
             queues,
+            relocated,
             running,
             waiting,
         }
@@ -116,6 +119,21 @@ impl MoverQueues {
     #[inline]
     pub(super) fn holds_up(&self, request: &Request) -> bool {
         self.waiting > 0 && self.queues_before(request).next().is_some()
+    }
+
+    /// Whether a command depends on waiting ones in a way that no one queue can keep in order. Then it,
+    /// and all after it, must be held back.
+    #[inline]
+    pub(super) fn is_too_early(&self, request: &Request) -> bool {
+        let waits = |id| self.queues.contains_key(&(request.instance, id));
+        self.waiting > 0
+            && match &request.command {
+                // It is drawn in a copy of what is around its ends now.
+                Command::QuerySight(_) => {
+                    self.queues_before(request).any(|mover| self.relocated.contains(&mover))
+                }
+                command => command.mentions(waits),
+            }
     }
 
     fn queues_before(&self, request: &Request) -> impl Iterator<Item = Mover> {
@@ -175,6 +193,11 @@ impl MoverQueues {
             Work::Report(search) => search.bytes(),
             Work::Sight(sight) => sight.lock().0.bytes(),
         };
+        if let Command::Teleport { .. } | Command::Place { .. } | Command::Spawn { .. } =
+            request.command
+        {
+            self.relocated.insert(mover);
+        }
         let gauge = self.state.metrics.verdicts.waiting.clone();
         gauge.increment(1);
         let job = Job {
@@ -199,7 +222,10 @@ impl MoverQueues {
             let (mover, late) = self.running.join_next().await?.ok()?;
             match self.queues.get_mut(&mover).and_then(VecDeque::pop_front) {
                 Some(job) => self.start(mover, job),
-                None => drop(self.queues.remove(&mover)),
+                None => {
+                    self.queues.remove(&mover);
+                    self.relocated.remove(&mover);
+                }
             }
             if late.is_some() {
                 self.waiting -= 1;

@@ -86,6 +86,11 @@ impl Response {
         self.replies.is_empty()
     }
 
+    /// About how large it will be.
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
     /// Whether a stream should send it before it runs another command.
     #[inline]
     pub(super) fn is_due(&self) -> bool {

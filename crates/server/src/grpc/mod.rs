@@ -8,6 +8,7 @@ mod reader;
 mod record;
 mod status;
 mod stream;
+mod stream_buffers;
 mod survey;
 mod tokens;
 mod watch;

@@ -15,6 +15,7 @@ use futures_util::{Stream, TryStreamExt};
 use tokio_util::sync::WaitForCancellationFutureOwned;
 use tonic::{Status, Streaming};
 
+use super::stream_buffers::StreamBuffers;
 use super::{Service, status};
 use crate::admission::{Charge, Role};
 use crate::execution::{Executor, LongCommand, Pause, Response};
@@ -52,6 +53,7 @@ struct CommandStream {
     executor: Executor,
     /// Whether the caller has sent its last batch.
     ended: bool,
+    buffers: StreamBuffers,
     /// A batch whose commands have not all been taken.
     batch: Option<Batch>,
     /// The command that all later ones wait for, if there is one.
@@ -71,14 +73,14 @@ struct Batch {
     arrived: Instant,
     /// Why its moves and queries are refused, if it has waited too long.
     shed: Option<Refusal>,
-    _memory: Option<Charge>,
+    memory: Option<Charge>,
 }
 
 impl Service {
     /// The batch that has just been read, whose turn it now is.
     fn begin(&self, commands: Vec<pb::Command>) -> Result<Batch, Status> {
         self.grant.still_holds().map_err(|why| status::bad_token(&self.state, why))?;
-        let (arrived, _memory) = self.admitted.last_message.take();
+        let (arrived, memory) = self.admitted.last_message.take();
         let (metrics, waited) = (&self.state.metrics, arrived.elapsed());
         let shed = self.admitted.wait_limit.and_then(|limit| limit.too_late(waited));
         if !commands.is_empty() {
@@ -88,7 +90,7 @@ impl Service {
         if shed.is_some() {
             metrics.admission.shed.increment(1);
         }
-        Ok(Batch { commands, taken: 0, arrived, shed, _memory })
+        Ok(Batch { commands, taken: 0, arrived, shed, memory })
     }
 }
 
@@ -109,6 +111,7 @@ impl CommandStream {
             session: Session::new(hosted.world.clone()),
             executor: service.executor(&hosted),
             ended: false,
+            buffers: StreamBuffers::new(&service.admitted.caller.streams),
             batch: Some(first),
             long: None,
             has_backlog: false,
@@ -137,20 +140,30 @@ impl CommandStream {
             self.service.wait_for_reader().await;
             let is_due = match self.batch.take_if(|_| self.long.is_none() && !self.has_backlog) {
                 Some(batch) => self.run(batch, &mut response),
-                None if self.ended && self.executor.waiting() == 0 && self.long.is_none() => {
-                    return Ok(None);
+                None if !self.wants_more()
+                    && self.executor.waiting() == 0
+                    && self.long.is_none() =>
+                {
+                    let refusal = self.buffers.refusal().filter(|_| !self.ended);
+                    return refusal.map_or(Ok(None), |refusal| Err(self.service.refuse(refusal)));
                 }
                 None => self.wait(&mut response).await?,
             };
             if is_due {
+                self.buffers.note_response(response.bytes());
                 let epoch = std::mem::take(&mut self.epoch);
                 return Ok(Some(pb::StreamResponse { epoch, replies: response.into_replies() }));
             }
         }
     }
 
+    fn wants_more(&self) -> bool {
+        !self.ended && self.buffers.refusal().is_none()
+    }
+
     /// Runs a slice of a batch. Returns whether there is a response to send, as there is to any batch.
     fn run(&mut self, mut batch: Batch, response: &mut Response) -> bool {
+        self.buffers.note_request(batch.memory.as_ref().map_or(0, Charge::bytes));
         let mut left = &batch.commands[batch.taken..];
         let (before, timing) = (left.len(), (batch.arrived, batch.shed.as_ref()));
         let pause = self.executor.run(&mut self.session, &mut left, timing, response);
@@ -171,7 +184,7 @@ impl CommandStream {
 
     /// Waits for a late reply or a batch. Returns whether there is a response to send.
     async fn wait(&mut self, response: &mut Response) -> Result<bool, Status> {
-        let wants_batch = !self.ended && self.batch.is_none() && self.long.is_none();
+        let wants_batch = self.wants_more() && self.batch.is_none() && self.long.is_none();
         let late = tokio::select! {
             biased;
             () = &mut self.closed, if self.batch.is_none() || self.long.is_some() => return Err(self.why_closed()),

@@ -27,8 +27,11 @@ fn is_public(path: &str) -> bool {
 /// Whether a request names this server as its operator does. A web page can have its own host name
 /// resolve to this machine, and then read whatever needs no token. It cannot do so with an address.
 fn is_meant_for(config: &Config, request: &Request) -> bool {
-    let Some(named) = request.headers().get(header::HOST) else { return true };
-    let Ok(named) = Authority::try_from(named.as_bytes()) else { return false };
+    let in_header =
+        request.headers().get(header::HOST).map(|it| Authority::try_from(it.as_bytes()));
+    // HTTP/2 has it in the address.
+    let Some(named) = request.uri().authority().cloned().map(Ok).or(in_header) else { return true };
+    let Ok(named) = named else { return false };
     let (host, own) =
         (named.host().trim_end_matches('.'), config.http.rsplit_once(':').unwrap_or_default().0);
     let mut names = config.access.hosts.iter().map(String::as_str).chain(["localhost", own]);
