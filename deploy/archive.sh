@@ -31,7 +31,8 @@ cp "$root/bridge/ace/artifacts/Footfall.zip" "$work/$name/Footfall-mod.zip"
 
 # Only tracked files, so that nobody's tokens or captures are shipped. The rest of deploy/ builds
 # from the source.
-git -C "$root" ls-files README.md CHANGELOG.md 'LICENSE-*' config docs examples proto deploy bridge/ace \
+git -C "$root" ls-files README.md CHANGELOG.md CONTRIBUTING.md SECURITY.md 'LICENSE-*' \
+  config docs examples proto deploy bridge/ace \
   ':!bridge/ace/Tests' ':!bridge/ace/test.sh' ':!bridge/ace/generate.py' \
   ':!deploy/Dockerfile' ':!deploy/compose.yaml' ':!deploy/archive.sh' |
   (cd "$root" && xargs cp --parents --target-directory "$work/$name")

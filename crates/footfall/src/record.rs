@@ -180,7 +180,7 @@ impl Args {
 
     fn print_list<T: Serialize>(&self, rows: &[T], table: fn(&[T]) -> Table) -> Result<()> {
         if rows.is_empty() && self.is_for_people() {
-            eprintln!("the record of the world {:?} has none", self.world);
+            eprintln!("nothing was found in the record of the world {:?}", self.world);
             return Ok(());
         }
         self.print(&rows, &table(rows))

@@ -131,6 +131,11 @@ pub(crate) struct Measurements {
 }
 
 impl Measurements {
+    /// The latency that a run is held to. Cheats' reports count only if there is nothing else.
+    pub(crate) fn timed(&self) -> &Delays {
+        if self.latency.is_empty() { &self.report_latency } else { &self.latency }
+    }
+
     #[cold]
     pub(crate) fn error(&mut self, kind: &'static str, times: u64, message: &str) {
         self.counts.errors += times;

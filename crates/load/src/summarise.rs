@@ -15,8 +15,8 @@ const TIMER_GRAIN_MS: f64 = 5.0;
 
 impl RampStep {
     pub(crate) fn of(trial: &TrialResult, options: &Options) -> Self {
-        let Measurements { counts, latency, lateness, .. } = &trial.measurements;
-        let p99_ms = latency.ms_at(0.99);
+        let Measurements { counts, lateness, .. } = &trial.measurements;
+        let p99_ms = trial.measurements.timed().ms_at(0.99);
         let overslept = lateness.ms_at(0.99) > TIMER_GRAIN_MS.max(p99_ms / 2.0);
         let is_late = p99_ms > options.budget_ms() && trial.broke.is_none();
         let per_second = |count| rounded(count as f64 / trial.seconds.max(0.001));
@@ -98,7 +98,7 @@ impl Summary {
         let RampStep { movers, moves_per_second, reports_per_second, generator_limited, .. } =
             RampStep::of(trial, options);
         let [p50_ms, p90_ms, p99_ms, p999_ms, max_ms] =
-            [0.5, 0.9, 0.99, 0.999, 1.0].map(|share| trial.measurements.latency.ms_at(share));
+            [0.5, 0.9, 0.99, 0.999, 1.0].map(|share| trial.measurements.timed().ms_at(share));
         Self {
             movers,
             streams: trial.streams,

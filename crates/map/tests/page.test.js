@@ -43,7 +43,8 @@ afterEach(async () => {
 
 test("movers appear on the village, and move, leaving trails", async () => {
   await page.goto(demo.url);
-  await waitForText(page, "#census", /Around 0x8080 \(0.9N, 0.9E\): \d\d movers, \d doors/);
+  // The view opens on wherever the movers are by now.
+  await waitForText(page, "#census", /Around 0x8080 \(\d\.\dN, \d\.\dE\): \d\d movers, \d doors/);
   await eventually(
     "terrain is drawn",
     async () => (await pixelsOf(page, "#ground", GRASS)).pixels > 100_000,

@@ -160,7 +160,7 @@ impl LoadReport {
 /// Latency by percentile, with each further nine given the same width.
 fn distribution(trial: &TrialResult) -> LineChart {
     let nines = (0..=120).map(|step| f64::from(step) / 30.0);
-    let points = nines.map(|n| [n, trial.measurements.latency.ms_at(1.0 - 0.1_f64.powf(n))]);
+    let points = nines.map(|n| [n, trial.measurements.timed().ms_at(1.0 - 0.1_f64.powf(n))]);
     LineChart {
         title: "Latency distribution, ms",
         axes: [Axis::Nines, Axis::Logarithmic],
