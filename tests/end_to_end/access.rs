@@ -295,6 +295,24 @@ async fn a_game_client_that_drives_faster_than_the_clock_gains_nothing() {
 }
 
 #[tokio::test]
+async fn a_game_client_that_stops_in_mid_air_comes_down() {
+    let service = Service::run(guarded()).await;
+    let client = limited_player(&service).await;
+    let jump = proto::Drive { id: PLAYER, dt: 0.2, jump: 1.0, ..Default::default() };
+    assert!(gap(client.call(jump).await.unwrap().body, road(1.0)) > 0.3);
+    // Neither a command that is refused nor a tiny one keeps it up.
+    let refused = proto::Drive { dt: 0.1, jump: 2.0, ..jump };
+    let tiny = proto::Drive { dt: 0.0001, jump: 0.0, ..jump };
+    soon(async {
+        while gap(client.call(tiny).await.unwrap().body, road(1.0)) > 0.05 {
+            assert!(client.call(refused).await.is_err());
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+    })
+    .await;
+}
+
+#[tokio::test]
 async fn a_game_client_asks_and_watches_near_its_mover_within_a_budget() {
     let service = Service::run(guarded()).await;
     let (client, game) = (limited_player(&service).await, service.bearing(SERVER).await);

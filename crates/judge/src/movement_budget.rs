@@ -1,7 +1,8 @@
 //! Holding a game client's own `Drive`, `Move` and `Step` to its mover's limits.
 //!
 //! A mover earns a second each second, and each command spends the time that it would take in the
-//! game. The budget belongs to the mover, so more connections earn no more.
+//! game. The budget belongs to the mover, so more connections earn no more. It may leave time unspent
+//! on the ground, but not in the air.
 
 use footfall_physics::{Body, Position, Vec3};
 
@@ -63,20 +64,39 @@ pub struct MovementBudget {
     routed_until: f64,
     /// Whether its velocity may be one that its client chose. A drive would add its stride to that.
     has_own_velocity: bool,
+    /// If its own commands have left it in the air, the moment up to which they have run that flight.
+    flown_until: Option<f64>,
 }
 
 impl Default for MovementBudget {
     fn default() -> Self {
         let [spent_until, run_until, asked_until, routed_until] = [f64::NEG_INFINITY; 4];
-        Self { spent_until, run_until, asked_until, routed_until, has_own_velocity: false }
+        let (has_own_velocity, flown_until) = (false, None);
+        Self { spent_until, run_until, asked_until, routed_until, has_own_velocity, flown_until }
     }
 }
 
 impl MovementBudget {
     /// Whether it is as good as new.
     pub fn is_full(&self, now: f64) -> bool {
-        self.spent_until.max(self.run_until).max(self.asked_until).max(self.routed_until)
-            <= now - SAVINGS
+        let latest = self.spent_until.max(self.run_until).max(self.asked_until);
+        latest.max(self.routed_until) <= now - SAVINGS && self.flown_until.is_none()
+    }
+
+    /// Notes where it is, after `seconds` of game time in which it was moved.
+    pub fn note_moved(&mut self, body: &Body, seconds: f32, now: f64) {
+        let until = self.flown_until.map_or(now, |until| now.min(until + f64::from(seconds)));
+        self.flown_until = (!body.on_walkable()).then_some(until);
+    }
+
+    /// Notes that it is at rest, or has gone, however that came about.
+    pub fn end_flight(&mut self) {
+        self.flown_until = None;
+    }
+
+    /// The seconds of its flight to run for it, if that is further behind the clock than a stall explains.
+    pub fn overdue_flight(&self, now: f64) -> Option<f32> {
+        self.flown_until.filter(|until| now - until > SAVINGS).map(|_| SAVINGS as f32)
     }
 
     /// Charges a move.

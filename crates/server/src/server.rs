@@ -15,6 +15,7 @@ use tonic::service::Routes;
 use tonic_health::ServingStatus;
 use tonic_health::server::HealthReporter;
 
+use crate::execution::contain_panic;
 use crate::grpc::AdmissionLayer;
 use crate::listener::Listener;
 use crate::state::{State, off_the_reactor};
@@ -236,6 +237,7 @@ async fn maintain(state: Arc<State>) {
                 state.metrics.upkeep();
                 state.scheduler.forget_idle();
                 remove_abandoned(&state);
+                run_overdue_flights(&state);
             }
         }
     }
@@ -260,6 +262,18 @@ fn remove_abandoned(state: &State) {
         let is_abandoned = wait_limit > 0 && hosted.idle_timer.count_second() > wait_limit;
         if is_abandoned && off_the_reactor(|| state.worlds.expire(&hosted)) {
             state.metrics.admission.expired_worlds.increment(1);
+        }
+    }
+}
+
+/// Brings down the movers that their game clients have left in the air.
+fn run_overdue_flights(state: &State) {
+    let now = state.clock(std::time::Instant::now());
+    for hosted in state.worlds.all() {
+        let (budgets, time) = (&hosted.budgets, hosted.world.clock().at(now));
+        for mover in budgets.overdue_flights(now) {
+            let run = || hosted.with_session(|it| budgets.run_flight(mover, it, time, now));
+            off_the_reactor(|| contain_panic(state, &hosted, run));
         }
     }
 }

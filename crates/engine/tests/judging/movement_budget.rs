@@ -19,6 +19,20 @@ fn a_stall_is_made_up_but_a_long_rest_earns_no_sprint() {
 }
 
 #[test]
+fn only_a_flight_that_falls_behind_the_clock_is_overdue() {
+    let overdue_after = |dt| {
+        let mut budget = MovementBudget::default();
+        let is_overdue = |&frame: &u8| {
+            let now = f64::from(frame) * 0.25;
+            budget.note_moved(&mover().body, dt, now);
+            budget.overdue_flight(now).is_some()
+        };
+        (0..100).find(is_overdue)
+    };
+    assert_eq!([0.25, 0.125, 0.0].map(overdue_after), [None, Some(17), Some(9)]);
+}
+
+#[test]
 fn a_second_that_a_report_has_run_cannot_be_moved_again() {
     let mut budget = MovementBudget::default();
     budget.note_report(&mover(), &outdoors(east(30.0)), 10.0);

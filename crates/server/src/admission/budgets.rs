@@ -4,7 +4,9 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use dashmap::DashMap;
-use footfall_engine::host::{Command, Cost, MovementBudget, Refusal, Request, Session};
+use footfall_engine::host::{
+    Command, Cost, Drive, MovementBudget, Refusal, Reply, Request, Session,
+};
 use parking_lot::{ArcMutexGuard, Mutex, RawMutex};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
@@ -20,7 +22,19 @@ pub(crate) struct Budgets {
 }
 
 /// Keeps the mover's other connections waiting until the command that was checked has run.
-pub(crate) type Hold = ArcMutexGuard<RawMutex, MovementBudget>;
+pub(crate) struct Hold {
+    budget: ArcMutexGuard<RawMutex, MovementBudget>,
+    /// The game time that the command runs.
+    seconds: f32,
+}
+
+impl Hold {
+    pub(crate) fn release(mut self, result: &Result<Reply, Refusal>, now: f64) {
+        if let Ok(Reply::Resolution(moved)) = result {
+            self.budget.note_moved(&moved.body, self.seconds, now);
+        }
+    }
+}
 
 impl Budgets {
     /// Charges the mover for its own command, or refuses it.
@@ -34,7 +48,11 @@ impl Budgets {
     ) -> Result<Hold, Refusal> {
         let budget = self.time.entry((instance, id)).or_default().clone();
         let mut budget = budget.lock_arc();
-        let mut mover = || match session.limited_mover(instance, id)? {
+        let limited = session.limited_mover(instance, id);
+        if matches!(limited, Ok(Some(mover)) if mover.body.on_walkable()) {
+            budget.end_flight();
+        }
+        let mover = || match limited.clone()? {
             _ if is_held_up => Err(denied("its last report is still being judged")),
             Some(mover) => Ok(mover),
             None => Err(denied("the game server has not set its limits")),
@@ -48,7 +66,7 @@ impl Budgets {
                 // Only a game server can say these of a client.
                 let report = &mut asked_report.report;
                 (report.charging, report.silence, report.binding) = (false, None, true);
-                if let Ok(Some(mover)) = session.limited_mover(instance, id) {
+                if let Ok(Some(mover)) = limited {
                     budget.note_report(&mover, &report.at, now);
                 }
                 budget.spend_command(now)
@@ -56,7 +74,37 @@ impl Budgets {
             _ => budget.spend_command(now),
         }
         .map_err(denied)?;
-        Ok(budget)
+        let seconds = match request.command {
+            Command::Drive(Drive { dt, .. }) | Command::Step { dt, .. } => dt,
+            _ => 0.0,
+        };
+        Ok(Hold { budget, seconds })
+    }
+
+    /// The movers whose clients keep them in the air, by sending too little or nothing.
+    pub(crate) fn overdue_flights(&self, now: f64) -> Vec<Mover> {
+        let is_overdue = |budget: &Mutex<MovementBudget>| {
+            budget.try_lock().is_some_and(|budget| budget.overdue_flight(now).is_some())
+        };
+        self.time.iter().filter(|it| is_overdue(it.value())).map(|it| *it.key()).collect()
+    }
+
+    /// Runs such a mover's flight on, with no keys down. `time` is the world's, and `now` footfall's own.
+    pub(crate) fn run_flight(&self, mover: Mover, session: &mut Session, time: f64, now: f64) {
+        let Some(budget) = self.time.get(&mover).map(|it| it.clone()) else { return };
+        let (mut budget, (instance, id)) = (budget.lock(), mover);
+        let Some(dt) = budget.overdue_flight(now) else { return };
+        let flying = session.limited_mover(instance, id).ok().flatten().map(|mover| mover.body);
+        let Some(before) = flying.filter(|body| !body.on_walkable()) else {
+            return budget.end_flight();
+        };
+        let command = Command::Drive(Drive { id, dt, ..Drive::default() });
+        match session.execute(&Request { instance, time, command }) {
+            Ok(Reply::Resolution(moved)) if moved.body.position != before.position => {
+                budget.note_moved(&moved.body, dt, now);
+            }
+            _ => budget.end_flight(),
+        }
     }
 
     /// Charges the mover for a question, or refuses it.

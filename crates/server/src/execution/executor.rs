@@ -179,8 +179,8 @@ impl Executor {
             (request.command.describe(), request.command.is_read_only());
         let admitted = response.admit(|| description.may_be_shed || is_question);
         let check = |guard: &Guard| guard.check(session, &mut request, now, self.waiting() > 0);
-        let _hold = match admitted.and_then(|()| guard.map(check).transpose()) {
-            Ok(hold) => hold,
+        let hold = match admitted.and_then(|()| guard.map(check).transpose()) {
+            Ok(hold) => hold.flatten(),
             Err(refusal) => return refused(refusal),
         };
         if let Command::Teleport { id, identity: Some(identity), .. } = &request.command {
@@ -198,6 +198,9 @@ impl Executor {
         } else {
             session.execute(&request)
         };
+        if let Some(hold) = hold {
+            hold.release(&result, now);
+        }
         Outcome::Answered(self.hosted.reply(command.id, self.grant.mover(), result), is_question)
     }
 
