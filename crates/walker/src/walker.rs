@@ -336,7 +336,7 @@ impl Walker {
             }
             StepOutcome::Landed => self.recover(body, CreatureAhead::None, true),
             StepOutcome::Met => Some(Ending::Arrived),
-            StepOutcome::Finished if self.goal.target.is_some() => self.finish_following(body),
+            StepOutcome::Finished if self.goal.target.is_some() => self.finish_following(body, dt),
             // Others that cannot get there either have taken the nearest spot.
             StepOutcome::Stalled
                 if self.route.shortfall.is_some()
@@ -367,17 +367,25 @@ impl Walker {
 
     /// The end of a route to a target that it has not met: one that is out of reach, or has moved on,
     /// or is in the air above.
-    fn finish_following(&mut self, body: &Body) -> Option<Ending> {
+    fn finish_following(&mut self, body: &Body, dt: f32) -> Option<Ending> {
         /// Metres.
         const MOVED_ON: f32 = 0.1;
+        /// Seconds after which a target that stays above it is not on its way down.
+        const HOVERS_AFTER: f32 = 1.0;
         if let Some(cause) = self.route.shortfall {
             return Some(Ending::Unreachable(cause));
         }
-        if flat(self.planned_for.displacement_to(&self.goal.position)).length() <= MOVED_ON {
-            return Some(Ending::Arrived);
+        let drift = flat(self.planned_for.displacement_to(&self.goal.position)).length();
+        let is_above = body.position.displacement_to(&self.goal.position).z > ARRIVAL_RADIUS;
+        if drift > if is_above { ON_THE_SPOT } else { MOVED_ON } {
+            self.plan_again(body);
+            None
+        } else if is_above {
+            self.waited += dt;
+            (self.waited > HOVERS_AFTER).then_some(Ending::Unreachable(Cause::NoRoomAtGoal))
+        } else {
+            Some(Ending::Arrived)
         }
-        self.plan_again(body);
-        None
     }
 
     fn wait(&mut self, dt: f32, longest: f32, cause: Cause) -> Option<Ending> {

@@ -2,7 +2,7 @@
 
 use footfall_builder::{House, Landscape, builtin, frame};
 use footfall_engine::host::{Cause, Ending, Follow, Order, Update};
-use footfall_physics::{Body, ObjectId, Vec3};
+use footfall_physics::{Body, ObjectId, State, Vec3};
 
 use crate::test_simulation::*;
 
@@ -41,6 +41,37 @@ fn it_arrives_beside_a_block_that_its_target_stands_on() {
     let pack = send_pack(&mut simulation, 1, [50.0, 30.0, 0.0], CHASE);
     let moves = simulation.tick(150).planning_moves;
     assert!(moves < 2_000, "{moves}");
+    assert_eq!(simulation.endings(pack[0]), [Ending::Arrived]);
+}
+
+#[test]
+fn under_a_target_that_hovers_out_of_reach_it_has_not_arrived() {
+    let mut simulation = TestSimulation::new(Landscape::flat());
+    let mut wisp = creature(OTHER);
+    wisp.profile.state -= State::GRAVITY;
+    simulation.spawn(wisp, simulation.land.stand([50.0, 50.0, 0.0]).offset(Vec3::Z * 6.0));
+    let pack = send_pack(&mut simulation, 1, [50.0, 40.0, 0.0], CHASE);
+    simulation.tick(150);
+    let out_of_reach = Ending::Unreachable(Cause::NoRoomAtGoal);
+    assert_eq!(simulation.endings(pack[0]), [out_of_reach]);
+    assert!(simulation.at(pack[0]).distance(Vec3::new(50.0, 50.0, 0.0)) < 2.0);
+
+    let at = Some(Body::at(simulation.land.stand([50.0, 55.0, 0.0])));
+    simulation.run(Update { id: OTHER, at, ..Update::default() });
+    simulation.tick(90);
+    assert_eq!(simulation.endings(pack[0]), [out_of_reach, Ending::Arrived]);
+}
+
+#[test]
+fn it_waits_for_a_target_that_has_jumped_to_come_down() {
+    let mut simulation = TestSimulation::new(Landscape::flat());
+    simulation.enter(OTHER, [50.0, 50.0, 0.0]);
+    simulation.launch(OTHER, [0.0, 0.0, 13.0]);
+    simulation.tick(15);
+    let pack = send_pack(&mut simulation, 1, [50.0, 47.0, 0.0], Follow { persist: false, ..CHASE });
+    simulation.tick(40);
+    assert_eq!(simulation.endings(pack[0]), []);
+    simulation.tick(60);
     assert_eq!(simulation.endings(pack[0]), [Ending::Arrived]);
 }
 
