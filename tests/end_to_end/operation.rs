@@ -148,4 +148,6 @@ async fn without_tokens_the_map_answers_only_to_its_own_names() {
             "{host}"
         );
     }
+    // HTTP/2 gives the name in the address, as this form does.
+    assert_eq!(status("http://rebound.example/map/api/worlds", "localhost").await, 403);
 }

@@ -158,6 +158,34 @@ async fn an_order_to_follow_comes_after_its_target_is_removed_behind_a_search() 
 }
 
 #[tokio::test]
+async fn a_sight_and_a_load_of_a_landblock_come_after_what_waits_behind_a_search() {
+    let service = Service::start().await;
+    set_the_scene_for_searches(&service.client).await;
+    let looker = 10;
+    enter(&service.client, looker, road(8.0)).await;
+    let to = Some(road(12.0).to_proto());
+    let commands = vec![
+        at(62.0, 0, report(PLAYER, SITES.dungeon_vault)),
+        at(62.0, 1, proto::Teleport { id: PLAYER, to, ..Default::default() }),
+        at(62.0, 2, proto::QuerySight { looker, target: PLAYER }),
+    ];
+    let last = soon(service.client.execute(commands)).await.unwrap().pop().unwrap();
+    assert!(proto::QuerySight::output(last).unwrap().visible);
+
+    let proto::Spawn { object, at: place, .. } = spawn(human(OTHER), road(20.0));
+    let objects = vec![proto::Resident { object, at: place }];
+    let landblock = SITES.crossroads.cell.landblock().raw();
+    let commands = vec![
+        at(62.0, 0, report(OTHER, SITES.dungeon_vault)),
+        at(62.0, 1, proto::Remove { id: OTHER }),
+        at(62.0, 2, proto::LoadLandblock { landblock, objects, replace: false }),
+    ];
+    soon(service.client.execute(commands)).await.unwrap();
+    let loaded = service.client.call(proto::Get { id: OTHER }).await.unwrap();
+    assert!(gap(loaded.body, road(20.0)) < 0.1);
+}
+
+#[tokio::test]
 async fn one_player_fills_only_so_much_of_the_log() {
     let mut service = Service::start().await;
     set_the_scene(&service.client).await;

@@ -169,6 +169,25 @@ fn a_restart_finds_the_captures_and_prunes_only_its_own_files() {
 }
 
 #[test]
+fn a_recording_that_could_write_nothing_pushes_out_no_other() {
+    let (dir, play) = (TempDir::new().unwrap(), Play::new());
+    let (folder, aside) = (dir.path().join("captures"), dir.path().join("aside"));
+    let settings = Settings { dir: folder.clone(), recordings: 1, ..Settings::default() };
+    let captures = Captures::open(settings.clone(), 0, Box::new(Header::default));
+    let good = captures.stop(&play.record(&captures)).unwrap().label.id;
+    drop(captures);
+
+    let header_that_takes_the_folder_away = move || {
+        fs::rename(&folder, &aside).unwrap();
+        fs::write(&folder, "").unwrap();
+        Header::default()
+    };
+    let captures = Captures::open(settings, 0, Box::new(header_that_takes_the_folder_away));
+    assert!(captures.stop(&play.record(&captures)).unwrap().error.is_some());
+    assert!(captures.find(&good).is_ok());
+}
+
+#[test]
 fn servers_that_share_a_folder_keep_their_own_captures_whichever_restarts_first() {
     let (dir, play) = (TempDir::new().unwrap(), Play::new());
     let settings = Settings { dir: dir.path().into(), recordings: 1, ..Settings::default() };
