@@ -51,6 +51,13 @@ impl Session {
         run(&mut self.begin(request, None)?, request)
     }
 
+    /// A hint that these movers are next. With thousands of them, each has left the processor's cache
+    /// since its last move.
+    #[inline]
+    pub fn prefetch(&self, movers: impl Iterator<Item = (InstanceId, ObjectId)>) {
+        self.connection.prefetch(movers);
+    }
+
     /// As [`Self::execute`], telling `observer` all that the pipeline does for a move or a query.
     pub fn execute_observed(
         &mut self,

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use crate::actors::{CommandTag, LoadActor, Outbox, Purpose};
 use crate::audit::AuditEntry;
 use crate::measurements::Measurements;
-use crate::schedule::ActorSchedule;
+use crate::schedule::{ActorSchedule, LOOK_AHEAD};
 
 /// A batch is closed once it has this many commands: a millisecond or two of a server's time.
 pub(crate) const BATCH: usize = 1024;
@@ -67,7 +67,8 @@ impl ActorGroup {
         let mut measurements = self.measurements.lock();
         while self.schedule.next_ms() < until && self.outbox.commands.len() < BATCH {
             self.outbox.due_ms = self.schedule.next_ms();
-            self.schedule.advance(|index, now| {
+            self.schedule.advance(|index, now, later| {
+                later.inspect(|&later| self.actors[later].prefetch());
                 self.outbox.actor = index;
                 self.actors[index].act(now, &mut self.outbox, &mut measurements)
             });
@@ -92,7 +93,9 @@ impl ActorGroup {
         self.last_heard = Instant::now();
         let now = self.last_heard.saturating_duration_since(self.start);
         let mut measurements = self.measurements.lock();
-        for reply in replies {
+        for (turn, reply) in replies.iter().enumerate() {
+            let later = replies.get(turn + LOOK_AHEAD).and_then(|it| CommandTag::of(it.id));
+            later.and_then(|tag| self.actors.get(tag.actor)).inspect(|it| it.prefetch());
             let tag = CommandTag::of(reply.id).filter(|tag| tag.actor < self.actors.len());
             let (Some(tag), Some(answer), 1..) = (tag, &reply.answer, self.unanswered) else {
                 measurements.error("unexpected", 1, "a reply answers nothing that was asked");

@@ -2,6 +2,8 @@
 
 /// Slots in a lap. Whoever is due later waits in its slot for the right lap.
 const SLOTS: usize = 1024;
+/// Turns of other actors that last as long as a read from memory.
+pub(crate) const LOOK_AHEAD: usize = 3;
 
 /// A timing wheel. Once its slots have grown, it allocates nothing.
 pub(crate) struct ActorSchedule {
@@ -27,15 +29,17 @@ impl ActorSchedule {
     }
 
     /// Runs one millisecond. `act` is told who is due and when, and says when that one is next.
-    pub(crate) fn advance(&mut self, mut act: impl FnMut(usize, f64) -> f64) {
+    /// It is also told who comes a few turns later, to fetch from memory meanwhile.
+    pub(crate) fn advance(&mut self, mut act: impl FnMut(usize, f64, Option<usize>) -> f64) {
         let now = self.next_ms;
         std::mem::swap(&mut self.spare, &mut self.slots[slot(now)]);
-        for (actor, mut due) in self.spare.drain(..) {
+        for (turn, &(actor, mut due)) in self.spare.iter().enumerate() {
             while millisecond(due) <= now {
-                due = act(actor, due);
+                due = act(actor, due, self.spare.get(turn + LOOK_AHEAD).map(|later| later.0));
             }
             self.slots[slot(millisecond(due))].push((actor, due));
         }
+        self.spare.clear();
         self.next_ms += 1;
     }
 
@@ -63,7 +67,7 @@ mod tests {
         let mut schedule = ActorSchedule::new(periods.iter().map(|period| period / 2.0));
         let mut turns = [0; 4];
         for now in 0..10_000 {
-            schedule.advance(|actor, due| {
+            schedule.advance(|actor, due, _| {
                 assert_eq!(millisecond(due), now);
                 turns[actor] += 1;
                 due + periods[actor]

@@ -104,6 +104,21 @@ impl<A: Attachments> Connection<A> {
         };
         Ok(InstanceHandle { scratch, models, store, now, cache, changes, observer })
     }
+
+    /// Starts to fetch some objects that are about to move, as far as it remembers where they are. It
+    /// waits for no lock.
+    #[inline]
+    pub fn prefetch(&self, movers: impl Iterator<Item = (InstanceId, ObjectId)>) {
+        let home = |(instance, id)| {
+            let cache = self.instances.get(&instance)?;
+            Some((id, cache.landblocks.get(cache.homes.get(&id)?)?))
+        };
+        // Taking a lock waits for all earlier reads, so these go first and overlap.
+        let homes: SmallVec<[_; 32]> = movers.filter_map(home).collect();
+        for (id, state) in homes {
+            state.try_lock().inspect(|state| state.prefetch(id));
+        }
+    }
 }
 
 impl<A: Attachments> InstanceCache<A> {

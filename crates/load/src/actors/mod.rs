@@ -70,6 +70,14 @@ impl LoadActor {
         }
     }
 
+    /// Starts to fetch it from memory, if it is of the kind that a run has thousands of.
+    #[inline]
+    pub(crate) fn prefetch(&self) {
+        if let Self::Mover(mover) = self {
+            footfall_physics::prefetch::<SimulatedMover>(mover);
+        }
+    }
+
     /// Sends what is due at second `now`. Returns the second at which it next acts.
     #[inline]
     pub(crate) fn act(&mut self, now: f64, out: &mut Outbox, measured: &mut Measurements) -> f64 {

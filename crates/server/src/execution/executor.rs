@@ -7,7 +7,8 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use footfall_engine::host::{Command, Cost, Refusal, Reply, Request, Session};
+use footfall_engine::host::{Command, Cost, InstanceId, Refusal, Reply, Request, Session};
+use footfall_physics::ObjectId;
 use footfall_wire::pb;
 use footfall_wire::pb::command::Action;
 use footfall_wire::pb::reply::Answer;
@@ -26,6 +27,8 @@ use crate::worlds::HostedWorld;
 const SLICE: (usize, Duration) = (1024, Duration::from_micros(2500));
 /// Moves between two looks at the clock. It is looked at after every other kind of command.
 const MOVES_BETWEEN_LOOKS: usize = 32;
+/// Commands whose movers are fetched from memory together.
+const PREFETCHED: usize = 16;
 /// One command in this many is timed. It is prime, so as not to fall in step with a batch size.
 const TIMED_ONE_IN: u32 = 61;
 
@@ -109,6 +112,9 @@ impl Executor {
             let Some((command, rest)) = untaken.split_first() else { break None };
             if self.queues.holds_too_much() || response.must_wait_for(self.waiting()) {
                 break Some(Pause::Backlog);
+            }
+            if count % PREFETCHED == 0 && !rest.is_empty() {
+                session.prefetch(untaken.iter().take(PREFETCHED).filter_map(mover_of));
             }
             let ticket = Ticket { id: command.id, index: self.taken };
             (*commands, self.taken, count) = (rest, self.taken + 1, count + 1);
@@ -229,6 +235,16 @@ impl Executor {
             Late { index: ticket.index, reply, is_question }
         })
     }
+}
+
+fn mover_of(command: &pb::Command) -> Option<(InstanceId, ObjectId)> {
+    let (Action::Move(pb::Move { id, .. })
+    | Action::Step(pb::Step { id, .. })
+    | Action::Drive(pb::Drive { id, .. })) = command.action.as_ref()?
+    else {
+        return None;
+    };
+    Some((InstanceId(command.instance), ObjectId(*id)))
 }
 
 fn is_a_placement(command: &pb::Command) -> bool {
