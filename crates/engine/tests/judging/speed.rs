@@ -1,7 +1,9 @@
 //! The `speed` check: the account of time, keys, and melee.
 
 use footfall_builder::{Landscape, models};
-use footfall_engine::host::{Check, Judgement, Keys, Report, ReportKind, Update, Verdict};
+use footfall_engine::host::{
+    Check, Judgement, Keys, PlayerLimits, Report, ReportKind, Update, Verdict,
+};
 use footfall_physics::Kind;
 
 use crate::test_world::*;
@@ -62,6 +64,23 @@ fn a_jump_buys_no_warp() {
     let mut world = TestWorld::new(Landscape::flat(), START).limited_to(BEGINNER);
     assert_accepted(&world.jump(1.0, START, [0.0, 4.0, 2.6]));
     assert_rejected(&world.stand(100.0, east(20.0)), Check::Speed);
+}
+
+/// The second at which one who jumps along a slope, and then runs on at twice its speed, is rejected.
+fn first_reject_of_a_glide(slope: f32) -> Option<usize> {
+    let at = |metres: f32| [20.0, 10.0 + metres, 20.0 * slope];
+    let limits = PlayerLimits { run_speed: 5.0, jump_height: 3.0 };
+    let land = Landscape::shaped(move |x, _| x.max(0.0) * slope);
+    let mut world = TestWorld::new(land, at(0.0)).limited_to(limits);
+    assert_accepted(&world.jump(60.0, at(0.0), [0.0, 5.0, 7.6]));
+    assert_accepted(&world.stand(1.6, at(7.5)));
+    first_reject((1..17).map(|second: u8| world.stand(1.0, at(7.5 + 10.0 * f32::from(second)))))
+}
+
+#[test]
+fn a_hard_landing_on_a_slope_may_double_the_speed_for_some_seconds_more() {
+    let [level, sloping] = [0.0, 1.0 / 6.0].map(|slope| first_reject_of_a_glide(slope).unwrap());
+    assert!(level <= 5 && (10..14).contains(&sloping), "{level}, {sloping}");
 }
 
 /// Runs for 3 s and stands for 5 s, over and over, saying which keys are down.

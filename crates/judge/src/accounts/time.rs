@@ -5,8 +5,10 @@
 //! passes the time of arrival. It never falls further behind than the link explains, so standing
 //! still saves up no more than that.
 
+use footfall_physics::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::glide::{Glide, GlideAccount};
 use super::link::Timing;
 use crate::findings::Finding;
 use crate::tolerances::Tolerances;
@@ -28,6 +30,7 @@ pub(crate) struct TimeAccount {
     coast: Option<Coast>,
     /// Metres gained by jumping that the passing of time has yet to pay for.
     hopping_debt: f32,
+    glides: GlideAccount,
     run: Option<Run>,
 }
 
@@ -63,6 +66,9 @@ pub(crate) struct Cost {
     pub(crate) in_flight: Gain,
     /// Metres that its landing is worth, and the speed that it may land with.
     pub(crate) landing: Option<(Gain, f32)>,
+    /// The glide that its landing may begin, and the normal of the ground that it was walked from.
+    pub(crate) glide: Option<Glide>,
+    pub(crate) walked_from: Option<Vec3>,
     /// The most metres that jumping may gain before time has paid for them.
     pub(crate) hopping_credit: f32,
 }
@@ -128,6 +134,8 @@ impl TimeAccount {
             let spent = coast.metres.min(uncovered);
             (coast.metres, uncovered) = (coast.metres - spent, uncovered - spent);
         }
+        uncovered -= self.glides.grant(cost.walked_from, uncovered, cost.run_speed);
+        self.glides.begin(cost.glide);
         let sent = before + f64::from(surely_passed + uncovered / cost.speed);
         self.repay_hopping((sent - before.max(timing.sent)) as f32, cost);
 
@@ -151,6 +159,7 @@ impl TimeAccount {
 
     fn repay_hopping(&mut self, seconds: f32, cost: &Cost) {
         let repaid = seconds.max(0.0) * HOPPING_GAIN * cost.run_speed;
+        self.glides.repay((repaid - self.hopping_debt).max(0.0));
         self.hopping_debt = (self.hopping_debt - repaid).max(0.0);
     }
 }

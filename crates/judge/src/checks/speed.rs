@@ -3,8 +3,9 @@
 //! Lag delays reports but does not merge them, so one stride is capped whatever the time. The
 //! [account](crate::accounts::time) holds a run of strides to the clock.
 
-use footfall_physics::{GRAVITY, MAX_SPEED};
+use footfall_physics::{GRAVITY, MAX_SPEED, Vec3};
 
+use crate::accounts::glide::Glide;
 use crate::accounts::time::{Cost, Gain};
 use crate::arc::{REBOUND, fall_seconds, least_fall_seconds};
 use crate::findings::Finding;
@@ -35,12 +36,18 @@ pub(crate) struct Course {
     pub(crate) steep: Option<(f32, f32)>,
     /// The length of the horizontal part of the ground's normal, if the stride ends on the ground.
     pub(crate) landing_tilt: Option<f32>,
+    /// The normals of the ground at its start and at its end, where they are known.
+    pub(crate) normals: [Option<Vec3>; 2],
 }
 
 impl Course {
     /// With every kind of slope along it: all that can be said without geometry.
-    pub(crate) const ANY: Self =
-        Self { is_walked: false, steep: Some((f32::MAX, f32::MIN)), landing_tilt: Some(1.0) };
+    pub(crate) const ANY: Self = Self {
+        is_walked: false,
+        steep: Some((f32::MAX, f32::MIN)),
+        landing_tilt: Some(1.0),
+        normals: [None; 2],
+    };
 
     /// The same, past these faces too.
     pub(crate) fn past(mut self, faces: &[Face], stride: &Stride) -> Self {
@@ -112,6 +119,9 @@ impl Allowance {
                 Gain { most: own * COAST + beyond_own(left), paid: beyond_own(left.min(paid)) };
             (gain, left)
         });
+        let glide = landing.zip(course.normals[1]).and_then(|((_, left), normal)| {
+            Glide::after(normal, fall_speed(arc.apex - to), left, speed)
+        });
         // What can be walked down may have been fallen down, which leaves some speed.
         let landing = landing.or((from - to > tolerances.rise).then_some((Gain::default(), own)));
         reach += landing.map_or(0.0, |(gain, _)| gain.most);
@@ -132,6 +142,8 @@ impl Allowance {
             least_seconds: (since_top(to + walked_down) - since_top(from)).max(0.0),
             in_flight,
             landing,
+            glide,
+            walked_from: course.normals[0].filter(|_| !has_flown),
             hopping_credit: ability.limits.run_speed.max(ability.limits.take_off_speed()),
         };
         Self { reach, cost }

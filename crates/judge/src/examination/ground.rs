@@ -102,11 +102,12 @@ pub(super) fn course(
     ground: &Ground,
 ) -> Result<Course, Unresolved> {
     let footing = ground.support.footing();
-    let tilt =
-        |footing: Footing| footing.ground.map_or(0.0, |on| on.plane.normal.with_z(0.0).length());
+    let normal = |footing: Footing| footing.ground.map(|on| on.plane.normal);
+    let tilt = |footing| normal(footing).map_or(0.0, |normal| normal.with_z(0.0).length());
     let mut course = Course {
         is_walked: ground.is_walked,
         landing_tilt: footing.map(tilt),
+        normals: [from.footing, footing].map(|footing| footing.and_then(normal)),
         ..Course::default()
     };
     let descends = stride.from.origin.z - stride.to.origin.z > probe.shapes.radius;

@@ -43,8 +43,9 @@ fn no_honest_player_is_wronged_on_the_proving_ground() {
         401, 2037, 3441, 4249, 6802, 12176, 12189, 12216, 13709, 14418, 14779, 16361, 17500, 23172,
         // These are resized twice, fail to teleport, stick up cliffs, and are stopped or thrown by seams.
         7976, 8307, 9356, 11413, 23775, 34849, 37121, 37236, 37841, 37863, 39554, 40156, 42830,
-        45341, 50101, 52217, 55475, // This one climbs tall steps under a low roof.
-        62702,
+        45341, 50101, 52217, 55475,
+        // These climb tall steps under a low roof, and glide along a slope during a stall.
+        62702, 53958,
     ];
     assert_nobody_is_wronged(&Map::proving_ground(), 250, &hard);
 }
