@@ -300,6 +300,8 @@ async fn a_game_client_that_stops_in_mid_air_comes_down() {
     let client = limited_player(&service).await;
     let jump = proto::Drive { id: PLAYER, dt: 0.2, jump: 1.0, ..Default::default() };
     assert!(gap(client.call(jump).await.unwrap().body, road(1.0)) > 0.3);
+    let stop = refusal(client.call(report(PLAYER, road(1.0))).await);
+    assert!(stop.message.contains("until it has landed"), "{stop:?}");
     // Neither a command that is refused nor a tiny one keeps it up.
     let refused = proto::Drive { dt: 0.1, jump: 2.0, ..jump };
     let tiny = proto::Drive { dt: 0.0001, jump: 0.0, ..jump };

@@ -48,6 +48,8 @@ pub enum OverBudget {
     VelocityTooHigh,
     #[error("it still has the velocity of its own Step, so it cannot Drive until it is at rest")]
     DriveAfterStep,
+    #[error("its own commands have left it in the air, so it cannot Report until it has landed")]
+    ReportInFlight,
     #[error("it may ask 500 questions a second, and for one route")]
     TooManyQuestions,
 }
@@ -168,13 +170,22 @@ impl MovementBudget {
     }
 
     /// Notes the running that a report claims. Its speed is for the judge, so this only holds up
-    /// later moves.
-    pub fn note_report(&mut self, mover: &LimitedMover, at: &Position, now: f64) {
+    /// later moves. A report has no velocity, so it would stop a fall that commands are running.
+    pub fn note_report(
+        &mut self,
+        mover: &LimitedMover,
+        at: &Position,
+        now: f64,
+    ) -> Result<(), OverBudget> {
+        if self.flown_until.is_some() {
+            return Err(OverBudget::ReportInFlight);
+        }
         let metres = mover.body.position.displacement_to(at).truncate().length();
         let seconds = metres / mover.limits.top_speed(mover.scale);
         if seconds <= LONGEST_REPORT {
             self.run_until = self.run_until.max(now - SAVINGS) + f64::from(seconds / LEEWAY);
         }
+        Ok(())
     }
 
     fn spend(&mut self, seconds: f32, now: f64) -> Result<(), OverBudget> {

@@ -35,7 +35,7 @@ fn only_a_flight_that_falls_behind_the_clock_is_overdue() {
 #[test]
 fn a_second_that_a_report_has_run_cannot_be_moved_again() {
     let mut budget = MovementBudget::default();
-    budget.note_report(&mover(), &outdoors(east(30.0)), 10.0);
+    budget.note_report(&mover(), &outdoors(east(30.0)), 10.0).unwrap();
     assert_eq!(budget.spend_command(10.0), Ok(()));
     assert_eq!(budget.spend_step(&mover(), 0.125, None, 10.0), Err(OverBudget::TooFast));
     assert_eq!(budget.spend_step(&mover(), 0.125, None, 11.0), Ok(()));

@@ -83,6 +83,24 @@ fn a_hard_landing_on_a_slope_may_double_the_speed_for_some_seconds_more() {
     assert!(level <= 5 && (10..14).contains(&sloping), "{level}, {sloping}");
 }
 
+#[test]
+fn glides_buy_no_more_speed_over_two_minutes_than_hopping() {
+    let land = Landscape::shaped(|x, _| x.max(0.0) / 6.0);
+    let at = |metres: f32| [20.0, 10.0 + metres, 20.0 / 6.0];
+    let limits = PlayerLimits { run_speed: 5.0, jump_height: 3.0 };
+    let mut world = TestWorld::new(land, at(0.0)).limited_to(limits);
+    let mut judgements = Vec::new();
+    // Each lap is 70 m in 10 s, which is 1.4 times its limit.
+    for lap in 0..12 {
+        let along = |metres: f32| at(if lap % 2 == 0 { metres } else { 70.0 - metres });
+        judgements.push(world.jump(0.4, along(0.0), [0.0, 5.0, 7.6]));
+        judgements.push(world.stand(1.6, along(7.5)));
+        judgements.extend((1..=8_u8).map(|i| world.stand(1.0, along(7.5 + 7.8125 * f32::from(i)))));
+    }
+    let first = judgements.iter().position(|it| it.verdict == Verdict::Reject).unwrap();
+    assert!(first > 10 && judgements[first].check == Some(Check::Speed), "{first}");
+}
+
 /// Runs for 3 s and stands for 5 s, over and over, saying which keys are down.
 fn stop_and_go(speed: f32) -> Vec<Judgement> {
     let mut world = TestWorld::new(Landscape::flat(), START);

@@ -67,7 +67,7 @@ impl Budgets {
                 let report = &mut asked_report.report;
                 (report.charging, report.silence, report.binding) = (false, None, true);
                 if let Ok(Some(mover)) = limited {
-                    budget.note_report(&mover, &report.at, now);
+                    budget.note_report(&mover, &report.at, now).map_err(denied)?;
                 }
                 budget.spend_command(now)
             }
