@@ -49,6 +49,8 @@ pub struct Walker {
     /// Seconds since the order, and those spent in the present fall or wait.
     seconds: f64,
     waited: f32,
+    /// Where its target was, and the second, when it began to wait below that.
+    below: Option<Box<(Position, f64)>>,
     setbacks: Option<Setbacks>,
     plans: u32,
     /// When its goal last moved: the way that it then had left, and the second.
@@ -84,6 +86,7 @@ impl Walker {
             stood: body.on_walkable().then_some(body.position),
             seconds: 0.0,
             waited: 0.0,
+            below: None,
             setbacks: None,
             plans: 0,
             last_retarget: None,
@@ -336,7 +339,7 @@ impl Walker {
             }
             StepOutcome::Landed => self.recover(body, CreatureAhead::None, true),
             StepOutcome::Met => Some(Ending::Arrived),
-            StepOutcome::Finished if self.goal.target.is_some() => self.finish_following(body, dt),
+            StepOutcome::Finished if self.goal.target.is_some() => self.finish_following(body),
             // Others that cannot get there either have taken the nearest spot.
             StepOutcome::Stalled
                 if self.route.shortfall.is_some()
@@ -367,25 +370,32 @@ impl Walker {
 
     /// The end of a route to a target that it has not met: one that is out of reach, or has moved on,
     /// or is in the air above.
-    fn finish_following(&mut self, body: &Body, dt: f32) -> Option<Ending> {
+    fn finish_following(&mut self, body: &Body) -> Option<Ending> {
         /// Metres.
         const MOVED_ON: f32 = 0.1;
-        /// Seconds after which a target that stays above it is not on its way down.
-        const HOVERS_AFTER: f32 = 1.0;
         if let Some(cause) = self.route.shortfall {
             return Some(Ending::Unreachable(cause));
         }
         let drift = flat(self.planned_for.displacement_to(&self.goal.position)).length();
         let is_above = body.position.displacement_to(&self.goal.position).z > ARRIVAL_RADIUS;
+        if is_above && self.has_waited_below() {
+            return Some(Ending::Unreachable(Cause::NoRoomAtGoal));
+        }
         if drift > if is_above { ON_THE_SPOT } else { MOVED_ON } {
             self.plan_again(body);
-            None
-        } else if is_above {
-            self.waited += dt;
-            (self.waited > HOVERS_AFTER).then_some(Ending::Unreachable(Cause::NoRoomAtGoal))
-        } else {
-            Some(Ending::Arrived)
+            return None;
         }
+        (!is_above).then_some(Ending::Arrived)
+    }
+
+    /// Whether its target has stayed above one spot for longer than a jump lasts.
+    fn has_waited_below(&mut self) -> bool {
+        /// Metres across, and seconds.
+        const SAME_SPOT: f32 = 1.0;
+        const LONGEST_JUMP: f64 = 3.0;
+        let (goal, now) = (self.goal.position, self.seconds);
+        self.below.take_if(|wait| flat(wait.0.displacement_to(&goal)).length() > SAME_SPOT);
+        now - self.below.get_or_insert_with(|| Box::new((goal, now))).1 > LONGEST_JUMP
     }
 
     fn wait(&mut self, dt: f32, longest: f32, cause: Cause) -> Option<Ending> {

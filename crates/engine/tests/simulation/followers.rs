@@ -51,7 +51,7 @@ fn under_a_target_that_hovers_out_of_reach_it_has_not_arrived() {
     wisp.profile.state -= State::GRAVITY;
     simulation.spawn(wisp, simulation.land.stand([50.0, 50.0, 0.0]).offset(Vec3::Z * 6.0));
     let pack = send_pack(&mut simulation, 1, [50.0, 40.0, 0.0], CHASE);
-    simulation.tick(150);
+    simulation.tick(200);
     let out_of_reach = Ending::Unreachable(Cause::NoRoomAtGoal);
     assert_eq!(simulation.endings(pack[0]), [out_of_reach]);
     assert!(simulation.at(pack[0]).distance(Vec3::new(50.0, 50.0, 0.0)) < 2.0);
@@ -60,6 +60,24 @@ fn under_a_target_that_hovers_out_of_reach_it_has_not_arrived() {
     simulation.run(Update { id: OTHER, at, ..Update::default() });
     simulation.tick(90);
     assert_eq!(simulation.endings(pack[0]), [out_of_reach, Ending::Arrived]);
+}
+
+#[test]
+fn it_gives_up_soon_and_cheaply_under_a_target_that_sways_or_bobs_at_any_height() {
+    for (height, swing) in [(6.0, Vec3::X * 0.05), (6.0, Vec3::Z * 0.5), (30.0, Vec3::Z * 0.5)] {
+        let mut simulation = TestSimulation::new(Landscape::flat());
+        let middle = simulation.land.stand([50.0, 50.0, 0.0]).offset(Vec3::Z * height);
+        simulation.spawn(creature(OTHER), middle);
+        let follow = Follow { persist: false, ..CHASE };
+        let (pack, mut moves) = (send_pack(&mut simulation, 1, [50.0, 40.0, 0.0], follow), 0);
+        for tick in 0..240_u8 {
+            let at = Some(Body::at(middle.offset(swing * (f32::from(tick) / 10.0).sin())));
+            simulation.run(Update { id: OTHER, at, ..Update::default() });
+            moves += simulation.tick(1).planning_moves;
+        }
+        assert_eq!(simulation.endings(pack[0]), [Ending::Unreachable(Cause::NoRoomAtGoal)]);
+        assert!(moves < 10_000, "{moves}");
+    }
 }
 
 #[test]

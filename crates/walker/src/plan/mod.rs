@@ -387,10 +387,10 @@ fn straight_legs(
 
 /// Where something that is well above the ground would come down.
 fn ground_below(stepper: &mut Stepper, at: &Position) -> Result<Position, Unresolved> {
-    /// Metres: the radius of the plumb, a height that is still on the ground, and the highest jump.
+    /// Metres: the radius of the plumb, a height that is still on the ground, and the plumb's length.
     const PLUMB: f32 = 0.25;
     const STANDS: f32 = 0.3;
-    const HIGHEST: f32 = 15.0;
+    const HIGHEST: f32 = 100.0;
     let (top, own) = (at.offset(Vec3::Z * PLUMB * 2.0), Some(stepper.actor.profile.id));
     let bottom = at.offset(Vec3::NEG_Z * HIGHEST);
     let end =
