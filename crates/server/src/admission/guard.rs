@@ -1,4 +1,4 @@
-//! Which commands a role may send, and which are shed when they have waited too long.
+//! Which commands a role may send.
 
 use footfall_engine::host::{InstanceId, Refusal, Request, Session, World};
 
@@ -10,29 +10,12 @@ pub(crate) struct Guard<'a> {
     grant: &'a Grant,
     world: &'a World,
     budgets: &'a Budgets,
-    /// The answer to the commands that can be spared, if they are refused.
-    shed: Option<&'a Refusal>,
 }
 
 impl<'a> Guard<'a> {
-    /// `None` for a game server's commands that are on time, which so pay nothing.
-    pub(crate) fn of(
-        grant: &'a Grant,
-        world: &'a World,
-        budgets: &'a Budgets,
-        shed: Option<&'a Refusal>,
-    ) -> Option<Self> {
-        (grant.role != Role::Server || shed.is_some()).then_some(Self {
-            grant,
-            world,
-            budgets,
-            shed,
-        })
-    }
-
-    /// Whether the times that its sender gives are the world's.
-    pub(crate) fn keeps_the_clock(&self) -> bool {
-        self.grant.role == Role::Server
+    /// `None` for a game server's commands, which so pay nothing.
+    pub(crate) fn of(grant: &'a Grant, world: &'a World, budgets: &'a Budgets) -> Option<Self> {
+        (grant.role != Role::Server).then_some(Self { grant, world, budgets })
     }
 
     /// Refuses a command, or makes it what its sender may ask. Keep the result until it has run.
@@ -45,15 +28,10 @@ impl<'a> Guard<'a> {
         is_held_up: bool,
     ) -> Result<Option<Hold>, Refusal> {
         let description = request.command.describe();
-        if let Some(why) = self.shed.filter(|_| description.may_be_shed) {
-            return Err(why.clone());
-        }
         let subject = description.subject.map(|id| (request.instance, id));
         let is_own = |mover| description.sender.own_client && subject == Some(mover);
         let need = if description.sender.viewer { Need::Look } else { Need::Change };
-        if !self.keeps_the_clock() {
-            request.time = self.world.clock().at(now);
-        }
+        request.time = self.world.clock().at(now);
         match self.grant.role {
             Role::Client(mover) if is_own(mover) => {
                 self.budgets.charge(mover, session, request, now, is_held_up).map(Some)

@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 
 use footfall_engine::host::{Command, Cost, InstanceId, Refusal, Reply, Request, Session};
 use footfall_physics::ObjectId;
-use footfall_wire::pb;
 use footfall_wire::pb::command::Action;
 use footfall_wire::pb::reply::Answer;
+use footfall_wire::{ToProto, pb};
 
 use super::faults::{contain_panic, internal_fault};
 use super::mover_queues::{Late, MoverQueues, Ticket};
@@ -59,6 +59,7 @@ pub(crate) type LongCommand = futures_util::future::BoxFuture<'static, Late>;
 enum Outcome {
     /// With whether it was only a question.
     Answered(pb::Reply, bool),
+    Shed(Box<pb::Refusal>),
     Queued,
     /// It has not been run, and must be offered again after a command that waits.
     TooEarly,
@@ -103,7 +104,9 @@ impl Executor {
         response: &mut Response,
     ) -> Option<Pause> {
         let (state, hosted, grant) = (self.state.clone(), self.hosted.clone(), self.grant.clone());
-        let guard = Guard::of(&grant, &hosted.world, &hosted.budgets, shed);
+        let (guard, shed) =
+            (Guard::of(&grant, &hosted.world, &hosted.budgets), shed.map(ToProto::to_proto));
+        let screen = (guard.as_ref(), shed.as_ref());
         let (now, began, mut tally) = (state.clock(arrived), Instant::now(), Tally::default());
         response.replies.reserve(commands.len().min(SLICE.0));
         let mut count = 0;
@@ -113,14 +116,14 @@ impl Executor {
             if self.queues.holds_too_much() || response.must_wait_for(self.waiting()) {
                 break Some(Pause::Backlog);
             }
-            if count % PREFETCHED == 0 && !rest.is_empty() {
+            if count % PREFETCHED == 0 && !rest.is_empty() && shed.is_none() {
                 session.prefetch(untaken.iter().take(PREFETCHED).filter_map(mover_of));
             }
             let ticket = Ticket { id: command.id, index: self.taken };
             (*commands, self.taken, count) = (rest, self.taken + 1, count + 1);
 
             let timed = is_timed().then(Instant::now);
-            let answer = || self.answer(session, guard.as_ref(), command, ticket, now, response);
+            let answer = || self.answer(session, screen, command, ticket, now, response);
             let outcome = contain_panic(&state, &hosted, answer).unwrap_or_else(|| {
                 tracing::error!(
                     command = format!("{:.2000}", format!("{command:?}")),
@@ -131,12 +134,17 @@ impl Executor {
             });
             timed.inspect(|timed| state.metrics.resolve.record(timed.elapsed()));
 
-            let mut was_a_move = false;
+            let mut was_quick = false;
             match outcome {
                 Outcome::Answered(reply, is_question) => {
-                    was_a_move = matches!(reply.answer, Some(Answer::Resolution(_)))
+                    was_quick = matches!(reply.answer, Some(Answer::Resolution(_)))
                         && !is_a_placement(command);
                     tally.count(command, response.push(reply, is_question));
+                }
+                Outcome::Shed(why) => {
+                    was_quick = true;
+                    let reply = pb::Reply { id: command.id, answer: Some(Answer::Refusal(why)) };
+                    tally.count(command, response.push(reply, false));
                 }
                 Outcome::Queued => tally.count_deferred(),
                 Outcome::TooEarly => {
@@ -148,7 +156,7 @@ impl Executor {
                     break Some(Pause::Long(self.long(request, ticket)));
                 }
             }
-            let looks = !was_a_move || count % MOVES_BETWEEN_LOOKS == 0;
+            let looks = !was_quick || count % MOVES_BETWEEN_LOOKS == 0;
             if count == SLICE.0 || response.is_due() || looks && began.elapsed() > SLICE.1 {
                 break Some(Pause::SliceOver);
             }
@@ -162,7 +170,7 @@ impl Executor {
     fn answer(
         &mut self,
         session: &mut Session,
-        guard: Option<&Guard<'_>>,
+        (guard, shed): (Option<&Guard<'_>>, Option<&pb::Refusal>),
         command: &pb::Command,
         ticket: Ticket,
         now: f64,
@@ -171,7 +179,7 @@ impl Executor {
         let refused =
             |refusal| Outcome::Answered(footfall_wire::reply(command.id, &Err(refusal)), false);
         let clock = self.hosted.world.clock();
-        if let Some(given) = command.time.filter(|_| guard.is_none_or(Guard::keeps_the_clock)) {
+        if let Some(given) = command.time.filter(|_| guard.is_none()) {
             clock.synchronise(given, now);
         }
         let mut request = match footfall_wire::request(command, clock.at(now)) {
@@ -183,6 +191,9 @@ impl Executor {
         }
         let (description, is_question) =
             (request.command.describe(), request.command.is_read_only());
+        if let Some(why) = shed.filter(|_| description.may_be_shed) {
+            return Outcome::Shed(Box::new(why.clone()));
+        }
         let admitted = response.admit(|| description.may_be_shed || is_question);
         let check = |guard: &Guard| guard.check(session, &mut request, now, self.waiting() > 0);
         let hold = match admitted.and_then(|()| guard.map(check).transpose()) {
