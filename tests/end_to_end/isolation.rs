@@ -335,9 +335,9 @@ async fn a_calm_caller_gets_the_same_answers_among_unruly_ones() {
     let service = capped(&[]).await;
     let seed = std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap());
     println!("SEED={seed}");
-    let (alone, _) = unruly::behave(&service, 300).await;
+    let (alone, _) = unruly::behave(&service.grpc, 300).await;
     let mut callers = unruly::start(&service, seed).await;
-    let (crowded, _) = unruly::behave(&service, 300).await;
+    let (crowded, _) = unruly::behave(&service.grpc, 300).await;
     assert!(callers.try_join_next().is_none() && alone == crowded);
     assert!(
         alone.iter().all(|reply| !matches!(reply.answer, Some(proto::reply::Answer::Refusal(_))))

@@ -108,8 +108,8 @@ async fn misbehave(client: Client, way: u8) -> Result<(), footfall_client::Error
 
 /// A game server with a world of its own, which moves, looks and reports. Returns its answers, and how
 /// long each round took.
-pub(crate) async fn behave(service: &Service, rounds: u32) -> (Vec<proto::Reply>, Vec<Duration>) {
-    let client = Client::connect(&service.grpc).await.unwrap().in_world("calm");
+pub(crate) async fn behave(address: &str, rounds: u32) -> (Vec<proto::Reply>, Vec<Duration>) {
+    let client = Client::connect(address).await.unwrap().in_world("calm");
     client.replace_world(proto::Rules::Retail).await.unwrap();
     set_the_scene_for_searches(&client).await;
     enter(&client, 1, road(0.0)).await;

@@ -12,9 +12,19 @@ pub(crate) async fn run() {
     let service = Service::run(command).await;
     println!("| The calm caller | p50 | p99 |");
     println!("| --- | --: | --: |");
-    print_row("Alone", unruly::behave(&service, ROUNDS).await.1);
+    print_row("Alone", round_trips(&service).await);
     let _callers = unruly::start(&service, 1).await;
-    print_row("Among eight unruly ones", unruly::behave(&service, ROUNDS).await.1);
+    print_row("Among eight unruly ones", round_trips(&service).await);
+}
+
+/// On a thread of its own, or it would wait while the unruly callers build their requests.
+async fn round_trips(service: &Service) -> Vec<Duration> {
+    let address = service.grpc.clone();
+    let run = move || {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        runtime.block_on(unruly::behave(&address, ROUNDS)).1
+    };
+    tokio::task::spawn_blocking(run).await.unwrap()
 }
 
 fn print_row(name: &str, mut times: Vec<Duration>) {
