@@ -24,4 +24,6 @@ if grep -E '^(tokio|tonic)' <<<"$dependencies"; then
     exit 1
 fi
 # The wall's face is at y = 155.4, and a human is 0.48 m in radius.
-cargo run --quiet --target-dir "$target" | tee /dev/stderr | grep -E 'y = 154\.[4-9].*against' >/dev/null
+said=$(cargo run --quiet --target-dir "$target")
+echo "$said"
+grep -qE 'y = 154\.[4-9].*against' <<<"$said"

@@ -272,21 +272,20 @@ async fn memory_does_not_climb_as_landblocks_come_and_go() {
     let plain =
         std::env::var("SHARED").expect("$SHARED names the reference data") + "/worlds/plain";
     let service = capped(&[("FOOTFALL_DAT", &plain)]).await;
-    // 45 by 45, of which the data has 32 by 32. Those get a creature each.
-    let all = || (0..45_u32).flat_map(|x| (0..45).map(move |y| (x, y)));
+    // The data has 32 by 32, which get a creature each.
+    let all = || (0..32_u32).flat_map(|x| (0..32).map(move |y| (x, y)));
     let landblock = |(x, y): (u32, u32)| (0x70 + x) << 24 | (0x70 + y) << 16 | 0xFFFF;
     let load = |(x, y): (u32, u32)| {
         let cell = LandblockId::of(landblock((x, y))).unwrap().land_cell(4, 4);
-        let id = u64::from(1 + 45 * x + y);
+        let id = u64::from(1 + 32 * x + y);
         let proto::Spawn { object, at, .. } =
             spawn(human(id), Position::new(cell, Vec3::new(100.0, 100.0, 0.0)));
-        let objects = (x.max(y) < 32).then_some(proto::Resident { object, at });
-        let (landblock, objects) = (landblock((x, y)), objects.into_iter().collect());
+        let (landblock, objects) = (landblock((x, y)), vec![proto::Resident { object, at }]);
         proto::LoadLandblock { landblock, objects, replace: true }.into_command()
     };
     let unload = |place| proto::UnloadLandblock { landblock: landblock(place) }.into_command();
     let mut after = Vec::new();
-    for _ in 0..30 {
+    for _ in 0..60 {
         for commands in [all().map(load).collect(), all().map(unload).collect()] {
             for reply in soon(service.client.execute(commands)).await.unwrap() {
                 proto::Remove::output(reply).unwrap();
@@ -294,8 +293,8 @@ async fn memory_does_not_climb_as_landblocks_come_and_go() {
         }
         after.push(service.megabytes("VmRSS:"));
     }
-    println!("MB after each round of 2,025 landblocks: {after:?}");
-    assert!(after[29] < after[0] + 25);
+    println!("MB after each round of 1,024 landblocks: {after:?}");
+    assert!(after[59] < after[0] + 25);
 }
 
 #[tokio::test]

@@ -6,6 +6,7 @@
 //! `population` of `actors`, and splits it among `connection`s. Each of those sends what its
 //! `schedule` says is due down one stream, and has an `audit` on another.
 
+mod acceptance;
 mod actor_group;
 mod actors;
 mod audit;

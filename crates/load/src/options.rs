@@ -8,7 +8,7 @@ use clap::value_parser;
 use footfall_physics::{MAX_QUANTUM, ModelId, RuleSet};
 
 use crate::Scenario;
-use crate::actors::REPORT_RATE;
+use crate::scenario::REPORT_RATE;
 use crate::threshold::Threshold;
 
 /// The most movers in a run: thirty times a full retail server.

@@ -3,6 +3,9 @@
 use footfall_engine::host::Setting;
 use serde::Serialize;
 
+/// A player's reports in a second, on average. The recordings of the retail client have 2.1.
+pub(crate) const REPORT_RATE: f64 = 2.0;
+
 /// Where the movers are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -3,9 +3,10 @@
 use indicatif::HumanCount;
 
 use crate::Options;
+use crate::acceptance::check_thresholds;
 use crate::measurements::Measurements;
 use crate::summary::{RampStep, Summary};
-use crate::threshold::{check_thresholds, is_latency};
+use crate::threshold::is_latency;
 use crate::trial::TrialResult;
 
 /// A generator whose thread is busy for more than this share of the time cannot keep its schedule.

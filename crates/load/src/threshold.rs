@@ -4,7 +4,6 @@ use std::str::FromStr;
 
 use serde_json::{Map, Value};
 
-use crate::Options;
 use crate::summary::{Summary, ThresholdResult};
 
 /// Longer signs come first, since they begin with the shorter.
@@ -16,9 +15,6 @@ const SIGNS: [(&str, Comparison); 6] = [
     (">", f64::gt),
     ("=", f64::eq),
 ];
-
-/// No answer may take longer than this many budgets. The p99 of a long run hides a stall of seconds.
-const LONGEST_STALL: f64 = 10.0;
 
 type Comparison = fn(&f64, &f64) -> bool;
 
@@ -50,31 +46,16 @@ impl FromStr for Threshold {
     }
 }
 
-/// Applies the thresholds that were given, and the standing ones about which they say nothing.
-pub(crate) fn check_thresholds(options: &Options, summary: &Summary) -> Vec<ThresholdResult> {
-    let (given, numbers, budget) = (&options.thresholds, numbers(summary), options.budget_ms());
-    let is_timed = !options.ramp && !given.iter().any(|own| is_latency(&own.key));
-    let has_reports = summary.counts.reports > 0;
-    let standing = [
-        (true, "errors<=0".to_owned()),
-        (true, "escaped<=0".into()),
-        (has_reports, "wrongly_rejected<=0".into()),
-        (has_reports, "judged>=1".into()),
-        (options.ramp, "capacity>=1".into()),
-        (is_timed, format!("p99_ms<={budget}")),
-        (is_timed, format!("max_ms<={}", LONGEST_STALL * budget)),
-    ];
-    let standing = standing.into_iter().filter(|(applies, _)| *applies).flat_map(|it| it.1.parse());
-    let standing = standing.filter(|it: &Threshold| given.iter().all(|own| own.key != it.key));
-    let rule = |Threshold { key, sign, holds, bound }| {
-        let value = numbers.get(&key).and_then(Value::as_f64).unwrap_or(f64::NAN);
-        ThresholdResult {
-            rule: format!("{key}{sign}{bound}"),
-            value,
-            passed: holds(&value, &bound),
-        }
-    };
-    given.iter().cloned().chain(standing).map(rule).collect()
+impl Threshold {
+    pub(crate) fn key(&self) -> &str {
+        &self.key
+    }
+
+    pub(crate) fn check(&self, summary: &Summary) -> ThresholdResult {
+        let Self { key, sign, holds, bound } = self;
+        let value = numbers(summary).get(key).and_then(Value::as_f64).unwrap_or(f64::NAN);
+        ThresholdResult { rule: format!("{key}{sign}{bound}"), value, passed: holds(&value, bound) }
+    }
 }
 
 fn numbers(summary: &Summary) -> Map<String, Value> {

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::alerts::Alerts;
-use crate::places::patch_of;
+use crate::patch::patch_of;
 use crate::text::one_line;
 
 /// Events of one world that may wait for the disk: a minute of 1,000 cheats. Later ones are counted as lost.

@@ -9,6 +9,7 @@ mod database;
 mod expiry;
 mod incidents;
 mod intake;
+mod patch;
 mod places;
 mod players;
 mod queries;

@@ -5,23 +5,14 @@
 
 use std::collections::BTreeSet;
 
-use footfall_physics::Position;
 use footfall_proto::v1::Review;
 use rusqlite::{Row, params};
 
 use crate::database::{Result, Statements};
 use crate::intake::{Finding, Judged};
+use crate::patch::patch_of;
 use crate::text::{counted, spot_of, whereabouts};
 use crate::writing::Writing;
-
-/// The sides of a patch, in metres: about a second's run, and a storey.
-const PATCH: [f32; 3] = [8.0, 8.0, 4.0];
-
-/// The box of its cell that a position is in.
-pub(crate) fn patch_of(at: &Position) -> i64 {
-    let index = |axis: usize| (at.origin[axis] / PATCH[axis]).floor() as i64 & 0x3FF;
-    i64::from(at.cell.raw()) << 30 | index(0) << 20 | index(1) << 10 | index(2)
-}
 
 impl Writing<'_> {
     /// Notes that an incident has had a finding at its place.

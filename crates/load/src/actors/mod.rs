@@ -20,11 +20,12 @@ pub(crate) use self::door::SimulatedDoor;
 pub(crate) use self::mover::SimulatedMover;
 pub(crate) use self::outbox::{CommandTag, Outbox, Purpose};
 pub(crate) use self::reporter::Behaviour;
-pub(crate) use self::route_player::{REPORT_RATE, RoutePlayer};
+pub(crate) use self::route_player::RoutePlayer;
 pub(crate) use self::traced_path::TracedPath;
 pub(crate) use self::walker::OrderedWalker;
 use crate::finding::{AuditFinding, MoverSnapshot};
 use crate::measurements::Measurements;
+use crate::scenario::REPORT_RATE;
 use crate::spawn_area::SpawnArea;
 
 /// Small, quick, and the same on every platform.

@@ -9,9 +9,8 @@ use super::reporter::{ClientFrame, Reporter};
 use super::{ActorBase, Behaviour, Outbox, Purpose};
 use crate::measurements::Measurements;
 use crate::route::{Route, STRIDE};
+use crate::scenario::REPORT_RATE;
 
-/// Reports a second, on average. The recordings of the retail client have 2.1.
-pub(crate) const REPORT_RATE: f64 = 2.0;
 /// Seconds for a stride. A report comes after one to three of them.
 const STRIDE_TIME: f64 = 0.5 / REPORT_RATE;
 /// Metres a second. A stride up a slope is a fifth longer than on the level.

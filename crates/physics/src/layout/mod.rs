@@ -2,7 +2,8 @@
 
 mod building;
 mod load;
-mod openings;
+mod opening;
+mod opening_search;
 mod planes;
 mod room;
 mod terrain;
@@ -12,7 +13,7 @@ use std::sync::Arc;
 
 pub use self::building::Building;
 pub(crate) use self::load::Assets;
-pub use self::openings::{Gauge, Opening};
+pub use self::opening::{Gauge, Opening};
 pub use self::room::Room;
 pub(crate) use self::room::{Beyond, Portal, RoomShape};
 pub use self::terrain::Square;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::Vec3;
 
-use super::openings::RememberedOpenings;
+use super::opening::RememberedOpenings;
 use super::planes::{Planes, in_landblock};
 use crate::ids::{CellId, ObjectId};
 use crate::math::{Bounds, EPSILON, Plane, Sphere};

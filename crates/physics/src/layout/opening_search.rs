@@ -4,10 +4,7 @@
 //! The game never uses a portal's outline, and a body passes wherever no wall is. So all of a room's
 //! bounds are tried, at the points of a grid.
 
-use std::sync::Arc;
-
-use parking_lot::Mutex;
-
+use super::opening::{Gauge, Opening, Openings};
 use super::{Layout, Room};
 use crate::math::{Bounds, Plane, Sphere};
 use crate::{CellId, Vec3, cross};
@@ -20,35 +17,6 @@ const MOST_TRIED: f32 = 32_768.0;
 const MOST_KEPT: usize = 256;
 /// Metres past a room's bounds at which the next room must have begun.
 const SEAM: f32 = 0.02;
-
-/// An upright body, and how finely to look for room for it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Gauge {
-    /// Of both its spheres.
-    pub radius: f32,
-    /// From the lower sphere's centre to the upper one's.
-    pub to_upper: Vec3,
-    /// No place on a plane is further than this from a point that is tried.
-    pub grain: f32,
-}
-
-/// The part of a room's bounds through which one other cell lies, and that its own walls leave free.
-#[derive(Debug)]
-pub struct Opening {
-    /// `None` if it is no neighbouring room.
-    pub beyond: Option<CellId>,
-    /// Of its points.
-    pub bounds: Bounds,
-    /// Where the lower sphere's centre may be, in the landblock's coordinates. Empty if it is too wide
-    /// to be worth keeping them.
-    pub points: Box<[Vec3]>,
-}
-
-/// `None` where a room has no bounds, or is too large to try.
-type Openings = Option<Arc<[Opening]>>;
-
-#[derive(Debug, Default)]
-pub(super) struct RememberedOpenings(Mutex<Vec<(Gauge, Openings)>>);
 
 impl Layout {
     /// The openings of one of its rooms, or `None` if they cannot be told.
