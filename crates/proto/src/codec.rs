@@ -45,7 +45,10 @@ impl<T: Message, U> Encoder for SliceCodec<T, U> {
     type Error = Status;
 
     fn encode(&mut self, message: T, out: &mut EncodeBuf<'_>) -> Result<(), Status> {
-        message.encode(&mut self.buffer).map_err(|error| Status::internal(error.to_string()))?;
+        // Neither growing the buffer nor keeping the message may make a third copy of a large one.
+        self.buffer.reserve_exact(message.encoded_len());
+        message.encode_raw(&mut self.buffer);
+        drop(message);
         out.put_slice(&self.buffer);
         self.buffer.clear();
         self.buffer.shrink_to(KEPT_BYTES);

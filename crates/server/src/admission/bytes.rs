@@ -11,6 +11,8 @@ use crate::config::Limits;
 const CALLERS_TO_FILL: usize = 4;
 /// What an entry of a request's lists takes once it is decoded. A command is the largest.
 pub(crate) const ENTRY_BYTES: usize = size_of::<footfall_wire::pb::Command>();
+/// What a reply takes before it is encoded, however little it says.
+pub(crate) const REPLY_SLOT_BYTES: usize = size_of::<footfall_wire::pb::Reply>();
 
 /// A pool for each thing that takes memory, so that none can starve another.
 pub(crate) struct BytePools {
@@ -18,7 +20,8 @@ pub(crate) struct BytePools {
     pub(crate) requests: Arc<BytePool>,
     /// Responses that are being built, or that their callers have yet to read.
     pub(crate) responses: Arc<BytePool>,
-    /// Commands that wait behind searches, with their copies of the world.
+    /// Commands that wait behind searches, with their copies of the world, and the replies of a large
+    /// `Execute`, which wait for its last.
     pub(crate) waiting: Arc<BytePool>,
     /// What watchers remember.
     pub(crate) watchers: Arc<BytePool>,
@@ -66,7 +69,7 @@ impl BytePools {
         Self {
             requests: pool(request),
             responses: pool(limits.response_bytes),
-            waiting: pool(0),
+            waiting: pool(limits.batch_entries.saturating_mul(REPLY_SLOT_BYTES)),
             watchers: pool(0),
             streams: pool(request),
         }

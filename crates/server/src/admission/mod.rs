@@ -17,7 +17,9 @@ use footfall_physics::ObjectId;
 use ring::digest;
 
 pub(crate) use self::budgets::Budgets;
-pub(crate) use self::bytes::{ByteAccount, BytePools, Caller, Charge, ENTRY_BYTES};
+pub(crate) use self::bytes::{
+    ByteAccount, BytePools, Caller, Charge, ENTRY_BYTES, REPLY_SLOT_BYTES,
+};
 pub(crate) use self::guard::Guard;
 use self::issued::SigningKey;
 pub(crate) use self::permits::{CallKind, CallPermit, CallPermits};

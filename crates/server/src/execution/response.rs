@@ -7,7 +7,7 @@ use prost::Message;
 use prost::encoding::encoded_len_varint;
 
 use super::mover_queues::Late;
-use crate::admission::{ByteAccount, Charge};
+use crate::admission::{ByteAccount, Caller, Charge, REPLY_SLOT_BYTES};
 
 /// The largest message that gRPC's clients accept unless they are told otherwise.
 pub(crate) const STOCK_CLIENT_BYTES: usize = 4 << 20;
@@ -21,6 +21,8 @@ const SPARE_BYTES: usize = 32 << 10;
 const STREAMED_BYTES: usize = 256 << 10;
 /// A stream takes a resolution to be this large, which saves measuring it.
 const RESOLUTION_BYTES: usize = 200;
+/// Replies that a call may gather whatever its caller holds.
+const FEW_REPLIES: usize = 1024;
 /// While it is encoded, a response is in memory twice.
 const COPIES: usize = 2;
 
@@ -39,6 +41,8 @@ pub(crate) struct Response {
     overflow: Option<Refusal>,
     account: ByteAccount,
     charge: Charge,
+    /// For the replies of a whole response, which all wait for the last.
+    _slots: Option<Charge>,
 }
 
 /// The size of a refusal that gives only its reason.
@@ -66,19 +70,30 @@ impl Response {
             overflow,
             account,
             charge,
+            _slots: None,
         }
     }
 
-    /// One that must answer all of `commands`. They are refused together if even refusals would not fit.
+    /// One that must answer all of `commands`. They are refused together if even refusals would not fit,
+    /// in the response or in memory.
     pub(crate) fn whole(
         commands: &[pb::Command],
         most: usize,
         response_bytes: usize,
-        account: &ByteAccount,
+        caller: &Caller,
     ) -> Result<Self, Refusal> {
         let reserved = commands.iter().map(|command| bare_bytes(command.id)).sum();
-        let response =
-            Self { reserved: Some(reserved), response_bytes, ..Self::streamed(most, account) };
+        let slots = commands.len() * REPLY_SLOT_BYTES;
+        if commands.len() > FEW_REPLIES && slots > caller.waiting.room() {
+            return Err(caller.waiting.refusal());
+        }
+        let response = Self {
+            replies: Vec::with_capacity(commands.len()),
+            reserved: Some(reserved),
+            response_bytes,
+            _slots: (commands.len() > FEW_REPLIES).then(|| caller.waiting.charge(slots)),
+            ..Self::streamed(most, &caller.responses)
+        };
         if response.has_room_for(1) { Ok(response) } else { Err(too_large(response.most)) }
     }
 
@@ -143,8 +158,9 @@ impl Response {
         if self.late.is_empty() {
             return self.replies;
         }
+        let count = self.replies.len() + self.late.len();
         self.late.sort_unstable_by_key(|&(index, _)| index);
-        let (mut prompt, mut all) = (self.replies.into_iter(), Vec::new());
+        let (mut prompt, mut all) = (self.replies.into_iter(), Vec::with_capacity(count));
         for (index, reply) in self.late {
             all.extend(prompt.by_ref().take(index - all.len()));
             all.push(reply);

@@ -90,13 +90,9 @@ impl Service {
     async fn run_batch(&self, batch: pb::ExecuteRequest) -> Result<pb::ExecuteResponse, Status> {
         let (hosted, arrived) = (self.hosted(&batch.world)?, Instant::now());
         self.state.metrics.batch_size.record(batch.commands.len() as f64);
-        let (most, account) = (self.admitted.response_bytes, &self.admitted.caller.responses);
-        let response = Response::whole(
-            &batch.commands,
-            most,
-            self.state.config.limits.response_bytes,
-            account,
-        );
+        let (most, caller) = (self.admitted.response_bytes, &self.admitted.caller);
+        let response =
+            Response::whole(&batch.commands, most, self.state.config.limits.response_bytes, caller);
         let mut response = response.map_err(|refusal| self.refuse(refusal))?;
         let (mut executor, mut left) = (self.executor(&hosted), &batch.commands[..]);
         while !left.is_empty() || executor.waiting() > 0 {
