@@ -8,7 +8,7 @@ use footfall_physics::{Body, Vec3};
 use footfall_wire::ToProto;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng as Dice;
-use tokio::task::JoinSet;
+use tokio::task::{JoinSet, spawn_blocking};
 use tokio::time::{sleep, timeout};
 
 use crate::harness::*;
@@ -52,13 +52,22 @@ pub(crate) async fn start(service: &Service, seed: u64) -> JoinSet<()> {
         let (address, mut dice) = (service.grpc.clone(), Dice::seed_from_u64(seed + caller));
         callers.spawn(async move {
             loop {
-                let client = Client::connect(&address).await.unwrap().in_world("unruly");
                 let patience = Duration::from_millis(dice.random_range(5..1500));
-                let _ = timeout(patience, misbehave(client, dice.random_range(0..10))).await;
+                let (address, way) = (address.clone(), dice.random_range(0..10));
+                spawn_blocking(move || visit(&address, way, patience)).await.unwrap();
             }
         });
     }
     callers
+}
+
+/// One connection's life. It ends with its runtime, or else it would go on sending what it has queued.
+fn visit(address: &str, way: u8, patience: Duration) {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    runtime.block_on(async {
+        let client = Client::connect(address).await.unwrap().in_world("unruly");
+        let _ = timeout(patience, misbehave(client, way)).await;
+    });
 }
 
 /// It floods, leaves replies unread, or sends the most that it may. It may be cut off at any moment.

@@ -7,7 +7,7 @@
 use super::opening::{Gauge, Opening, Openings};
 use super::{Layout, Room};
 use crate::math::{Bounds, Plane, Sphere};
-use crate::{CellId, Vec3, cross};
+use crate::{Vec3, cross};
 
 /// The sizes of body that a room remembers. The oldest goes first.
 const REMEMBERED: usize = 8;
