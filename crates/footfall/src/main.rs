@@ -1,5 +1,7 @@
 //! The `footfall` command line. Each subcommand lives in a module of its name.
 
+#[cfg(unix)]
+mod allocator;
 mod bench;
 mod capture;
 mod check;
@@ -22,11 +24,6 @@ use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-
-/// It gives freed memory back to the system, which the C library's does not once that is in pieces.
-#[cfg(unix)]
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// The exit status for bad usage or input, as clap has it. A check that fails gives 1.
 const BAD_INPUT: u8 = 2;
@@ -70,6 +67,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    #[cfg(unix)]
+    allocator::configure();
     let outcome = match Cli::parse().command {
         Command::Demo(args) => demo::run(args),
         Command::Serve(args) => serve::run(args),
