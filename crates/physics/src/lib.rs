@@ -49,7 +49,7 @@ pub use crate::math::{
 };
 pub use crate::model::{Mesh, Model, Part};
 pub use crate::obstacle::{Obstacle, Shape};
-pub use crate::pipeline::{Actor, GRAVITY, MAX_SPEED, Pipeline, SIGHT_PROBE};
+pub use crate::pipeline::{Actor, GRAVITY, MAX_SPEED, Pipeline, SIGHT_PROBE, SMALL_SPEED};
 pub use crate::position::{Position, land_cell_under};
 pub use crate::prefetch::prefetch;
 pub use crate::profile::{Kind, Pk, Profile, State};

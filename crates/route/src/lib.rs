@@ -4,16 +4,22 @@
 //! a [`Search`] decides where to try them next. A search is a plain value that borrows nothing, so it
 //! can be put down and taken up again. Its budget is counted in moves, never in time, and how the
 //! budget is portioned out does not change the result.
+//!
+//! A [`RoomQuestion`] can spare a search, by showing from the rooms alone that there is no way.
 
 mod edges;
+mod rooms;
 mod search;
+mod slim;
 
 use std::hash::Hash;
 
 use footfall_physics::Unresolved;
 
 pub use crate::edges::Edges;
+pub use crate::rooms::{RoomAnswer, RoomQuestion, Sealed};
 pub use crate::search::{Search, SearchStatus};
+pub use crate::slim::SLIM_SHARE;
 
 /// Places, and the moves between them. It usually borrows a pipeline for one call of
 /// [`Search::advance`].

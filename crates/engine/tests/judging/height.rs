@@ -185,3 +185,29 @@ fn an_object_that_has_just_appeared_may_turn_a_jump_upwards() {
         assert_eq!(world.float(0.8, [24.0, 20.0, 4.5]).verdict, verdict);
     }
 }
+
+#[test]
+fn a_flier_among_trees_that_it_cannot_have_climbed_needs_no_search() {
+    let plant = |land: Landscape, at| land.object(models::TREE, frame(at, 0.0));
+    let trees = [[24.0, 22.0, 0.0], [17.0, 24.0, 0.0], [22.0, 15.0, 0.0]];
+    let land = trees.into_iter().fold(Landscape::flat(), plant);
+    let mut world = TestWorld::new(land, START).limited_to(BEGINNER);
+    assert_accepted(&world.jump(1.0, START, [0.0, 0.0, 2.6]));
+    let judgement = world.float(0.5, up(2.5));
+    assert_rejected(&judgement, Check::Height);
+    assert!(judgement.work < 100, "{}", judgement.work);
+}
+
+#[test]
+fn a_jump_from_a_tower_may_land_on_another_far_across_open_air_and_run_off_that() {
+    let tower = |land: Landscape, [west, east]: [f32; 2], top| {
+        land.block([west, 17.0, 0.0], [east, 23.0, top])
+    };
+    for (top, verdict) in [(20.0, Verdict::Accept), (8.0, Verdict::Reject)] {
+        let land = tower(tower(Landscape::flat(), [14.0, 21.0], 20.0), [32.0, 44.0], top);
+        let mut world = TestWorld::new(land, up(20.0));
+        assert_accepted(&world.jump(1.0, up(20.0), [10.0, 0.0, 7.6]));
+        let judgement = world.float(2.8, [47.0, 20.0, 19.5]);
+        assert_eq!(judgement.verdict, verdict, "a top at {top} m: {}", judgement.reason);
+    }
+}

@@ -15,12 +15,18 @@ fn blink(world: &TestWorld, to: [f32; 3], explain: bool) -> Request {
 
 #[test]
 fn a_deferred_search_sees_the_world_as_it_was() {
-    let mut world = TestWorld::behind_a_gate();
-    let at_once = world.session.execute(&blink(&world, BEYOND_THE_GATE, false)).unwrap();
+    let before_the_gate = || {
+        let mut world = TestWorld::behind_a_gate();
+        world.arrive(BEYOND_THE_GATE);
+        assert_accepted(&world.stand(60.0, BEYOND_THE_GATE));
+        world
+    };
+    let mut world = before_the_gate();
+    let at_once = world.session.execute(&blink(&world, START, false)).unwrap();
 
-    let mut world = TestWorld::behind_a_gate();
+    let mut world = before_the_gate();
     let Execution::Search(search) =
-        world.session.execute_quickly(&blink(&world, BEYOND_THE_GATE, false)).unwrap()
+        world.session.execute_quickly(&blink(&world, START, false)).unwrap()
     else {
         panic!("a blink takes a long search");
     };

@@ -1,10 +1,10 @@
 //! Places that the rooms alone show to be sealed, which need no search.
 
 use footfall_builder::builtin::{self, Door};
-use footfall_builder::models;
+use footfall_builder::{Landscape, Plan, models};
 use footfall_engine::Engine;
 use footfall_engine::host::{Check, Judgement, Object, PlayerLimits, Report, Spawn, Teleport};
-use footfall_physics::{Body, Kind, ObjectId, Position, Profile, RuleSet, Vec3};
+use footfall_physics::{Body, Frame, Kind, ObjectId, Position, Profile, RuleSet, Vec3};
 
 use crate::test_world::*;
 
@@ -71,4 +71,21 @@ fn a_house_whose_door_is_open_is_entered_from_round_its_corner() {
 
     assert_accepted(&blink(&mut world_with_open("hut"), 1, spots));
     assert_rejected(&blink(&mut world_with_open(""), 1, spots), Check::Door);
+}
+
+#[test]
+fn a_way_round_by_the_rooms_that_is_too_long_for_the_time_needs_no_search() {
+    let rows = ["...", ".#.", ".#.", ".#.", ".#.", ".#.", ".#.", ".#.", "a#b"];
+    for (rows, is_too_long) in [(&rows[..], true), (&["...", "a#b"], false)] {
+        let (plan, corner) = (Plan::from_map(rows, 4.0, 3.0), Vec3::new(20.0, 20.0, -10.0));
+        let [from, to] = ['a', 'b'].map(|mark| (plan.mark(mark) + corner).to_array());
+        let land = Landscape::flat().dungeon(&plan, Frame::at(corner));
+        let judgement = TestWorld::new(land, from).stand(1.0, to);
+        if is_too_long {
+            assert_rejected(&judgement, Check::Way);
+            assert!(judgement.work < NO_SEARCH, "{}", judgement.work);
+        } else {
+            assert_accepted(&judgement);
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Doors that close, and walkers that meet them.
 
-use footfall_builder::{Landscape, Plan, builtin, outdoors};
+use footfall_builder::{House, Landscape, Plan, builtin, frame, outdoors};
 use footfall_engine::host::{Cause, Ending, Happening, Order};
 use footfall_physics::{Frame, State, Vec3};
 
@@ -76,4 +76,23 @@ fn a_walker_turns_back_as_soon_as_a_door_shuts_on_its_route() {
     let track = simulation.play_out(WALKER);
     simulation.assert_arrived(WALKER, spot('b'));
     assert!(track.iter().all(|body| point(body).distance(spot('d')) > 1.3));
+}
+
+#[test]
+fn the_rooms_spare_a_walker_the_search_for_a_way_into_a_sealed_house() {
+    let hall = House::doorway().room([-4.6, 0.4, 0.0], [4.6, 7.6, 5.0]);
+    let (house, place) = (House::around(hall, 10.0, 8.0, 5.4), frame([60.0, 56.0, 0.0], 0.0));
+    for (scale, state, cause) in
+        [(1.0, SOLID, Cause::ClosedDoor(DOOR)), (2.0, OPEN, Cause::NoRoute)]
+    {
+        let mut simulation = TestSimulation::new(Landscape::flat().house(&house, place));
+        simulation.spawn(door(state), simulation.land.position(House::door(place)));
+        let mut walker = creature(WALKER);
+        walker.profile.scale = scale;
+        simulation.stand(walker, outdoors([50.0, 40.0, 0.0]));
+        simulation.send(WALKER, [60.0, 61.0, 0.0]);
+        let moves = simulation.tick(300).planning_moves;
+        assert_eq!(simulation.endings(WALKER), [Ending::Unreachable(cause)]);
+        assert!(moves < 10_000, "{moves}");
+    }
 }

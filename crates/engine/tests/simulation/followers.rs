@@ -1,6 +1,6 @@
 //! Followers whose target is hard to get at, and many followers of one target.
 
-use footfall_builder::{House, Landscape, builtin, frame};
+use footfall_builder::{House, Landscape, Side, builtin, frame};
 use footfall_engine::host::{Cause, Ending, Follow, Order, Update};
 use footfall_physics::{Body, ObjectId, State, Vec3};
 
@@ -151,7 +151,8 @@ fn wait_at_the_door(from: [f32; 3]) {
     simulation.spawn(door(SOLID), simulation.land.position(House::door(place)));
     simulation.enter(OTHER, [60.0, 61.0, 0.0]);
     let pack = send_pack(&mut simulation, 4, from, CHASE);
-    simulation.tick(450);
+    let moves = simulation.tick(450).planning_moves;
+    assert!(moves < 20_000, "{moves}");
     let shut_out = Ending::Unreachable(Cause::ClosedDoor(DOOR));
     for &id in &pack {
         assert_eq!(simulation.endings(id), [shut_out]);
@@ -192,5 +193,18 @@ fn it_catches_a_slower_target_that_is_still_running() {
     let follow = Follow { speed: 9.0, persist: false, ..CHASE };
     let pack = send_pack(&mut simulation, 1, [20.0, 30.0, 0.0], follow);
     simulation.tick(180);
+    assert_eq!(simulation.endings(pack[0]), [Ending::Arrived]);
+}
+
+#[test]
+fn it_goes_round_a_shut_house_to_a_window_through_which_it_can_reach_its_target() {
+    let plan = House::doorway().room([-14.6, 0.4, 0.0], [14.6, 19.6, 3.0]);
+    let plan = plan.room([-0.5, 19.6, 1.0], [0.5, 20.0, 2.0]).exit(Side::North);
+    let (house, place) = (House::around(plan, 30.0, 20.0, 3.4), frame([60.0, 56.0, 0.0], 0.0));
+    let mut simulation = TestSimulation::new(Landscape::flat().house(&house, place));
+    simulation.spawn(door(SOLID), simulation.land.position(House::door(place)));
+    simulation.enter(OTHER, [60.0, 74.8, 0.0]);
+    let pack = send_pack(&mut simulation, 1, [60.0, 45.0, 0.0], Follow { distance: 2.0, ..CHASE });
+    simulation.tick(900);
     assert_eq!(simulation.endings(pack[0]), [Ending::Arrived]);
 }

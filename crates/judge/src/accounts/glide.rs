@@ -5,14 +5,12 @@
 //! landing's speed then adds to its running until the ground changes. Anyone can claim that, so it is
 //! rationed.
 
-use footfall_physics::Vec3;
+use footfall_physics::{SMALL_SPEED, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::arc::REBOUND;
 use crate::report::REPORT_INTERVAL;
 
-/// The speed away from the ground, in m/s, at which friction stops acting.
-const FRICTIONLESS: f32 = 0.25;
 /// Seconds of running that glides may gain before time has paid for them.
 const CREDIT: f32 = 4.0;
 /// The most by which two normals of one slope differ.
@@ -31,7 +29,7 @@ impl Glide {
     pub(crate) fn after(normal: Vec3, falling: f32, speed: f32, running: f32) -> Option<Self> {
         let tilt = normal.with_z(0.0).length();
         let rebound = REBOUND * (falling * normal.z + speed * tilt);
-        (rebound.min(running * tilt) >= FRICTIONLESS).then_some(Self { normal, speed })
+        (rebound.min(running * tilt) >= SMALL_SPEED).then_some(Self { normal, speed })
     }
 }
 

@@ -4,8 +4,8 @@
 //! faces lie within a circle on the map, not whether the body could get to them.
 
 use footfall_physics::{
-    GRAVITY, LANDBLOCK_SIDE, LandblockId, Obstacle, Plane, Pose, Position, Shape, Tree, Unresolved,
-    Vec3, WALKABLE_Z, cross,
+    Bounds, GRAVITY, LANDBLOCK_SIDE, LandblockId, Obstacle, Plane, Pose, Position, Shape, Tree,
+    Unresolved, Vec3, WALKABLE_Z, cross,
 };
 
 use super::probe::{Probe, is_fixture, landblocks_around};
@@ -25,14 +25,18 @@ pub(crate) struct Face {
     plane: Option<Plane>,
     pub(crate) top: f32,
     pub(crate) bottom: f32,
-    /// Metres from the middle of the circle, at least.
-    pub(crate) distance: f32,
+    /// Seen from above, all of it lies within so many metres of this box.
+    outline: (Bounds, f32),
     pub(crate) is_terrain: bool,
 }
 
 impl Face {
     pub(crate) fn is_steep(&self) -> bool {
         self.normal_z.0 < WALKABLE_Z
+    }
+
+    pub(crate) fn is_polygon(&self) -> bool {
+        self.plane.is_some()
     }
 
     pub(crate) fn is_walkable(&self) -> bool {
@@ -51,18 +55,31 @@ impl Face {
         (self.top + share * (energy - self.top)).min(energy)
     }
 
-    /// The highest z over `point`, the middle of its circle, of a fall that begins on it. `fall_from`
-    /// gives the arc from a height. A fall from further up a slope has further to go.
-    pub(crate) fn highest_fall_to(&self, point: Vec3, fall_from: impl Fn(f32) -> Arc) -> f32 {
+    /// The middle and the radius of a disc on the map that holds it, with `margin` metres to spare.
+    pub(crate) fn disc(&self, margin: f32) -> (Vec3, f32) {
+        let (Bounds { min, max }, beyond) = self.outline;
+        (min.midpoint(max), (max - min).with_z(0.0).length() / 2.0 + beyond + margin)
+    }
+
+    /// The highest z, within `near` metres of `point` on the map, of a fall that begins on it.
+    /// `fall_from` gives the arc from a height. A fall from further up a slope has further to go.
+    pub(crate) fn highest_fall_to(
+        &self,
+        point: Vec3,
+        near: f32,
+        fall_from: impl Fn(f32) -> Arc,
+    ) -> f32 {
+        let distance = (distance_to_box(point, &self.outline.0) - self.outline.1 - near).max(0.0);
         let ceiling = |top, metres| fall_from(top).after(Vec3::X * metres).ceiling();
         let Some(plane) = self.plane.filter(|_| self.tilt() > 0.0) else {
-            return ceiling(self.top, self.distance);
+            return ceiling(self.top, distance);
         };
-        let (under, slope) = (plane.height_at(point.x, point.y), self.tilt() / plane.normal.z);
+        let slope = self.tilt() / plane.normal.z;
+        let under = plane.height_at(point.x, point.y) + slope * near;
         // The best take-off is where the arc gets as steep as the slope.
         let Arc { speed, fallen, .. } = fall_from(0.0);
         let best = speed * (slope * speed / GRAVITY - fallen);
-        let metres = best.min((self.top - under) / slope).max(self.distance);
+        let metres = best.min((self.top - under) / slope).max(distance);
         ceiling(self.top.min(under + slope * metres), metres)
     }
 
@@ -86,9 +103,15 @@ impl Face {
         }
     }
 
-    fn round(top: f32, bottom: f32, distance: f32) -> Self {
-        Self { normal_z: (0.0, 1.0), plane: None, top, bottom, distance, is_terrain: false }
+    fn round(middle: Vec3, radius: f32, (bottom, top): (f32, f32)) -> Self {
+        let outline = (Bounds { min: middle, max: middle }, radius);
+        Self { normal_z: (0.0, 1.0), plane: None, top, bottom, outline, is_terrain: false }
     }
+}
+
+/// Seen from above.
+pub(crate) fn distance_to_box(point: Vec3, Bounds { min, max }: &Bounds) -> f32 {
+    (point.max(*min).min(*max) - point).with_z(0.0).length()
 }
 
 /// The circle, in the coordinates of one landblock, and the faces found in it.
@@ -109,9 +132,9 @@ pub(crate) fn between(
     let half = to.displacement_to(from).with_z(0.0) / 2.0;
     let is_outdoors = !(from.cell.is_room() && to.cell.is_room());
     let radius = half.length() + probe.shapes.radius + CURVE;
-    let heights = (from.origin.z.max(to.origin.z), from.origin.z.min(to.origin.z));
+    let heights = (from.origin.z.min(to.origin.z), from.origin.z.max(to.origin.z));
     let found = within(probe, &to.offset(half), radius, is_outdoors)?;
-    Ok(found.unwrap_or_else(|| vec![Face::round(heights.0, heights.1, 0.0)]))
+    Ok(found.unwrap_or_else(|| vec![Face::round(to.origin + half, radius, heights)]))
 }
 
 /// The faces within `radius` of a point, or `None` if that is too wide to look.
@@ -138,10 +161,6 @@ pub(crate) fn within(
 }
 
 impl Survey {
-    fn distance_to_box(&self, low: Vec3, high: Vec3) -> f32 {
-        (self.centre.max(low).min(high) - self.centre).with_z(0.0).length()
-    }
-
     /// For a convex face that is anticlockwise from above, as all that face upwards are.
     fn reaches_outline(&self, corners: &[Vec3]) -> bool {
         corners.iter().zip(corners.iter().cycle().skip(1)).all(|(&from, &to)| {
@@ -150,10 +169,8 @@ impl Survey {
         })
     }
 
-    /// The distance to a circle, if the two meet.
-    fn distance_to_round(&self, centre: Vec3, radius: f32) -> Option<f32> {
-        let distance = ((centre - self.centre).with_z(0.0).length() - radius).max(0.0);
-        (distance <= self.radius).then_some(distance)
+    fn reaches_circle(&self, centre: Vec3, radius: f32) -> bool {
+        (centre - self.centre).with_z(0.0).length() - radius <= self.radius
     }
 
     fn add_landblock(
@@ -187,21 +204,18 @@ impl Survey {
             Shape::Parts => obstacle.trees().for_each(|(_, tree, pose)| self.add_tree(tree, pose)),
             Shape::Cylinders => {
                 for post in obstacle.cylinders(self.landblock) {
-                    if let Some(distance) = self.distance_to_round(post.base, post.radius) {
+                    if self.reaches_circle(post.base, post.radius) {
                         let top = post.base.z + post.height;
-                        self.found
-                            .push(Face { normal_z: (1.0, 1.0), ..Face::round(top, top, distance) });
+                        let lid = Face::round(post.base, post.radius, (top, top));
+                        self.found.push(Face { normal_z: (1.0, 1.0), ..lid });
                     }
                 }
             }
             Shape::Spheres => {
                 for ball in obstacle.spheres(self.landblock) {
-                    if let Some(distance) = self.distance_to_round(ball.centre, ball.radius) {
-                        self.found.push(Face::round(
-                            ball.centre.z + ball.radius,
-                            ball.centre.z,
-                            distance,
-                        ));
+                    if self.reaches_circle(ball.centre, ball.radius) {
+                        let heights = (ball.centre.z, ball.centre.z + ball.radius);
+                        self.found.push(Face::round(ball.centre, ball.radius, heights));
                     }
                 }
             }
@@ -213,7 +227,7 @@ impl Survey {
         let centre = pose.to_world(landblock, bounds.centre);
         let radius =
             centre.distance(pose.to_world(landblock, bounds.centre + Vec3::X * bounds.radius));
-        if self.distance_to_round(centre, radius).is_some() {
+        if self.reaches_circle(centre, radius) {
             let mut corners = Vec::new();
             for polygon in tree.polygons() {
                 corners.clear();
@@ -226,10 +240,8 @@ impl Survey {
     fn add_face(&mut self, corners: &[Vec3], is_terrain: bool) {
         /// Metres by which a level face's plane may miss its corners.
         const ROUNDING: f32 = 0.01;
-        let low = corners.iter().copied().fold(Vec3::MAX, Vec3::min);
-        let high = corners.iter().copied().fold(Vec3::MIN, Vec3::max);
-        let distance = self.distance_to_box(low, high);
-        if distance > self.radius || !self.reaches_outline(corners) {
+        let Some(bounds) = Bounds::around(corners.iter().copied()) else { return };
+        if distance_to_box(self.centre, &bounds) > self.radius || !self.reaches_outline(corners) {
             return;
         }
         let plane = Plane::of_polygon(corners);
@@ -237,14 +249,15 @@ impl Survey {
             // Of a large face, only the part within the circle counts.
             let middle = plane.height_at(self.centre.x, self.centre.y);
             let swing = self.radius * plane.normal.with_z(0.0).length() / plane.normal.z;
-            let (top, bottom) = (high.z.min(middle + swing), low.z.max(middle - swing));
+            let (top, bottom) =
+                (bounds.max.z.min(middle + swing), bounds.min.z.max(middle - swing));
             if top >= bottom - ROUNDING {
                 self.found.push(Face {
                     normal_z: (plane.normal.z, plane.normal.z),
                     plane: Some(plane),
                     top,
                     bottom,
-                    distance,
+                    outline: (bounds, 0.0),
                     is_terrain,
                 });
             }

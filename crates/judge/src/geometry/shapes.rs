@@ -1,6 +1,6 @@
 //! A player's body, and the slimmer and stouter copies with which moves are tried.
 
-use footfall_physics::{Actor, Gauge, Model, Position, Profile, Sphere, State, Vec3};
+use footfall_physics::{Actor, Model, Position, Profile, Sphere, State, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::tolerances::Tolerances;
@@ -9,7 +9,7 @@ use crate::tolerances::Tolerances;
 const HUMAN_RADIUS: f32 = 0.48;
 /// The share of its radius that a ghost keeps. The rest is the slack that lets a ghost on a lattice
 /// go wherever the body could: see [`Shapes::spacing`].
-const GHOST_SHARE: f32 = 7.0 / 12.0;
+const GHOST_SHARE: f32 = footfall_route::SLIM_SHARE;
 /// The deepest step down that a ghost takes, in its own radii; it falls down any other. The pipeline
 /// tests only the middle and the end of a step, so a deeper one could pass through a floor.
 const GHOST_STEP_DOWN: f32 = 3.0;
@@ -48,8 +48,6 @@ pub(crate) enum Build {
     Own,
     /// Slimmer, so that it fits wherever the body does with room to spare.
     Ghost,
-    /// As slim as that, with its spheres where the body has them.
-    Slim,
     /// As slim as that, but all but as tall as the body.
     Tall,
     /// Slimmer by the overlap that is forgiven. An honest core touches nothing.
@@ -76,7 +74,6 @@ pub(crate) struct Shapes {
     weightless: Profile,
     own: Model,
     ghost: Model,
-    slim: Model,
     tall: Model,
     core: Model,
     stout: Model,
@@ -121,7 +118,6 @@ impl Shapes {
                 step_down: physique.step_down.min(GHOST_STEP_DOWN * GHOST_SHARE * radius / scale),
                 ..lengthened(resized(2, GHOST_SHARE), 0.5)
             },
-            slim: resized(2, GHOST_SHARE),
             tall: match physique.spheres[1] {
                 Some(_) => lengthened(resized(2, GHOST_SHARE), TALL_SHARE),
                 None => resized(1, TALL_SHARE),
@@ -139,26 +135,12 @@ impl Shapes {
         let model = match build {
             Build::Own => return Actor { profile: &self.walker, model: &self.own },
             Build::Ghost => &self.ghost,
-            Build::Slim => &self.slim,
             Build::Tall => &self.tall,
             Build::Core => &self.core,
             Build::Stout => &self.stout,
             Build::Swollen => &self.swollen,
         };
         Actor { profile: &self.weightless, model }
-    }
-
-    /// The slim copy, which fits at any point within its grain of one where the body does. `None`
-    /// unless its spheres stand over its origin, as the body's heading would then matter.
-    pub(crate) fn gauge(&self) -> Option<Gauge> {
-        let (spheres, scale) = (&self.slim.spheres, self.walker.scale);
-        let (lower, upper) = (spheres.first()?, spheres.last()?);
-        let is_upright = spheres.iter().all(|it| it.centre.with_z(0.0) == Vec3::ZERO);
-        (is_upright && upper.radius >= lower.radius).then(|| Gauge {
-            radius: lower.radius * scale,
-            to_upper: (upper.centre - lower.centre) * scale,
-            grain: self.spacing() / 2.0,
-        })
     }
 
     /// The side of the search's lattice. Some chain of neighbouring points stays within half of it
@@ -176,6 +158,12 @@ impl Shapes {
     /// How much lower than the body's a ghost's origin is, when both stand on the same floor.
     pub(crate) fn ghost_sink(&self) -> Vec3 {
         Vec3::Z * if self.ghost.spheres.len() > 1 { self.layer() / 2.0 } else { self.layer() }
+    }
+
+    /// From the body's feet to the top of its head.
+    pub(crate) fn height(&self) -> f32 {
+        let tops = self.own.spheres.iter().map(|sphere| sphere.centre.z + sphere.radius);
+        tops.fold(0.0, f32::max) * self.walker.scale
     }
 
     /// The tallest step that the body takes. The pipeline lets it overshoot by half.

@@ -3,11 +3,16 @@
 //! A place in the air is worth reaching again on an arc that goes further from there, or that a slope
 //! could throw higher.
 
-use footfall_physics::{CellId, Vec3};
+use std::collections::hash_map::Entry;
+use std::hash::{Hash, Hasher};
+
+use footfall_physics::{CellId, LandblockId, Unresolved, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::problem::ArcCause;
 use crate::arc::Arc;
+use crate::geometry::probe::Probe;
+use crate::geometry::skyline::Skyline;
 
 /// How much further an arc must go from a place to be worth following: a share, and metres.
 const FURTHER: (f32, f32) = (1.15, 0.5);
@@ -17,11 +22,20 @@ const DEEP: f32 = 10.0;
 const SHORTER: f32 = 0.05;
 
 /// A lattice point, in the cell through which it was reached, since rooms can overlap without meeting.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Spot {
     pub(super) cell: CellId,
     pub(super) point: [i16; 3],
     pub(super) is_on_foot: bool,
+}
+
+/// A search spends much of its time looking spots up, so each is hashed as one word.
+impl Hash for Spot {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let [x, y, z] = self.point.map(|steps| u64::from(steps.cast_unsigned()));
+        let place = u64::from(self.cell.raw()) << 1 | u64::from(self.is_on_foot);
+        hasher.write_u64(place << 48 | z << 32 | y << 16 | x);
+    }
 }
 
 /// An arc, and where on the lattice it began. Its ceiling at a place goes by the straight line from
@@ -33,6 +47,8 @@ pub(super) struct Launch {
     pub(super) arc_cause: ArcCause,
     /// Whether it only stands for a step up, and so goes no further than a stride.
     pub(super) is_step: bool,
+    /// Whether the goal is under it, so that the way may need no other.
+    pub(super) may_end: bool,
 }
 
 impl Launch {
@@ -113,16 +129,37 @@ impl Best {
     }
 }
 
-#[derive(Default)]
 pub(super) struct Explored {
     best: FxHashMap<Spot, Best>,
     pub(super) launches: Vec<Launch>,
     nodes: u32,
+    skyline: Skyline,
+    /// The skyline's top at each column of points.
+    tops: FxHashMap<[i16; 2], f32>,
     /// Whether a move has run into a hole in the data, beyond which anything may lie.
     pub(super) met_hole: bool,
 }
 
 impl Explored {
+    pub(super) fn new(landblock: LandblockId) -> Self {
+        let (best, launches, nodes, tops, met_hole) = Default::default();
+        Self { best, launches, nodes, skyline: Skyline::new(landblock), tops, met_hole }
+    }
+
+    /// The z above which no step from the column of `point`, which is `at`, can meet anything outdoors.
+    pub(super) fn top(
+        &mut self,
+        probe: &Probe,
+        [x, y, _]: [i16; 3],
+        at: Vec3,
+    ) -> Result<f32, Unresolved> {
+        let step = probe.shapes.spacing() * std::f32::consts::SQRT_2;
+        Ok(*match self.tops.entry([x, y]) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(self.skyline.top(probe, at, step)?),
+        })
+    }
+
     pub(super) fn has(&self, spot: &Spot) -> bool {
         self.best.contains_key(spot)
     }
@@ -134,10 +171,11 @@ impl Explored {
 
     /// Notes a way to a spot. Returns a new node's number, if it is news.
     pub(super) fn reach(&mut self, spot: Spot, merit: Merit) -> Option<u32> {
-        self.is_news(&spot, &merit).then(|| {
-            self.best.entry(spot).or_insert(Best { of_all: merit, of_free: None }).merge(&merit);
-            self.next_number()
-        })
+        match self.best.entry(spot) {
+            Entry::Occupied(known) if !known.get().is_beaten_by(&merit) => return None,
+            entry => entry.or_insert(Best { of_all: merit, of_free: None }).merge(&merit),
+        }
+        Some(self.next_number())
     }
 
     pub(super) fn next_number(&mut self) -> u32 {

@@ -4,6 +4,9 @@
 //! body could take. It walks as the body does. In the air it goes wherever it likes under an arc,
 //! which is the jump's, or that of a fall from an edge, or of a throw by a slope that it has touched.
 //! That covers every walk, jump, fall and bounce: if the lattice holds no way, there is none.
+//!
+//! An arc that cannot end the way matters only for what it leads the ghost to touch. Whatever it
+//! reaches over the top of the solids around, it also reaches just above them, so it is kept to that.
 
 use footfall_physics::{Body, Contact, Obstacle, Position, Resolution, Unresolved, Vec3};
 use footfall_route::{Edges, Graph};
@@ -21,6 +24,8 @@ const HEADINGS: [[i16; 2]; 8] =
     [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
 /// The weight of the distance left, in a search that only wants some way soon.
 const GREED: f32 = 4.0;
+/// The weight of the height that it lacks, in such a search.
+const CLIMB: f32 = 20.0;
 /// The weight of the height left, in one that wants the shortest: enough to break ties.
 const TIE_BREAK: f32 = 0.01;
 /// The share of the lattice's spacing by which a step on foot may miss its point.
@@ -161,12 +166,14 @@ impl<'l, 'a> Lattice<'l, 'a> {
 
     /// Adds a node in the air at `at`, on an arc that begins there.
     fn launch(&mut self, from: &Node, at: Position, arc: Arc, arc_cause: ArcCause, steps: Steps) {
-        self.add_launch(
-            from,
-            at,
-            Launch { from: self.offset_of(&at), arc, arc_cause, is_step: false },
-            steps,
-        );
+        self.add_launch(from, at, self.launch_at(&at, arc, arc_cause), steps);
+    }
+
+    fn launch_at(&self, at: &Position, arc: Arc, arc_cause: ArcCause) -> Launch {
+        let from = self.offset_of(at);
+        let launch = Launch { from, arc, arc_cause, is_step: false, may_end: false };
+        let may_end = arc_cause >= self.problem.arc_cause && self.is_under(&launch, self.goal);
+        Launch { may_end, ..launch }
     }
 
     fn add_launch(&mut self, from: &Node, at: Position, launch: Launch, steps: Steps) {
@@ -213,11 +220,36 @@ impl<'l, 'a> Lattice<'l, 'a> {
         if launch.is_step {
             return (offset - launch.from).with_z(0.0).length() <= STRIDE * self.spacing();
         }
-        let Problem { footing, may_jump, may_land, arc_cause, .. } = *self.problem;
+        let Problem { footing, may_jump, may_land, .. } = *self.problem;
         footing.is_some()
             || may_jump
+            || launch.may_end
             || self.is_in_circle(offset, if may_land { REPORT_INTERVAL / 2.0 } else { 0.0 })
-            || launch.arc_cause >= arc_cause && self.is_under(launch, self.goal)
+    }
+
+    /// A claim in the air or on a roof may need an arc, which must be the higher the further off it
+    /// begins. So the highest ground and the highest arcs are tried first, until one will do.
+    fn height_wanted(&self, node: &Node) -> f32 {
+        /// Metres above the claim past which more height is of no help.
+        const ENOUGH: f32 = 10.0;
+        let (launch, Problem { to, footing, .. }) = (self.launch_of(node), self.problem);
+        let is_up_there = !to.cell.is_room() && self.goal.z > self.probe.shapes.step_up();
+        if footing.is_some() && !is_up_there || launch.is_some_and(|it| it.may_end) {
+            return 0.0;
+        }
+        let top = launch.map_or(node.at.origin.z, |launch| launch.arc.apex);
+        (to.origin.z + ENOUGH - top).max(0.0)
+    }
+
+    /// Whether a point beside a node is outdoors, and more than `margin` above all that is near it.
+    fn is_above_skyline(
+        &mut self,
+        node: &Node,
+        point: [i16; 3],
+        margin: f32,
+    ) -> Result<bool, Unresolved> {
+        let at = self.problem.from.at.origin + self.offset(point);
+        Ok(!node.at.cell.is_room() && at.z > self.explored.top(self.probe, point, at)? + margin)
     }
 
     /// The speed that may be left of a landing, this far from the start.
@@ -339,13 +371,8 @@ impl<'l, 'a> Lattice<'l, 'a> {
                     if let Some(over) = over.or(is_roofed.then_some(top)) {
                         let top = z.max(z + shapes.step_up() - shapes.rise);
                         let arc = self.problem.ability.arc(top, 0.0, self.coasting_at(node));
-                        let (from, arc_cause) = (self.offset_of(&over), ArcCause::Fresh);
-                        self.add_launch(
-                            node,
-                            over,
-                            Launch { from, arc, arc_cause, is_step: true },
-                            steps,
-                        );
+                        let launch = self.launch_at(&over, arc, ArcCause::Fresh);
+                        self.add_launch(node, over, Launch { is_step: true, ..launch }, steps);
                     }
                 }
             }
@@ -414,7 +441,9 @@ impl<'l, 'a> Lattice<'l, 'a> {
         let step = offset - self.offset_of(&node.at);
         let length = node.length + step.with_z(0.0).length();
         let is_under_arc = by == [0, 0, -1]
-            || self.is_under(launch, offset) && self.is_worth_flying(launch, offset);
+            || self.is_under(launch, offset)
+                && self.is_worth_flying(launch, offset)
+                && (launch.may_end || !self.is_above_skyline(node, point, self.cell.z)?);
         if !is_under_arc
             || !self.is_in_bounds(offset, length)
             || !self.explored.is_news(&spot, &self.merit(node.state, offset, length))
@@ -504,6 +533,10 @@ impl<'l, 'a> Lattice<'l, 'a> {
 
     /// Whether the body's height fits at a node, or anywhere that the node stands for.
     fn has_headroom(&mut self, node: &Node) -> Result<bool, Unresolved> {
+        // What is lower than its knees is no roof.
+        if self.is_above_skyline(node, node.point, -self.probe.shapes.radius)? {
+            return Ok(true);
+        }
         // Nodes straight over and under it show that there is room, and spare it a move.
         let is_stacked = |z: i16| {
             let point = [node.point[0], node.point[1], node.point[2].saturating_add(z)];
@@ -556,7 +589,7 @@ impl Graph for Lattice<'_, '_> {
         match (node.state, self.problem.shortest) {
             (State::Arrived, _) => 0.0,
             (_, true) => left.with_z(0.0).length() + TIE_BREAK * left.z.abs(),
-            (_, false) => GREED * left.length(),
+            (_, false) => GREED * left.length() + CLIMB * self.height_wanted(node),
         }
     }
 

@@ -2,15 +2,13 @@
 
 mod explored;
 mod lattice;
-mod passages;
 mod problem;
 
 use footfall_physics::{Position, Surface, Unresolved, Vec3};
-use footfall_route::{Search, SearchStatus};
+use footfall_route::{RoomQuestion, Sealed, Search, SearchStatus};
 
 use self::explored::Explored;
 use self::lattice::{Lattice, Node};
-use self::passages::Sealed;
 pub(crate) use self::problem::{ArcCause, Found, Problem};
 use crate::geometry::cells;
 use crate::geometry::probe::Probe;
@@ -19,6 +17,8 @@ use crate::geometry::shapes::Build;
 /// Moves that each end's search makes in its turn. The first turns are short, as most ways are.
 const FIRST_TURN: u32 = 600;
 const LONGEST_TURN: u32 = 10_000;
+/// The most rooms that are asked about from each end.
+const MOST_ROOMS: usize = 64;
 
 /// What came of looking for a way.
 #[expect(clippy::large_enum_variant, reason = "most ways are found")]
@@ -83,7 +83,7 @@ pub(crate) fn search(
     budget: u32,
     mut coverage: Option<&mut Coverage>,
 ) -> Result<Way, Unresolved> {
-    if let Some(Sealed { obstacles, stopped_at }) = passages::seal(probe, &problem)? {
+    if let Some(Sealed { obstacles, stopped_at, .. }) = ask_the_rooms(probe, &problem)? {
         coverage.into_iter().for_each(|coverage| coverage.covered.clone_from(&stopped_at));
         return Ok(Way::Barred { obstacles, is_sealed: true });
     }
@@ -93,6 +93,21 @@ pub(crate) fn search(
             None => problem.shortest = true,
         }
     }
+}
+
+fn ask_the_rooms(probe: &mut Probe, problem: &Problem) -> Result<Option<Sealed>, Unresolved> {
+    if problem.is_buried {
+        return Ok(None);
+    }
+    let question = RoomQuestion {
+        actor: probe.shapes.actor(Build::Own),
+        ends: [&problem.to, &problem.from.at],
+        longest: problem.longest_chain(probe.shapes.spacing()) + problem.near,
+        most_rooms: MOST_ROOMS,
+    };
+    let answer = question.answer(&mut probe.pipeline())?;
+    probe.work += answer.moves;
+    Ok(answer.sealed)
 }
 
 /// Whether a ghost can rise far from a place, so that one which flies freely never runs out of room.
@@ -119,7 +134,7 @@ struct End {
 
 impl End {
     fn new(probe: &mut Probe, problem: Problem) -> Self {
-        let mut explored = Explored::default();
+        let mut explored = Explored::new(problem.from.at.cell.landblock());
         let search =
             Search::new(&Lattice::new(probe, &problem, &mut explored), Node::root(&problem));
         Self { problem, explored, search, is_spent: false }

@@ -57,6 +57,14 @@ impl Square {
         if self.rising_cut { [[sw, se, ne], [sw, ne, nw]] } else { [[sw, se, nw], [ne, nw, se]] }
     }
 
+    /// The z of its ground at the point that is nearest to `point`, seen from above.
+    pub fn height_nearest(&self, point: Vec3) -> f32 {
+        let x = point.x.clamp(self.sides.x, -self.sides.z);
+        let y = point.y.clamp(self.sides.y, -self.sides.w);
+        let is_past_cut = (self.cut[0] + y * CELL_SIDE) + self.cut[1] * x * CELL_SIDE > 0.0;
+        self.planes[usize::from(is_past_cut)].height_at(x, y)
+    }
+
     /// How far a point is within its west, south, east and north sides.
     #[inline(always)]
     pub(crate) fn depths(&self, point: Vec3) -> Vec4 {

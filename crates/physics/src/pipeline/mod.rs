@@ -6,7 +6,7 @@ mod place;
 mod sight;
 
 use crate::Vec3;
-pub use motion::{GRAVITY, MAX_SPEED};
+pub use motion::{GRAVITY, MAX_SPEED, SMALL_SPEED};
 pub use sight::SIGHT_PROBE;
 
 use crate::body::Body;

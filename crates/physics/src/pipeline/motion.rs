@@ -15,8 +15,9 @@ use crate::transition::Mover;
 pub const GRAVITY: f32 = 9.8;
 /// The greatest speed of a free body, in m/s.
 pub const MAX_SPEED: f32 = 50.0;
-/// A body slower than this, in m/s, is stopped, in the air too.
-const SMALL_SPEED: f32 = 0.25;
+/// A body slower than this, in m/s, is stopped, in the air too. One that leaves the ground faster
+/// meets no friction.
+pub const SMALL_SPEED: f32 = 0.25;
 
 impl Pipeline<'_> {
     /// Advances a free body by `dt` seconds.

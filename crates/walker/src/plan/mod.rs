@@ -2,13 +2,15 @@
 //!
 //! A plan tries the straight line, and then searches as if every door were open. Only if that route
 //! meets a closed door does it search again with the doors as they are; so when that fails, it knows
-//! which door to blame. Creatures are left out, since they will have moved on, unless they have
+//! which door to blame. A search that takes long ends early if the rooms show that it must fail.
+//! Creatures are left out, since they will have moved on, unless they have
 //! already held the walker up. A follower first tries the routes of the others that follow its target,
 //! and if its search fails it takes the route to the door that is to blame, or else to the nearest spot
 //! that was reached.
 
 mod graph;
 mod heuristic;
+mod sealing;
 mod shared;
 mod smoother;
 
@@ -38,6 +40,8 @@ const MOVES_IF_UNLIKELY: u32 = 100_000;
 const MOVES_TO_FOLLOW: (u32, u32) = (300_000, 2_000);
 /// The same for a follower that only looks for a better place to stand.
 const MOVES_FOR_A_PLACE: u32 = 2_000;
+/// The moves after which a search asks the rooms whether it can succeed. Most have by then.
+const MOVES_BEFORE_ASKING: u32 = 2_000;
 /// Metres short of arriving within which a follower is among those that stand round its target.
 pub(crate) const BESIDE: f32 = 4.0;
 
@@ -91,6 +95,7 @@ struct ActiveSearch {
     /// Whether it takes every door to be open, as the first search does.
     opens_doors: bool,
     most_moves: u32,
+    has_asked_the_rooms: bool,
     /// What to say if it fails.
     failure: Cause,
     /// The route up to the closed door that it is looking for a way round, if it is.
@@ -175,6 +180,19 @@ impl Planner {
                 let (goal, landblock) = (&self.goal, self.start.position.cell.landblock());
                 let open =
                     IgnoredObjects { doors: active.opens_doors, ..IgnoredObjects::default() };
+                if !active.has_asked_the_rooms && active.search.work() >= MOVES_BEFORE_ASKING {
+                    let aim = self.at_goal.map_or(goal.position, |body| body.position);
+                    let ends = [&self.start.position, &aim];
+                    let ask = |it: &mut Stepper| sealing::is_out_of_reach(it, ends, goal);
+                    if stepper.without(open, ask)? {
+                        // A follower that has no door to wait at still looks for the nearest spot.
+                        let goes_near = goal.target.is_some() && active.to_the_door.is_none();
+                        let most = if goes_near { MOVES_IF_UNLIKELY } else { 0 };
+                        active.most_moves = active.most_moves.min(most);
+                    }
+                    active.has_asked_the_rooms = true;
+                    return Ok(None);
+                }
                 let ActiveSearch { search, heuristic, most_moves, failure, to_the_door, .. } =
                     &mut **active;
                 let (heuristic, most_moves, failure) = (&*heuristic, *most_moves, *failure);
@@ -280,8 +298,15 @@ impl Planner {
         let most_moves = self.most_moves(is_likely, no_way.is_some());
         let failure = no_way.unwrap_or(if has_room { Cause::NoRoute } else { Cause::NoRoomAtGoal });
         let (search, opens_doors) = (self.search(stepper, &heuristic), no_way.is_none());
-        let active =
-            ActiveSearch { search, heuristic, opens_doors, most_moves, failure, to_the_door: None };
+        let active = ActiveSearch {
+            search,
+            heuristic,
+            opens_doors,
+            most_moves,
+            has_asked_the_rooms: false,
+            failure,
+            to_the_door: None,
+        };
         self.phase = Phase::Searching(Box::new(active));
         Ok(None)
     }
@@ -350,6 +375,7 @@ impl Planner {
             if let Phase::Searching(active) = &mut self.phase {
                 active.most_moves = active.most_moves.min(MOVES_ROUND_A_DOOR);
                 (active.search, active.opens_doors) = (search, false);
+                active.has_asked_the_rooms = false;
                 active.failure = shortfall.unwrap_or(Cause::ClosedDoor(door));
                 active.to_the_door = shortfall.is_none().then(|| smoother.cut(strides));
             }

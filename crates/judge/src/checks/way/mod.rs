@@ -4,10 +4,11 @@
 mod direct;
 mod next;
 mod refutation;
+mod ways_up;
 
 use footfall_physics::{Position, Unresolved, Vec3};
 
-use self::refutation::WaysUp;
+use self::ways_up::WaysUp;
 use crate::arc::Arc;
 use crate::findings::{Finding, Findings};
 use crate::flight::Flight;
@@ -23,6 +24,9 @@ use crate::way::{self, ArcCause, Coverage, Found, Problem, Way};
 const QUICK_MOVES: u32 = 2_000;
 /// The share of the budget that may go on a second question, such as telling a closed door from a wall.
 const SECOND_SEARCH_SHARE: u32 = 20;
+/// The share that may go on a player whose offence has been found already.
+const OFFENDER_SHARE: u32 = 100;
+
 /// How long a judgement may take. Any that is given is the same with either.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Effort {
@@ -154,14 +158,16 @@ impl Question<'_> {
     }
 
     /// The moves that its search may make. A player's searches do not run out at full length twice
-    /// in a row, nor are they spent on an offence that has been found already.
+    /// in a row, and one whose flight is unproven has its next full search when it has landed.
     pub(crate) fn budget(&self) -> u32 {
-        let is_second = self.is_rejected || self.unproven.is_some_and(|since| since.has_run_out);
-        self.stride.tolerances.search_moves.div_ceil(if is_second {
-            SECOND_SEARCH_SHARE
-        } else {
-            1
-        })
+        let share = match self.unproven {
+            _ if self.is_rejected => OFFENDER_SHARE,
+            Some(since) if since.has_run_out || self.support.footing().is_none() => {
+                SECOND_SEARCH_SHARE
+            }
+            _ => 1,
+        };
+        self.stride.tolerances.search_moves.div_ceil(share)
     }
 
     fn z(&self) -> f32 {
