@@ -2,7 +2,7 @@
 
 use crate::Options;
 use crate::summary::{Summary, ThresholdResult};
-use crate::threshold::{Threshold, is_latency};
+use crate::threshold::{Threshold, is_latency, numbers};
 
 /// No answer may take longer than this many budgets. The p99 of a long run hides a stall of seconds.
 const LONGEST_STALL: f64 = 10.0;
@@ -23,5 +23,6 @@ pub(crate) fn check_thresholds(options: &Options, summary: &Summary) -> Vec<Thre
     ];
     let standing = standing.into_iter().filter(|(applies, _)| *applies).flat_map(|it| it.1.parse());
     let standing = standing.filter(|it: &Threshold| given.iter().all(|own| own.key() != it.key()));
-    given.iter().cloned().chain(standing).map(|it| it.check(summary)).collect()
+    let numbers = numbers(summary);
+    given.iter().cloned().chain(standing).map(|it| it.check(&numbers)).collect()
 }

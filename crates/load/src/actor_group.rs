@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use footfall_physics::prefetch;
 use footfall_wire::pb;
 use footfall_wire::pb::reply::Answer;
 use parking_lot::Mutex;
@@ -68,7 +69,7 @@ impl ActorGroup {
         while self.schedule.next_ms() < until && self.outbox.commands.len() < BATCH {
             self.outbox.due_ms = self.schedule.next_ms();
             self.schedule.advance(|index, now, later| {
-                later.inspect(|&later| self.actors[later].prefetch());
+                later.inspect(|&later| prefetch(&self.actors[later]));
                 self.outbox.actor = index;
                 self.actors[index].act(now, &mut self.outbox, &mut measurements)
             });
@@ -95,7 +96,7 @@ impl ActorGroup {
         let mut measurements = self.measurements.lock();
         for (turn, reply) in replies.iter().enumerate() {
             let later = replies.get(turn + LOOK_AHEAD).and_then(|it| CommandTag::of(it.id));
-            later.and_then(|tag| self.actors.get(tag.actor)).inspect(|it| it.prefetch());
+            later.and_then(|tag| self.actors.get(tag.actor)).inspect(|&it| prefetch(it));
             let tag = CommandTag::of(reply.id).filter(|tag| tag.actor < self.actors.len());
             let (Some(tag), Some(answer), 1..) = (tag, &reply.answer, self.unanswered) else {
                 measurements.error("unexpected", 1, "a reply answers nothing that was asked");

@@ -19,6 +19,7 @@ mod options;
 mod population;
 mod ramp;
 mod report;
+mod rng;
 mod route;
 mod run;
 mod scenario;

@@ -12,10 +12,10 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 use crate::actors::{
-    ActorBase, ActorRng, Behaviour, LoadActor, OrderedWalker, RoutePlayer, SimulatedDoor,
-    SimulatedMover,
+    ActorBase, Behaviour, LoadActor, OrderedWalker, RoutePlayer, SimulatedDoor, SimulatedMover,
 };
 use crate::judging_check::ensure_judged;
+use crate::rng::ActorRng;
 use crate::route::{Route, routes_in};
 use crate::spawn_area::SpawnArea;
 use crate::target::with_timeout;
@@ -229,7 +229,7 @@ impl<'a> PopulationBuilder<'a> {
         let doorways = group.spawn_area.locale.doorways.iter().take(most);
         for doorway in doorways.clone() {
             let door = SimulatedDoor::new(self.base(group), doorway, self.options.door_setup);
-            self.actors.push(LoadActor::Door(Box::new(door)));
+            self.actors.push(LoadActor::Door(door));
         }
         doorways.count() as u64
     }
@@ -244,7 +244,7 @@ impl<'a> PopulationBuilder<'a> {
                     (routes[(first + n) % routes.len()].clone(), self.options.mover_setup);
                 let behaviour = self.behaviours.pop().unwrap_or(Behaviour::Honest);
                 let player = RoutePlayer::new(self.base(group), setup, route, behaviour);
-                self.actors.push(LoadActor::Player(Box::new(player)));
+                self.actors.push(LoadActor::Player(player));
                 continue;
             }
             let hz = self.rates.pop().unwrap_or(self.options.hz);
@@ -257,12 +257,12 @@ impl<'a> PopulationBuilder<'a> {
                 n < traced,
             );
             let behaviour = self.behaviours.pop();
-            self.actors.push(LoadActor::Mover(Box::new(mover.reporting(behaviour))));
+            self.actors.push(LoadActor::Mover(mover.reporting(behaviour)));
         }
         for n in (group.movers as usize..).take(group.walkers as usize) {
             let spot = spots[(first + n) % spots.len()];
             let walker = OrderedWalker::new(self.base(group), self.options.mover_setup, spot);
-            self.actors.push(LoadActor::Walker(Box::new(walker)));
+            self.actors.push(LoadActor::Walker(walker));
         }
     }
 

@@ -12,6 +12,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::Options;
 use crate::audit::EMPTY_INSTANCE;
+use crate::rng::ActorRng;
 use crate::spawn_area::SpawnArea;
 use crate::target::with_timeout;
 
@@ -38,7 +39,7 @@ pub(crate) async fn routes_in(
     options: &Options,
     area: &SpawnArea,
 ) -> anyhow::Result<Vec<Route>> {
-    let mut rng = rand::rngs::Xoshiro128PlusPlus::seed_from_u64(options.seed);
+    let mut rng = ActorRng::seed_from_u64(options.seed);
     let object =
         Object::new(Profile::new(ObjectId(1), Kind::Player, State::WALKER), options.mover_setup);
     let ask = async |queries: Vec<Command>| bodies_after(client, options, queries).await;

@@ -51,14 +51,15 @@ impl Threshold {
         &self.key
     }
 
-    pub(crate) fn check(&self, summary: &Summary) -> ThresholdResult {
+    pub(crate) fn check(&self, numbers: &Map<String, Value>) -> ThresholdResult {
         let Self { key, sign, holds, bound } = self;
-        let value = numbers(summary).get(key).and_then(Value::as_f64).unwrap_or(f64::NAN);
+        let value = numbers.get(key).and_then(Value::as_f64).unwrap_or(f64::NAN);
         ThresholdResult { rule: format!("{key}{sign}{bound}"), value, passed: holds(&value, bound) }
     }
 }
 
-fn numbers(summary: &Summary) -> Map<String, Value> {
+/// The figures of a run that a threshold can name.
+pub(crate) fn numbers(summary: &Summary) -> Map<String, Value> {
     let Ok(Value::Object(mut fields)) = serde_json::to_value(summary) else { return Map::new() };
     fields.retain(|_, value| value.is_number());
     fields

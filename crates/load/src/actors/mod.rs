@@ -25,11 +25,9 @@ pub(crate) use self::traced_path::TracedPath;
 pub(crate) use self::walker::OrderedWalker;
 use crate::finding::{AuditFinding, MoverSnapshot};
 use crate::measurements::Measurements;
+use crate::rng::ActorRng;
 use crate::scenario::REPORT_RATE;
 use crate::spawn_area::SpawnArea;
-
-/// Small, quick, and the same on every platform.
-pub(crate) type ActorRng = rand::rngs::Xoshiro128PlusPlus;
 
 /// What every actor has.
 pub(crate) struct ActorBase {
@@ -53,11 +51,15 @@ fn removal(id: ObjectId) -> Action {
     Action::Remove(pb::Remove { id: id.0 })
 }
 
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a box would be one more wait for memory in each move"
+)]
 pub(crate) enum LoadActor {
-    Mover(Box<SimulatedMover>),
-    Player(Box<RoutePlayer>),
-    Door(Box<SimulatedDoor>),
-    Walker(Box<OrderedWalker>),
+    Mover(SimulatedMover),
+    Player(RoutePlayer),
+    Door(SimulatedDoor),
+    Walker(OrderedWalker),
 }
 
 impl LoadActor {
@@ -68,14 +70,6 @@ impl LoadActor {
             Self::Player(player) => player.register(out, measured),
             Self::Door(door) => door.register(out),
             Self::Walker(walker) => walker.register(out),
-        }
-    }
-
-    /// Starts to fetch it from memory, if it is of the kind that a run has thousands of.
-    #[inline]
-    pub(crate) fn prefetch(&self) {
-        if let Self::Mover(mover) = self {
-            footfall_physics::prefetch::<SimulatedMover>(mover);
         }
     }
 
