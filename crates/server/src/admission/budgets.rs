@@ -48,36 +48,44 @@ impl Budgets {
     ) -> Result<Hold, Refusal> {
         let budget = self.time.entry((instance, id)).or_default().clone();
         let mut budget = budget.lock_arc();
-        let limited = session.limited_mover(instance, id);
-        if matches!(limited, Ok(Some(mover)) if mover.body.on_walkable()) {
-            budget.end_flight();
-        }
-        let mover = || match limited.clone()? {
+        let mut look_up = |budget: &mut MovementBudget| {
+            let limited = session.limited_mover(instance, id);
+            if matches!(limited, Ok(Some(mover)) if mover.body.on_walkable()) {
+                budget.end_flight();
+            }
+            limited
+        };
+        let free = |limited: Result<Option<_>, _>| match limited? {
             _ if is_held_up => Err(denied("its last report is still being judged")),
             Some(mover) => Ok(mover),
             None => Err(denied("the game server has not set its limits")),
         };
-        match &mut request.command {
-            Command::Drive(drive) => budget.spend_drive(&mover()?, drive.dt, now),
+        let (spent, seconds) = match &mut request.command {
+            &mut Command::Drive(Drive { dt, .. }) => {
+                let mover = free(look_up(&mut budget))?;
+                (budget.spend_drive(&mover, dt, now), dt)
+            }
             Command::Move { velocity: Some(_), .. } => return Err(denied("it jumps by Step")),
-            Command::Move { to, .. } => budget.spend_move(&mover()?, to, now),
-            Command::Step { dt, velocity, .. } => budget.spend_step(&mover()?, *dt, *velocity, now),
+            Command::Move { to, .. } => {
+                let mover = free(look_up(&mut budget))?;
+                (budget.spend_move(&mover, to, now), 0.0)
+            }
+            &mut Command::Step { dt, velocity, .. } => {
+                let mover = free(look_up(&mut budget))?;
+                (budget.spend_step(&mover, dt, velocity, now), dt)
+            }
             Command::Report(asked_report) => {
                 // Only a game server can say these of a client.
                 let report = &mut asked_report.report;
                 (report.charging, report.silence, report.binding) = (false, None, true);
-                if let Ok(Some(mover)) = limited {
+                if let Ok(Some(mover)) = look_up(&mut budget) {
                     budget.note_report(&mover, &report.at, now).map_err(denied)?;
                 }
-                budget.spend_command(now)
+                (budget.spend_command(now), 0.0)
             }
-            _ => budget.spend_command(now),
-        }
-        .map_err(denied)?;
-        let seconds = match request.command {
-            Command::Drive(Drive { dt, .. }) | Command::Step { dt, .. } => dt,
-            _ => 0.0,
+            _ => (budget.spend_command(now), 0.0),
         };
+        spent.map_err(denied)?;
         Ok(Hold { budget, seconds })
     }
 

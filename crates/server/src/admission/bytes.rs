@@ -20,13 +20,14 @@ pub(crate) struct BytePools {
     pub(crate) requests: Arc<BytePool>,
     /// Responses that are being built, or that their callers have yet to read.
     pub(crate) responses: Arc<BytePool>,
-    /// Commands that wait behind searches, with their copies of the world, and the replies of a large
-    /// `Execute`, which wait for its last.
+    /// Commands that wait behind searches, with their copies of the world.
     pub(crate) waiting: Arc<BytePool>,
     /// What watchers remember.
     pub(crate) watchers: Arc<BytePool>,
     /// The buffers that open streams keep, each as large as its largest message.
     pub(crate) streams: Arc<BytePool>,
+    /// The replies of a large `Execute`, before they are encoded.
+    pub(crate) replies: Arc<BytePool>,
 }
 
 pub(crate) struct BytePool {
@@ -55,6 +56,7 @@ pub(crate) struct Caller {
     pub(crate) responses: ByteAccount,
     pub(crate) waiting: ByteAccount,
     pub(crate) streams: ByteAccount,
+    pub(crate) replies: ByteAccount,
 }
 
 impl BytePools {
@@ -69,22 +71,31 @@ impl BytePools {
         Self {
             requests: pool(request),
             responses: pool(limits.response_bytes),
-            waiting: pool(limits.batch_entries.saturating_mul(REPLY_SLOT_BYTES)),
+            waiting: pool(0),
             watchers: pool(0),
             streams: pool(request),
+            replies: pool(limits.batch_entries.saturating_mul(REPLY_SLOT_BYTES)),
         }
     }
 
     pub(crate) fn caller(&self, id: u64) -> Caller {
-        let [requests, responses, waiting, streams] =
-            [&self.requests, &self.responses, &self.waiting, &self.streams].map(ByteAccount::new);
-        Caller { id, requests, responses, waiting, streams }
+        let [requests, responses, waiting, streams, replies] =
+            [&self.requests, &self.responses, &self.waiting, &self.streams, &self.replies]
+                .map(ByteAccount::new);
+        Caller { id, requests, responses, waiting, streams, replies }
     }
 
     /// What each holds, in the order of the fields.
-    pub(crate) fn used(&self) -> [usize; 5] {
-        [&self.requests, &self.responses, &self.waiting, &self.watchers, &self.streams]
-            .map(|pool| pool.used.load(Relaxed))
+    pub(crate) fn used(&self) -> [usize; 6] {
+        [
+            &self.requests,
+            &self.responses,
+            &self.waiting,
+            &self.watchers,
+            &self.streams,
+            &self.replies,
+        ]
+        .map(|pool| pool.used.load(Relaxed))
     }
 }
 
@@ -160,6 +171,6 @@ mod tests {
         let many: Vec<_> = (0..16_384).map(greedy).collect();
         assert!(pools.used()[2] < 4 * Limits::default().buffered_bytes);
         drop((few, many));
-        assert_eq!((pools.used(), pools.waiting.holders.load(Relaxed)), ([0; 5], 0));
+        assert_eq!((pools.used(), pools.waiting.holders.load(Relaxed)), ([0; 6], 0));
     }
 }

@@ -59,7 +59,6 @@ pub(crate) type LongCommand = futures_util::future::BoxFuture<'static, Late>;
 enum Outcome {
     /// With whether it was only a question.
     Answered(pb::Reply, bool),
-    Shed(Box<pb::Refusal>),
     Queued,
     /// It has not been run, and must be offered again after a command that waits.
     TooEarly,
@@ -137,14 +136,12 @@ impl Executor {
             let mut was_quick = false;
             match outcome {
                 Outcome::Answered(reply, is_question) => {
-                    was_quick = matches!(reply.answer, Some(Answer::Resolution(_)))
-                        && !is_a_placement(command);
+                    was_quick = match reply.answer {
+                        Some(Answer::Resolution(_)) => !is_a_placement(command),
+                        Some(Answer::Refusal(_)) => shed.is_some(),
+                        _ => false,
+                    };
                     tally.count(command, response.push(reply, is_question));
-                }
-                Outcome::Shed(why) => {
-                    was_quick = true;
-                    let reply = pb::Reply { id: command.id, answer: Some(Answer::Refusal(why)) };
-                    tally.count(command, response.push(reply, false));
                 }
                 Outcome::Queued => tally.count_deferred(),
                 Outcome::TooEarly => {
@@ -192,7 +189,8 @@ impl Executor {
         let (description, is_question) =
             (request.command.describe(), request.command.is_read_only());
         if let Some(why) = shed.filter(|_| description.may_be_shed) {
-            return Outcome::Shed(Box::new(why.clone()));
+            let answer = Some(Answer::Refusal(Box::new(why.clone())));
+            return Outcome::Answered(pb::Reply { id: command.id, answer }, false);
         }
         let admitted = response.admit(|| description.may_be_shed || is_question);
         let check = |guard: &Guard| guard.check(session, &mut request, now, self.waiting() > 0);

@@ -83,15 +83,18 @@ impl Response {
         caller: &Caller,
     ) -> Result<Self, Refusal> {
         let reserved = commands.iter().map(|command| bare_bytes(command.id)).sum();
-        let slots = commands.len() * REPLY_SLOT_BYTES;
-        if commands.len() > FEW_REPLIES && slots > caller.waiting.room() {
-            return Err(caller.waiting.refusal());
-        }
+        let slots = match commands.len() {
+            ..=FEW_REPLIES => None,
+            many if many * REPLY_SLOT_BYTES > caller.replies.room() => {
+                return Err(caller.replies.refusal());
+            }
+            many => Some(caller.replies.charge(many * REPLY_SLOT_BYTES)),
+        };
         let response = Self {
             replies: Vec::with_capacity(commands.len()),
             reserved: Some(reserved),
             response_bytes,
-            _slots: (commands.len() > FEW_REPLIES).then(|| caller.waiting.charge(slots)),
+            _slots: slots,
             ..Self::streamed(most, &caller.responses)
         };
         if response.has_room_for(1) { Ok(response) } else { Err(too_large(response.most)) }
@@ -222,4 +225,30 @@ impl Response {
 /// The refusal of what does not fit in the `most` bytes that a caller can receive.
 pub(crate) fn too_large(most: usize) -> Refusal {
     Refusal::Limit { name: MAX_RESPONSE, limit: most as u64 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::admission::BytePools;
+    use crate::config::Limits;
+
+    #[test]
+    fn large_calls_are_refused_once_their_replies_fill_a_caller_and_leave_its_searches_their_room()
+    {
+        let limits = Limits::default();
+        let caller = BytePools::new(&limits).caller(1);
+        let commands = vec![pb::Command::default(); limits.batch_entries];
+        let begin = |count| Response::whole(&commands[..count], usize::MAX, usize::MAX, &caller);
+        let for_searches = caller.waiting.room();
+
+        let held: Vec<_> = (0..100).map_while(|_| begin(commands.len()).ok()).collect();
+        assert!(!held.is_empty());
+        let refusal = begin(commands.len()).err();
+        assert!(matches!(refusal, Some(Refusal::Limit { name: "buffered_bytes", .. })));
+        assert!(begin(FEW_REPLIES).is_ok());
+        assert_eq!(caller.waiting.room(), for_searches);
+        drop(held);
+        assert!(begin(commands.len()).is_ok());
+    }
 }

@@ -13,7 +13,7 @@ pub(crate) struct AdmissionMetrics {
     pub(crate) dropped_log_lines: Counter,
     pub(crate) jobs: Gauge,
     /// In the order of the pools.
-    pub(crate) buffered: [Gauge; 5],
+    pub(crate) buffered: [Gauge; 6],
 }
 
 impl AdmissionMetrics {
@@ -46,7 +46,7 @@ impl AdmissionMetrics {
                 "footfall_scheduled_jobs",
                 "Searches, walks, ticks and other long work that runs or waits.",
             ),
-            buffered: ["requests", "responses", "waiting", "watchers", "streams"]
+            buffered: ["requests", "responses", "waiting", "watchers", "streams", "replies"]
                 .map(|pool| metrics::gauge!(buffered, "use" => pool)),
         }
     }
