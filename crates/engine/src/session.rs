@@ -259,7 +259,13 @@ fn in_one_transaction(
     mut work: impl FnMut(&mut Transaction) -> Result<Reply, Abort>,
 ) -> Result<Reply, Refusal> {
     let (world, Description { lock, start, .. }) = (transactor.world, request.command.describe());
+    // A reply is large, and would be copied by each layer that it was returned through.
+    let mut reply = None;
     transactor.transact(lock, start, |tx| {
-        recording::recorded(world, tx, request, &mut work, Reply::clone)
-    })
+        let (work, reply) = (&mut work, &mut reply);
+        let as_reply = |reply: &&mut Reply| Reply::clone(reply);
+        recording::recorded(world, tx, request, move |tx| Ok(reply.insert(work(tx)?)), as_reply)
+            .map(drop)
+    })?;
+    Ok(reply.expect("a transaction that succeeds has run its work"))
 }

@@ -74,12 +74,12 @@ impl AuditEntry {
 
     fn stride_question(&self, stride: f32, way: u8) -> Option<Command> {
         let MoverSnapshot { object, body, halted, .. } = &self.snapshot;
-        let mut object = object.clone();
+        let mut object = halted.then(|| object.clone())?;
         object.profile.ignores_barriers = true;
         // Seven has no factor of sixteen, and sends one try far from the last.
         let heading = f32::from(way * 7 % WAYS) * 360.0 / f32::from(WAYS);
         let to = body.position.offset(Rotation::from_heading(heading).rotate(Vec3::Y * stride));
-        halted.then_some(QueryMove { object, from: *body, to }.into())
+        Some(QueryMove { object, from: *body, to }.into())
     }
 
     /// The server lets a mover that can go nowhere else step off an edge, though not in a query.

@@ -232,12 +232,12 @@ impl HostedWorld {
         &self,
         id: u64,
         client: Option<Mover>,
-        mut result: Result<Reply, Refusal>,
+        result: &mut Result<Reply, Refusal>,
     ) -> pb::Reply {
-        if let (Some(mover), Ok(reply)) = (client, &mut result) {
+        if let (Some(mover), Ok(reply)) = (client, &mut *result) {
             conceal(&self.world, mover, reply);
         }
-        footfall_wire::reply(id, &result)
+        footfall_wire::reply(id, result)
     }
 
     /// Lends a session to a call or a job.

@@ -57,12 +57,12 @@ pub(crate) enum Pause {
 pub(crate) type LongCommand = futures_util::future::BoxFuture<'static, Late>;
 
 enum Outcome {
-    /// With whether it was only a question.
-    Answered(pb::Reply, bool),
+    /// Its reply is the last of the response.
+    Answered,
     Queued,
     /// It has not been run, and must be offered again after a command that waits.
     TooEarly,
-    Long(Request),
+    Long(LongCommand),
 }
 
 impl Executor {
@@ -129,28 +129,29 @@ impl Executor {
                     "a command panicked"
                 );
                 *session = Session::new(hosted.world.clone());
-                Outcome::Answered(internal_fault(command.id), false)
+                answered(response, internal_fault(command.id), false)
             });
             timed.inspect(|timed| state.metrics.resolve.record(timed.elapsed()));
 
             let mut was_quick = false;
             match outcome {
-                Outcome::Answered(reply, is_question) => {
+                Outcome::Answered => {
+                    let reply = &response.replies[response.replies.len() - 1];
                     was_quick = match reply.answer {
                         Some(Answer::Resolution(_)) => !is_a_placement(command),
                         Some(Answer::Refusal(_)) => shed.is_some(),
                         _ => false,
                     };
-                    tally.count(command, response.push(reply, is_question));
+                    tally.count(command, reply);
                 }
                 Outcome::Queued => tally.count_deferred(),
                 Outcome::TooEarly => {
                     (*commands, self.taken) = (untaken, ticket.index);
                     break Some(Pause::Backlog);
                 }
-                Outcome::Long(request) => {
+                Outcome::Long(long) => {
                     tally.count_deferred();
-                    break Some(Pause::Long(self.long(request, ticket)));
+                    break Some(Pause::Long(long));
                 }
             }
             let looks = !was_quick || count % MOVES_BETWEEN_LOOKS == 0;
@@ -171,17 +172,16 @@ impl Executor {
         command: &pb::Command,
         ticket: Ticket,
         now: f64,
-        response: &Response,
+        response: &mut Response,
     ) -> Outcome {
-        let refused =
-            |refusal| Outcome::Answered(footfall_wire::reply(command.id, &Err(refusal)), false);
+        let refused = |refusal| footfall_wire::reply(command.id, &Err(refusal));
         let clock = self.hosted.world.clock();
         if let Some(given) = command.time.filter(|_| guard.is_none()) {
             clock.synchronise(given, now);
         }
         let mut request = match footfall_wire::request(command, clock.at(now)) {
             Ok(request) => request,
-            Err(refusal) => return refused(refusal),
+            Err(refusal) => return answered(response, refused(refusal), false),
         };
         if self.queues.is_too_early(&request) {
             return Outcome::TooEarly;
@@ -190,33 +190,34 @@ impl Executor {
             (request.command.describe(), request.command.is_read_only());
         if let Some(why) = shed.filter(|_| description.may_be_shed) {
             let answer = Some(Answer::Refusal(Box::new(why.clone())));
-            return Outcome::Answered(pb::Reply { id: command.id, answer }, false);
+            return answered(response, pb::Reply { id: command.id, answer }, false);
         }
         let admitted = response.admit(|| description.may_be_shed || is_question);
         let check = |guard: &Guard| guard.check(session, &mut request, now, self.waiting() > 0);
         let hold = match admitted.and_then(|()| guard.map(check).transpose()) {
             Ok(hold) => hold.flatten(),
-            Err(refusal) => return refused(refusal),
+            Err(refusal) => return answered(response, refused(refusal), false),
         };
         if let Command::Teleport { id, identity: Some(identity), .. } = &request.command {
             let [name, account] =
                 [&identity.player_name, &identity.account].map(|it| it.as_deref().unwrap_or(""));
             self.hosted.intake.name(*id, name, account, footfall_record::now());
         }
-        let result = if description.cost == Cost::MaySearch || self.queues.holds_up(&request) {
+        let mut result = if description.cost == Cost::MaySearch || self.queues.holds_up(&request) {
             match self.queues.submit(session, request, ticket).transpose() {
                 Some(result) => result,
                 None => return Outcome::Queued,
             }
         } else if description.cost == Cost::Long {
-            return Outcome::Long(request);
+            return Outcome::Long(self.long(request, ticket));
         } else {
             session.execute(&request)
         };
         if let Some(hold) = hold {
             hold.release(&result, now);
         }
-        Outcome::Answered(self.hosted.reply(command.id, self.grant.mover(), result), is_question)
+        let reply = self.hosted.reply(command.id, self.grant.mover(), &mut result);
+        answered(response, reply, is_question)
     }
 
     #[cold]
@@ -230,12 +231,12 @@ impl Executor {
         Box::pin(async move {
             let reply = scheduler.run(share, move |pacer| {
                 let run = || hosted.with_session(|session| session.execute_paced(&request, pacer));
-                let result = contain_panic(&state, &hosted, run)?;
+                let mut result = contain_panic(&state, &hosted, run)?;
                 if let Ok(Reply::Ticked(ticked)) = &result {
                     state.metrics.simulation.count(ticked);
                 }
                 let (reply, mut tally) =
-                    (hosted.reply(ticket.id, client, result), Tally::default());
+                    (hosted.reply(ticket.id, client, &mut result), Tally::default());
                 tally.count_answer(false, &reply);
                 pacer.proceed().then(|| state.metrics.add(&tally));
                 Some(reply)
@@ -244,6 +245,13 @@ impl Executor {
             Late { index: ticket.index, reply, is_question }
         })
     }
+}
+
+/// A reply is large, so it goes straight to its place and is not returned.
+#[inline(always)]
+fn answered(response: &mut Response, reply: pb::Reply, is_question: bool) -> Outcome {
+    response.push(reply, is_question);
+    Outcome::Answered
 }
 
 fn mover_of(command: &pb::Command) -> Option<(InstanceId, ObjectId)> {

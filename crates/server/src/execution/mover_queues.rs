@@ -262,7 +262,7 @@ impl Job {
         pacer: &dyn Pacer,
     ) -> Option<pb::Reply> {
         let Self { ticket, request, work, _counted } = self;
-        let result = hosted.with_session(|session| match work {
+        let mut result = hosted.with_session(|session| match work {
             Work::Command => Some(session.execute_paced(&request, pacer)),
             Work::Report(search) => Some(session.finish_report(search, pacer)),
             Work::Sight(shared) => {
@@ -280,7 +280,7 @@ impl Job {
             Err(_) if !pacer.proceed() => return None,
             _ => {}
         }
-        let (reply, mut tally) = (hosted.reply(ticket.id, client, result), Tally::default());
+        let (reply, mut tally) = (hosted.reply(ticket.id, client, &mut result), Tally::default());
         tally.count_answer(
             matches!(
                 request.command,

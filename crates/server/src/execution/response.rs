@@ -140,7 +140,7 @@ impl Response {
     /// Adds a reply, cut down if it does not fit. Only a `question`'s can be too large to be of any use,
     /// and so be refused after all.
     #[inline]
-    pub(super) fn push(&mut self, mut reply: pb::Reply, is_question: bool) -> &pb::Reply {
+    pub(super) fn push(&mut self, mut reply: pb::Reply, is_question: bool) {
         if let Some(reserved) = &mut self.reserved {
             *reserved -= bare_bytes(reply.id);
         }
@@ -148,7 +148,7 @@ impl Response {
             (Some(Answer::Resolution(_)), None) => RESOLUTION_BYTES,
             _ => self.fit(&mut reply, is_question),
         };
-        self.replies.push_mut(reply)
+        self.replies.push(reply);
     }
 
     pub(crate) fn push_late(&mut self, Late { index, reply, is_question }: Late) {
