@@ -67,6 +67,12 @@ impl Arc {
         z <= self.ceiling() + slack && self.face.is_none_or(|(_, ahead)| ahead <= slack)
     }
 
+    /// The highest that it [covers](Self::covers) over the place that it has come to, which is at `z`.
+    pub(crate) fn highest(&self, z: f32, slack: f32) -> f32 {
+        let under_face = self.face.map(|(normal, ahead)| z + (slack - ahead) / normal.z);
+        (self.ceiling() + slack).min(under_face.unwrap_or(f32::INFINITY))
+    }
+
     /// The highest z that it can have.
     pub(crate) fn ceiling(&self) -> f32 {
         self.apex - fall_depth(self.fallen)

@@ -1,8 +1,8 @@
 //! The `height` check: support, jumps and flights.
 
 use footfall_builder::{Landscape, builtin, frame, models};
-use footfall_engine::host::{Check, Verdict};
-use footfall_physics::{Kind, ObjectId};
+use footfall_engine::host::{Check, PlayerLimits, Verdict};
+use footfall_physics::{GRAVITY, Kind, ObjectId};
 
 use crate::test_world::*;
 
@@ -210,4 +210,36 @@ fn a_jump_from_a_tower_may_land_on_another_far_across_open_air_and_run_off_that(
         let judgement = world.float(2.8, [47.0, 20.0, 19.5]);
         assert_eq!(judgement.verdict, verdict, "a top at {top} m: {}", judgement.reason);
     }
+}
+
+#[test]
+fn a_run_off_a_pier_onto_the_next_roof_and_off_that_is_honest_at_any_height() {
+    const SPEED: f32 = 9.8;
+    for (top, pier, drop) in
+        [(13.6, 5.0, 1.0), (20.0, 7.0, 1.0), (20.0, 7.0, 3.0), (70.0, 5.0, 1.0)]
+    {
+        let flight = (2.0 * drop / GRAVITY).sqrt();
+        let roof = 20.9 + pier + SPEED * flight;
+        let land = Landscape::flat()
+            .block([18.0, 18.0, 0.0], [21.0, 23.0, top])
+            .block([21.0, 22.0, 0.0], [21.0 + pier, 23.0, top])
+            .block([roof, 18.0, 0.0], [roof + 4.0, 24.0, top - drop]);
+        let seconds = (7.5 + pier) / SPEED + flight + 0.4;
+        let falling = [roof + 4.0 + 0.3 * SPEED, 22.5, top - drop - 0.45];
+        let judgement = TestWorld::new(land, up(top)).float(seconds.into(), falling);
+        assert_accepted(&judgement);
+        assert!(judgement.work < 100_000, "{}", judgement.work);
+    }
+}
+
+#[test]
+fn the_search_for_a_flier_near_a_rock_does_not_fill_the_open_air_under_its_arc() {
+    let land = Landscape::flat().object(models::ROCK, frame(east(4.0), 0.0));
+    let limits = PlayerLimits { run_speed: 10.0, jump_height: 8.0 };
+    let mut world = TestWorld::new(land, START).limited_to(limits);
+    assert_accepted(&world.jump(1.0, START, [5.0, 0.0, 12.5]));
+    let judgement = world.float(1.2, [27.0, 20.0, 9.5]);
+    assert_rejected(&judgement, Check::Height);
+    // With a node at every point of the air, it takes over 300,000.
+    assert!(judgement.work < 60_000, "{}", judgement.work);
 }

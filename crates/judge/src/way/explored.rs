@@ -18,6 +18,8 @@ use crate::geometry::skyline::Skyline;
 const FURTHER: (f32, f32) = (1.15, 0.5);
 /// Metres below a place at which arcs are compared a second time, as a flat arc overtakes a steep one.
 const DEEP: f32 = 10.0;
+/// Metres past a column of open air at which arcs are compared, and how much higher one must be there.
+const AHEAD: [(f32, f32); 2] = [(5.0, 0.5), (15.0, 1.5)];
 /// Metres by which a way must be shorter to count as that.
 const SHORTER: f32 = 0.05;
 
@@ -62,6 +64,8 @@ impl Launch {
 pub(super) struct Merit {
     length: f32,
     range: [f32; 2],
+    /// In the open air, how high it goes here and `AHEAD`, in the least amounts that count.
+    heights: [f32; 3],
     /// Above the spot.
     energy: f32,
     is_enough: bool,
@@ -72,7 +76,8 @@ pub(super) struct Merit {
 impl Merit {
     /// `length` counts only in a search for the shortest way.
     pub(super) fn on_foot(length: f32) -> Self {
-        Self { length, range: [0.0; 2], energy: 0.0, is_enough: true, is_held: false }
+        let (range, heights, energy, is_held) = Default::default();
+        Self { length, range, heights, energy, is_enough: true, is_held }
     }
 
     /// Any flight through the same place does better.
@@ -80,15 +85,30 @@ impl Merit {
         Self { is_enough: false, is_held: true, ..Self::on_foot(length) }
     }
 
-    /// `is_enough` says whether the arc's arc_cause lets it end the way.
+    /// `is_enough` says whether the arc's cause lets it end the way.
     pub(super) fn in_the_air(length: f32, arc: &Arc, z: f32, is_enough: bool) -> Self {
         Self {
             length,
             range: [arc.range(z), arc.range(z - DEEP)],
+            heights: [0.0; 3],
             energy: arc.energy - z,
             is_enough,
             is_held: arc.face.is_some(),
         }
+    }
+
+    /// Of a column of open air, from the z of the `skyline` up to the arc's highest `layer`. Two arcs that
+    /// go about as far at its foot may differ in which roofs they reach, so their heights count too.
+    pub(super) fn in_open_air(
+        length: f32,
+        arc: &Arc,
+        skyline: f32,
+        layer: f32,
+        is_enough: bool,
+    ) -> Self {
+        let [near, far] = AHEAD
+            .map(|(metres, higher)| arc.after(Vec3::X * metres).ceiling().max(skyline) / higher);
+        Self { heights: [layer, near, far], ..Self::in_the_air(length, arc, skyline, is_enough) }
     }
 
     fn beats(&self, best: &Self) -> bool {
@@ -96,6 +116,7 @@ impl Merit {
         self.length < best.length - SHORTER
             || exceeds(self.range[0], best.range[0])
             || exceeds(self.range[1], best.range[1])
+            || self.heights.iter().zip(best.heights).any(|(&own, best)| own >= best + 1.0)
             || exceeds(self.energy, best.energy)
             || self.is_enough && !best.is_enough
     }
@@ -103,6 +124,7 @@ impl Merit {
     fn merge(&mut self, other: &Self) {
         self.length = self.length.min(other.length);
         self.range = [0, 1].map(|depth| self.range[depth].max(other.range[depth]));
+        self.heights = [0, 1, 2].map(|place| self.heights[place].max(other.heights[place]));
         self.energy = self.energy.max(other.energy);
         self.is_enough |= other.is_enough;
     }

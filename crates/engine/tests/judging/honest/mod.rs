@@ -44,9 +44,8 @@ fn no_honest_player_is_wronged_on_the_proving_ground() {
         // These are resized twice, fail to teleport, stick up cliffs, and are stopped or thrown by seams.
         7976, 8307, 9356, 11413, 23775, 34849, 37121, 37236, 37841, 37863, 39554, 40156, 42830,
         45341, 50101, 52217, 55475,
-        // These climb tall steps under a low roof, and glide along a slope during a stall.
-        62702, 53958, // This one is drawn from a hillside onto a roof, at 90 m/s.
-        70610,
+        // These climb steps under a low roof, glide on a slope in a stall, and are drawn onto a roof.
+        62702, 53958, 70610,
     ];
     assert_nobody_is_wronged(&Map::proving_ground(), 250, &hard);
 }

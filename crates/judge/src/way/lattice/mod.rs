@@ -5,18 +5,22 @@
 //! which is the jump's, or that of a fall from an edge, or of a throw by a slope that it has touched.
 //! That covers every walk, jump, fall and bounce: if the lattice holds no way, there is none.
 //!
-//! An arc that cannot end the way matters only for what it leads the ghost to touch. Whatever it
-//! reaches over the top of the solids around, it also reaches just above them, so it is kept to that.
+//! An arc that cannot end the way matters only for what it leads the ghost to touch. So for such an
+//! arc one node stands for all the open air over a point: see [`open_air`].
 
-use footfall_physics::{Body, Contact, Obstacle, Position, Resolution, Unresolved, Vec3};
+mod flying;
+mod open_air;
+mod walking;
+
+use footfall_physics::{Body, CellId, Contact, Obstacle, Position, Unresolved, Vec3};
 use footfall_route::{Edges, Graph};
 
 use super::explored::{Explored, Launch, Merit, Spot};
 use super::problem::{ArcCause, Found, Problem};
-use crate::arc::{Arc, LEVEL_Z};
+use crate::arc::{Arc, fall_depth};
 use crate::geometry::probe::Probe;
 use crate::geometry::shapes::{Build, Fit};
-use crate::geometry::support::{Footing, on_any_of};
+use crate::geometry::support::Footing;
 use crate::geometry::{cells, faces};
 use crate::report::REPORT_INTERVAL;
 
@@ -28,10 +32,6 @@ const GREED: f32 = 4.0;
 const CLIMB: f32 = 20.0;
 /// The weight of the height left, in one that wants the shortest: enough to break ties.
 const TIE_BREAK: f32 = 0.01;
-/// The share of the lattice's spacing by which a step on foot may miss its point.
-const ON_POINT: f32 = 0.1;
-/// The share of its energy that a body keeps in a bounce off ground that it could stand on.
-const KEPT_ON_WALKABLE: f32 = 0.7;
 /// The rate at which friction takes a landing's speed away, in a second.
 const FRICTION: f32 = 3.0;
 
@@ -57,7 +57,24 @@ enum State {
     OnFoot(Contact),
     /// Under the arc of this launch.
     InTheAir(u32),
+    /// Anywhere between the skyline, which is at this z, and the arc of this launch.
+    InOpenAir {
+        launch: u32,
+        skyline: f32,
+    },
     Arrived,
+}
+
+impl State {
+    fn launch(self) -> Option<u32> {
+        let (Self::InTheAir(launch) | Self::InOpenAir { launch, .. }) = self else { return None };
+        Some(launch)
+    }
+
+    fn spot(self, cell: CellId, [x, y, z]: [i16; 3]) -> Spot {
+        let z = if matches!(self, Self::InOpenAir { .. }) { i16::MAX } else { z };
+        Spot { cell, point: [x, y, z], is_on_foot: matches!(self, Self::OnFoot(_)) }
+    }
 }
 
 impl Node {
@@ -110,12 +127,15 @@ impl<'l, 'a> Lattice<'l, 'a> {
     }
 
     fn launch_of(&self, node: &Node) -> Option<Launch> {
-        let State::InTheAir(launch) = node.state else { return None };
-        Some(self.explored.launches[launch as usize])
+        node.state.launch().map(|launch| self.explored.launches[launch as usize])
     }
 
     fn offset(&self, point: [i16; 3]) -> Vec3 {
         Vec3::from(point.map(f32::from)) * self.cell
+    }
+
+    fn z_of(&self, layer: i16) -> f32 {
+        self.problem.from.at.origin.z + f32::from(layer) * self.cell.z
     }
 
     fn offset_of(&self, at: &Position) -> Vec3 {
@@ -132,18 +152,23 @@ impl<'l, 'a> Lattice<'l, 'a> {
 
     fn merit(&self, state: State, offset: Vec3, length: f32) -> Merit {
         let length = if self.problem.shortest { length } else { 0.0 };
-        let State::InTheAir(launch) = state else { return Merit::on_foot(length) };
+        let Some(launch) = state.launch() else { return Merit::on_foot(length) };
         let launch = &self.explored.launches[launch as usize];
-        let z = self.problem.from.at.origin.z + offset.z - self.probe.shapes.rise;
         if launch.is_step {
             return Merit::of_step(length);
         }
-        Merit::in_the_air(
-            length,
-            &launch.arc_at(offset),
-            z,
-            launch.arc_cause >= self.problem.arc_cause,
-        )
+        let (arc, rise) = (launch.arc_at(offset), self.probe.shapes.rise);
+        let is_enough = launch.arc_cause >= self.problem.arc_cause;
+        match state {
+            State::InOpenAir { skyline, .. } => {
+                let layer = (offset.z / self.cell.z).round();
+                Merit::in_open_air(length, &arc, skyline - rise, layer, is_enough)
+            }
+            _ => {
+                let z = self.problem.from.at.origin.z + offset.z;
+                Merit::in_the_air(length, &arc, z - rise, is_enough)
+            }
+        }
     }
 
     /// Adds a node at the point nearest to `at`, if that is news. Returns whether it was.
@@ -154,9 +179,8 @@ impl<'l, 'a> Lattice<'l, 'a> {
         let (offset, step) = (self.offset_of(&at), from.at.displacement_to(&at));
         let point = (offset / self.cell).round().to_array().map(|steps| steps as i16);
         let across = step.with_z(0.0).length();
-        let (length, is_on_foot) = (from.length + across, matches!(state, State::OnFoot(_)));
-        let (spot, merit) =
-            (Spot { cell: at.cell, point, is_on_foot }, self.merit(state, offset, length));
+        let length = from.length + across;
+        let (spot, merit) = (state.spot(at.cell, point), self.merit(state, offset, length));
         let Some(number) = self.explored.reach(spot, merit) else { return false };
         // A greedy search keeps the first way to each place, which spares it most of its moves.
         let cost = if self.problem.shortest { across } else { step.length() };
@@ -212,21 +236,6 @@ impl<'l, 'a> Lattice<'l, 'a> {
         (offset.with_z(0.0) - half).length() <= half.length() + margin
     }
 
-    /// Whether a flight through this place can be part of the way. A client that lands says so within
-    /// a second, so on its way to a claim in the air it has not flown far out and run back.
-    fn is_worth_flying(&self, launch: &Launch, offset: Vec3) -> bool {
-        /// Lattice steps that a step up may take.
-        const STRIDE: f32 = 2.5;
-        if launch.is_step {
-            return (offset - launch.from).with_z(0.0).length() <= STRIDE * self.spacing();
-        }
-        let Problem { footing, may_jump, may_land, .. } = *self.problem;
-        footing.is_some()
-            || may_jump
-            || launch.may_end
-            || self.is_in_circle(offset, if may_land { REPORT_INTERVAL / 2.0 } else { 0.0 })
-    }
-
     /// A claim in the air or on a roof may need an arc, which must be the higher the further off it
     /// begins. So the highest ground and the highest arcs are tried first, until one will do.
     fn height_wanted(&self, node: &Node) -> f32 {
@@ -237,19 +246,12 @@ impl<'l, 'a> Lattice<'l, 'a> {
         if footing.is_some() && !is_up_there || launch.is_some_and(|it| it.may_end) {
             return 0.0;
         }
-        let top = launch.map_or(node.at.origin.z, |launch| launch.arc.apex);
-        (to.origin.z + ENOUGH - top).max(0.0)
-    }
-
-    /// Whether a point beside a node is outdoors, and more than `margin` above all that is near it.
-    fn is_above_skyline(
-        &mut self,
-        node: &Node,
-        point: [i16; 3],
-        margin: f32,
-    ) -> Result<bool, Unresolved> {
-        let at = self.problem.from.at.origin + self.offset(point);
-        Ok(!node.at.cell.is_room() && at.z > self.explored.top(self.probe, point, at)? + margin)
+        let Some(launch) = launch else {
+            let left = (self.goal - self.offset(node.point)).with_z(0.0).length();
+            let drop = fall_depth(left / self.problem.ability.top_speed()).min(ENOUGH);
+            return (to.origin.z + drop - node.at.origin.z).max(0.0);
+        };
+        (to.origin.z + ENOUGH - launch.arc.apex).max(0.0)
     }
 
     /// The speed that may be left of a landing, this far from the start.
@@ -314,79 +316,6 @@ impl<'l, 'a> Lattice<'l, 'a> {
         Ok(at)
     }
 
-    fn walk(&mut self, node: &Node, ground: Contact, steps: Steps) -> Result<(), Unresolved> {
-        let (shapes, body) = (self.probe.shapes, standing(node, ground));
-        let feet = node.at.offset(shapes.ghost_sink());
-        let z = feet.origin.z;
-        if self.problem.may_jump {
-            self.jump(node, feet, steps);
-        }
-        // What is left of a landing's speed can carry it off a slope.
-        let coasting = Arc::new(z, 0.0, self.coasting_at(node));
-        if let Some(arc) = coasting
-            .thrown(z, ground.plane.normal, self.lies_ahead(self.offset_of(&feet)))
-            .filter(|arc| arc.apex > z + self.cell.z)
-        {
-            let speed = arc.speed.max(self.problem.ability.top_speed());
-            self.launch(node, feet, Arc { speed, ..arc }, ArcCause::Fresh, steps);
-        }
-        // It can also lift it just clear, and the body then flies off at its full speed.
-        if coasting.speed > 0.0 && ground.plane.normal.z < LEVEL_Z {
-            self.run_off(node, feet, z, steps);
-        }
-        if self.touches_uncertain(&feet)? {
-            self.step_off(node, feet, steps);
-        }
-        self.finish(node, false, steps)?;
-        let mut raised = None;
-        for [x, y] in HEADINGS {
-            let point =
-                [node.point[0].saturating_add(x), node.point[1].saturating_add(y), node.point[2]];
-            let (offset, spot) =
-                (self.offset(point), Spot { cell: node.at.cell, point, is_on_foot: true });
-            let across = (offset - self.offset_of(&node.at)).with_z(0.0);
-            let length = node.length + across.length();
-            if !self.is_in_bounds(offset, length)
-                || !self.explored.is_news(&spot, &self.merit(node.state, offset, length))
-            {
-                continue;
-            }
-            let to = node.at.offset(across);
-            match self.probe.walk(Build::Ghost, &body, &to, ON_POINT * self.spacing())? {
-                Ok(Body { position, contact: Some(ground), .. }) if ground.walkable => {
-                    self.reach(node, position, State::OnFoot(ground), steps);
-                }
-                Ok(over_the_edge) => self.run_off(node, over_the_edge.position, z, steps),
-                Err(surface) => {
-                    surface.into_iter().for_each(|surface| steps.blocked_by(surface));
-                    // The body's broader feet may take a step that the ghost's do not.
-                    let top = match raised {
-                        Some(top) => top,
-                        None => *raised.insert(self.raise(&feet)?),
-                    };
-                    let Some(top) = top else { continue };
-                    // A roof that keeps it from rising here may be higher ahead, as over stairs.
-                    let is_roofed = top.origin.z < z + shapes.step_up() - self.cell.z / 2.0;
-                    let over = self.probe.fly(Build::Ghost, &top, across)?.ok();
-                    if let Some(over) = over.or(is_roofed.then_some(top)) {
-                        let top = z.max(z + shapes.step_up() - shapes.rise);
-                        let arc = self.problem.ability.arc(top, 0.0, self.coasting_at(node));
-                        let launch = self.launch_at(&over, arc, ArcCause::Fresh);
-                        self.add_launch(node, over, Launch { is_step: true, ..launch }, steps);
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// As high as the body can step, or as a low roof lets it.
-    fn raise(&mut self, feet: &Position) -> Result<Option<Position>, Unresolved> {
-        let step = Vec3::Z * self.probe.shapes.step_up();
-        let top = self.probe.push(Build::Ghost, &Body::at(*feet), step)?.body.position;
-        Ok((feet.displacement_to(&top).z > self.cell.z / 2.0).then_some(top))
-    }
-
     fn uncertain(&mut self) -> Result<Vec<&'a Obstacle>, Unresolved> {
         if self.uncertain.is_none() {
             let radius = self.problem.longest_chain(self.spacing());
@@ -395,99 +324,9 @@ impl<'l, 'a> Lattice<'l, 'a> {
         Ok(self.uncertain.clone().unwrap_or_default())
     }
 
-    fn touches_uncertain(&mut self, at: &Position) -> Result<bool, Unresolved> {
-        for object in self.uncertain()? {
-            if self.probe.overlaps(Build::Own, at, object)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    fn fly(&mut self, node: &Node, launch: &Launch, steps: Steps) -> Result<(), Unresolved> {
-        let roofed = self.step(node, launch, [0, 0, 1], steps)?;
-        let floored = self.step(node, launch, [0, 0, -1], steps)?;
-        self.finish(node, floored, steps)?;
-        for [x, y] in HEADINGS {
-            // A slanting step is needed only where neither way round its corner is free.
-            if self.step(node, launch, [x, y, 0], steps)? {
-                for (needed, z) in [(roofed, 1), (floored, -1)] {
-                    if needed {
-                        self.step(node, launch, [x, y, z], steps)?;
-                    }
-                }
-            }
-        }
-        if !self.problem.flies_freely() {
-            let objects = self.uncertain()?;
-            if on_any_of(self.probe, &node.at, &objects)?.is_some() {
-                self.step_off(node, node.at, steps);
-            }
-        }
-        Ok(())
-    }
-
-    /// Tries one step in the air, unless there is no need. Returns whether something was in the way.
-    fn step(
-        &mut self,
-        node: &Node,
-        launch: &Launch,
-        by: [i16; 3],
-        steps: Steps,
-    ) -> Result<bool, Unresolved> {
-        let point = [0, 1, 2].map(|axis| node.point[axis].saturating_add(by[axis]));
-        let (offset, spot) =
-            (self.offset(point), Spot { cell: node.at.cell, point, is_on_foot: false });
-        let step = offset - self.offset_of(&node.at);
-        let length = node.length + step.with_z(0.0).length();
-        let is_under_arc = by == [0, 0, -1]
-            || self.is_under(launch, offset)
-                && self.is_worth_flying(launch, offset)
-                && (launch.may_end || !self.is_above_skyline(node, point, self.cell.z)?);
-        if !is_under_arc
-            || !self.is_in_bounds(offset, length)
-            || !self.explored.is_news(&spot, &self.merit(node.state, offset, length))
-        {
-            return Ok(false);
-        }
-        match self.probe.fly(Build::Ghost, &node.at, step)? {
-            Ok(at) => drop(self.reach(node, at, node.state, steps)),
-            Err(stopped) => {
-                self.collide(node, launch, &stopped, steps);
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
     fn is_under(&self, launch: &Launch, offset: Vec3) -> bool {
         let z = self.problem.from.at.origin.z + offset.z;
         launch.arc_at(offset).covers(z, self.probe.shapes.rise)
-    }
-
-    /// Adds what may come of meeting something in the air: a landing, a throw, or both.
-    fn collide(&mut self, node: &Node, launch: &Launch, stopped: &Resolution, steps: Steps) {
-        stopped.hit.into_iter().for_each(|surface| steps.blocked_by(surface));
-        if self.problem.flies_freely() {
-            return;
-        }
-        let (Body { position, contact, .. }, z) = (stopped.body, node.at.origin.z);
-        let ground = contact.filter(|ground| ground.walkable);
-        if let Some(ground) = ground {
-            self.reach(node, position, State::OnFoot(ground), steps);
-        }
-        let normal = contact.map(|contact| contact.plane.normal).or(stopped.collision_normal);
-        let arc = launch.arc_at(self.offset_of(&node.at));
-        let may_rise = self.lies_ahead(self.offset_of(&node.at));
-        let thrown = normal
-            .filter(|_| may_rise || !launch.is_step)
-            .and_then(|normal| arc.thrown(z, normal, may_rise));
-        if let Some(mut arc) = thrown.filter(|arc| z <= arc.energy) {
-            if ground.is_some() {
-                arc.energy = (z + KEPT_ON_WALKABLE * (arc.energy - z)).max(arc.apex);
-            }
-            self.launch(node, node.at, arc, launch.arc_cause.max(ArcCause::Thrown), steps);
-        }
     }
 
     /// Ends the way, if the goal is a short step from the node.
@@ -534,7 +373,8 @@ impl<'l, 'a> Lattice<'l, 'a> {
     /// Whether the body's height fits at a node, or anywhere that the node stands for.
     fn has_headroom(&mut self, node: &Node) -> Result<bool, Unresolved> {
         // What is lower than its knees is no roof.
-        if self.is_above_skyline(node, node.point, -self.probe.shapes.radius)? {
+        let knees = self.z_of(node.point[2]) + self.probe.shapes.radius;
+        if !node.at.cell.is_room() && knees > self.skyline(node.point)? {
             return Ok(true);
         }
         // Nodes straight over and under it show that there is room, and spare it a move.
@@ -566,6 +406,7 @@ impl<'l, 'a> Lattice<'l, 'a> {
         }
         match (node.state, self.launch_of(node)) {
             (State::OnFoot(ground), _) => self.walk(node, ground, steps),
+            (State::InOpenAir { launch, skyline }, _) => self.cross(node, launch, skyline, steps),
             (_, Some(launch)) => self.fly(node, &launch, steps),
             (_, None) => Ok(()),
         }
