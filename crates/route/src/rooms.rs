@@ -43,7 +43,7 @@ pub struct RoomAnswer {
     pub rooms: u32,
 }
 
-/// The part of a building or a dungeon that one end is kept in.
+/// The part of a building or a dungeon that one end cannot leave by any way that is short enough.
 pub struct Sealed {
     /// Its rooms.
     pub rooms: Vec<CellId>,

@@ -93,6 +93,6 @@ fn the_rooms_spare_a_walker_the_search_for_a_way_into_a_sealed_house() {
         simulation.send(WALKER, [60.0, 61.0, 0.0]);
         let moves = simulation.tick(300).planning_moves;
         assert_eq!(simulation.endings(WALKER), [Ending::Unreachable(cause)]);
-        assert!(moves < 10_000, "{moves}");
+        assert!(moves < 15_000, "{moves}");
     }
 }

@@ -1,6 +1,6 @@
 //! Followers whose target is hard to get at, and many followers of one target.
 
-use footfall_builder::{House, Landscape, Side, builtin, frame};
+use footfall_builder::{House, Landscape, Side, builtin, frame, models};
 use footfall_engine::host::{Cause, Ending, Follow, Order, Update};
 use footfall_physics::{Body, ObjectId, State, Vec3};
 
@@ -197,14 +197,25 @@ fn it_catches_a_slower_target_that_is_still_running() {
 }
 
 #[test]
-fn it_goes_round_a_shut_house_to_a_window_through_which_it_can_reach_its_target() {
-    let plan = House::doorway().room([-14.6, 0.4, 0.0], [14.6, 19.6, 3.0]);
-    let plan = plan.room([-0.5, 19.6, 1.0], [0.5, 20.0, 2.0]).exit(Side::North);
-    let (house, place) = (House::around(plan, 30.0, 20.0, 3.4), frame([60.0, 56.0, 0.0], 0.0));
-    let mut simulation = TestSimulation::new(Landscape::flat().house(&house, place));
-    simulation.spawn(door(SOLID), simulation.land.position(House::door(place)));
-    simulation.enter(OTHER, [60.0, 74.8, 0.0]);
-    let pack = send_pack(&mut simulation, 1, [60.0, 45.0, 0.0], Follow { distance: 2.0, ..CHASE });
-    simulation.tick(900);
-    assert_eq!(simulation.endings(pack[0]), [Ending::Arrived]);
+fn it_goes_round_a_shut_house_to_an_opening_through_which_it_can_only_see_its_target() {
+    let with_opening = |half: f32, sill: f32| {
+        let hall = House::doorway().room([-10.6, 0.4, 0.0], [10.6, 13.6, 3.0]);
+        hall.room([-half, 13.6, sill], [half, 14.0, 2.0]).exit(Side::North)
+    };
+    let barricade = with_opening(0.6, 0.0).furnished(models::CRATE, frame([0.0, 13.8, 0.0], 0.0));
+    let place = frame([60.0, 56.0, 0.0], 0.0);
+    for (plan, target, distance) in [
+        (with_opening(0.5, 1.0), [60.0, 64.0, 0.0], 15.0),
+        (with_opening(10.0, 1.0), [69.5, 68.8, 0.0], 2.0),
+        (barricade, [60.0, 68.0, 0.0], 10.0),
+    ] {
+        let house = House::around(plan, 22.0, 14.0, 3.4);
+        let mut simulation = TestSimulation::new(Landscape::flat().house(&house, place));
+        simulation.spawn(door(SOLID), simulation.land.position(House::door(place)));
+        simulation.enter(OTHER, target);
+        let pack = send_pack(&mut simulation, 1, [60.0, 30.0, 0.0], Follow { distance, ..CHASE });
+        simulation.tick(900);
+        assert_eq!(simulation.endings(pack[0]), [Ending::Arrived], "at {target:?}");
+        assert!(simulation.at(pack[0]).y > 70.0);
+    }
 }

@@ -9,7 +9,7 @@ use super::{Layout, Room};
 use crate::math::{Bounds, Plane, Sphere};
 use crate::{Vec3, cross};
 
-/// The sizes of body that a room remembers. The oldest goes first.
+/// The sizes of body that a room remembers. The one that has gone unused for longest goes first.
 const REMEMBERED: usize = 8;
 /// The most points that are tried on one plane: 50 m by 50 for a human.
 const MOST_TRIED: f32 = 32_768.0;
@@ -22,10 +22,10 @@ impl Layout {
     /// The openings of one of its rooms, or `None` if they cannot be told.
     pub fn openings(&self, room: &Room, gauge: Gauge) -> Openings {
         let remembered = &mut *room.openings.0.lock();
-        if let Some((_, openings)) = remembered.iter().find(|(own, _)| *own == gauge) {
-            return openings.clone();
-        }
-        let openings = self.find_openings(room, gauge);
+        let openings = match remembered.iter().position(|(own, _)| *own == gauge) {
+            Some(index) => remembered.remove(index).1,
+            None => self.find_openings(room, gauge),
+        };
         remembered.drain(..remembered.len().saturating_sub(REMEMBERED - 1));
         remembered.push((gauge, openings.clone()));
         openings

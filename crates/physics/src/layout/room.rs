@@ -235,6 +235,17 @@ impl Room {
         })
     }
 
+    /// For each portal whose plane cuts a box in its landblock's coordinates, the room beyond, if it is
+    /// known to lead to one.
+    pub fn portals_across(&self, bounds: Bounds) -> impl Iterator<Item = Option<CellId>> {
+        let corners = bounds.corners().map(|corner| self.pose.map_in(corner));
+        self.portals.iter().filter_map(move |portal| {
+            let sides = corners.map(|corner| portal.plane.distance(corner) > 0.0);
+            let beyond = if let Beyond::Known(cell) = portal.beyond { Some(cell) } else { None };
+            (sides.contains(&true) && sides.contains(&false)).then_some(beyond)
+        })
+    }
+
     /// Whether one of its portals leads outdoors.
     pub fn has_exit(&self) -> bool {
         self.portals.iter().any(|portal| matches!(portal.beyond, Beyond::Outdoors))

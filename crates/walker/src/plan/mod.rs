@@ -3,10 +3,10 @@
 //! A plan tries the straight line, and then searches as if every door were open. Only if that route
 //! meets a closed door does it search again with the doors as they are; so when that fails, it knows
 //! which door to blame. A search that takes long ends early if the rooms show that it must fail.
-//! Creatures are left out, since they will have moved on, unless they have
-//! already held the walker up. A follower first tries the routes of the others that follow its target,
-//! and if its search fails it takes the route to the door that is to blame, or else to the nearest spot
-//! that was reached.
+//!
+//! Creatures are left out, since they will have moved on, unless they have already held the walker up.
+//! A follower first tries the routes of the others that follow its target, and if its search fails it
+//! takes the route to the door that is to blame, or else to the nearest spot that was reached.
 
 mod graph;
 mod heuristic;
@@ -40,8 +40,6 @@ const MOVES_IF_UNLIKELY: u32 = 100_000;
 const MOVES_TO_FOLLOW: (u32, u32) = (300_000, 2_000);
 /// The same for a follower that only looks for a better place to stand.
 const MOVES_FOR_A_PLACE: u32 = 2_000;
-/// The moves after which a search asks the rooms whether it can succeed. Most have by then.
-const MOVES_BEFORE_ASKING: u32 = 2_000;
 /// Metres short of arriving within which a follower is among those that stand round its target.
 pub(crate) const BESIDE: f32 = 4.0;
 
@@ -180,7 +178,9 @@ impl Planner {
                 let (goal, landblock) = (&self.goal, self.start.position.cell.landblock());
                 let open =
                     IgnoredObjects { doors: active.opens_doors, ..IgnoredObjects::default() };
-                if !active.has_asked_the_rooms && active.search.work() >= MOVES_BEFORE_ASKING {
+                if !active.has_asked_the_rooms
+                    && active.search.work() >= sealing::MOVES_BEFORE_ASKING
+                {
                     let aim = self.at_goal.map_or(goal.position, |body| body.position);
                     let ends = [&self.start.position, &aim];
                     let ask = |it: &mut Stepper| sealing::is_out_of_reach(it, ends, goal);
