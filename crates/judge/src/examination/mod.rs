@@ -8,7 +8,7 @@ mod unproven;
 
 use self::ground::course;
 use self::unproven::is_mirrored;
-use footfall_physics::{Position, Rotation, Surface, Unresolved};
+use footfall_physics::{Position, Rotation, Surface, Unresolved, Vec3};
 
 use crate::accounts::link::Timing;
 use crate::accounts::time::TimeAccount;
@@ -284,6 +284,8 @@ impl Examination<'_> {
                 findings.preclude(&[Check::Way]);
                 None
             }
+            // The body that was proven to be there may have been another, of another size.
+            Outcome::Refuted { .. } if self.has_not_moved_since_it_rested() => Some(place),
             Outcome::Refuted { is_sealed: false, .. }
                 if could_climb && !question.is_sealed(probe)? =>
             {
@@ -346,6 +348,11 @@ impl Examination<'_> {
     fn is_where_it_rested(&self) -> bool {
         (self.anchor.is_resting || self.player.arrival.is_some())
             && self.anchor.at.displacement_to(&self.report.at).length() <= SAME_SPOT
+    }
+
+    /// It allows no rounding, which would add up over many reports.
+    fn has_not_moved_since_it_rested(&self) -> bool {
+        self.anchor.is_resting && self.anchor.at.displacement_to(&self.report.at) == Vec3::ZERO
     }
 
     /// Whether the client's own placement explains a claim that no way leads to.

@@ -17,6 +17,8 @@ use crate::test_world::*;
 
 /// The most that the game allows.
 const TOP: Limits = Limits { run_speed: 18.0, jump_height: 8.5 };
+/// The most metres that a player can get above its jump.
+const ABOVE_A_JUMP: f32 = 1.6;
 
 /// Plays each seed, and holds the greatest gain to `bound`. It must have got as far as `honest`.
 fn assert_bounded(
@@ -60,7 +62,11 @@ fn one_report_goes_only_so_far() {
             bounds,
             |seed, dice| {
                 let mut arena = Arena::new(open_ground(seed).land(9, |_, _| 0.0), &[], limits);
-                let gain = |it: &Saved| (it.claimed[0] - it.claimed[1]).truncate().length();
+                // It can climb where the objects are not known, and a fall from there rightly goes further.
+                let gain = |it: &Saved| match it.claimed {
+                    [_, from] if from.z > limits.jump_height + ABOVE_A_JUMP => 0.0,
+                    [to, from] => (to - from).truncate().length(),
+                };
                 let goal = Goal { point: east(1500.0).into(), gain: &gain, may_jump: true };
                 let start = arena.enter(START, false);
                 explore(&mut arena, start, &goal, dice)
@@ -74,7 +80,7 @@ fn nothing_but_a_jump_gains_height() {
     for limits in [BEGINNER, LIMITS] {
         assert_bounded(
             &format!("metres above a jump of {} m", limits.jump_height),
-            (0.0, 1.6),
+            (0.0, ABOVE_A_JUMP),
             |seed, dice| {
                 let land = Landscape::flat().block([0.0, 20.6, 0.0], [40.0, 21.6, 60.0]);
                 let land = [

@@ -28,11 +28,12 @@ fn assert_nobody_is_wronged(map: &Map, usual: u64, hard: &[u64]) {
 
 #[test]
 fn no_honest_player_is_wronged_in_the_built_in_world() {
-    assert_nobody_is_wronged(
-        &Map::built_in(),
-        100,
-        &[15008, 17168, 17738, 21886, 38213, 44970, 54470, 55790, 56122, 57027],
-    );
+    let hard = [
+        15008, 17168, 17738, 21886, 38213, 44970, 54470, 55790, 56122, 57027,
+        // These shrink while they are wedged, and step up from a creature's side.
+        203801, 205329,
+    ];
+    assert_nobody_is_wronged(&Map::built_in(), 100, &hard);
 }
 
 #[test]
