@@ -9,6 +9,7 @@ use crate::geometry::probe::Probe;
 use crate::geometry::support::{Footing, Support};
 use crate::limits::height_of_speed;
 use crate::player::anchor::{Basis, Launch, Place};
+use crate::report::SAME_SPOT;
 use footfall_physics::{MAX_SPEED, Position, Rotation, Unresolved};
 
 impl Examination<'_> {
@@ -20,7 +21,10 @@ impl Examination<'_> {
         objects_since: f64,
     ) -> Result<(Place, bool, bool), Unresolved> {
         let at = Position { rotation: Rotation::IDENTITY, ..self.anchor.at };
-        let found = probe.occupy(&at, objects_since).and_then(|is_in_object| {
+        let found = probe.occupy(&at, objects_since).and_then(|mut is_in_object| {
+            if let Some(take_off) = self.take_off_beneath() {
+                is_in_object |= probe.occupy(&take_off, objects_since)?;
+            }
             let place = match self.anchor.basis {
                 Basis::Proven(place) => Some(place),
                 Basis::Given { ground: ground @ Some(_), launch } => {
@@ -40,6 +44,16 @@ impl Examination<'_> {
             place.flight = place.flight.map(|flight| flight.resting_until(self.timing.arrived));
         }
         Ok((place, is_buried, is_in_object))
+    }
+
+    /// The start of a jump straight up. A client does not report a landing on the spot that it last
+    /// reported, so it may have been standing there since.
+    fn take_off_beneath(&self) -> Option<Position> {
+        let Basis::Proven(Place { flight: Some(flight), .. }) = &self.anchor.basis else {
+            return None;
+        };
+        let way = flight.take_off.at.displacement_to(&self.anchor.at);
+        (way.z > 0.0 && way.with_z(0.0).length() <= SAME_SPOT).then_some(flight.take_off.at)
     }
 
     /// `None` if it is in a solid.

@@ -30,8 +30,8 @@ fn assert_nobody_is_wronged(map: &Map, usual: u64, hard: &[u64]) {
 fn no_honest_player_is_wronged_in_the_built_in_world() {
     let hard = [
         15008, 17168, 17738, 21886, 38213, 44970, 54470, 55790, 56122, 57027,
-        // These shrink while they are wedged, and step up from a creature's side.
-        203801, 205329,
+        // These shrink while wedged, step up from a creature's side, and land unreported where a table appears.
+        203801, 205329, 302731,
     ];
     assert_nobody_is_wronged(&Map::built_in(), 100, &hard);
 }
