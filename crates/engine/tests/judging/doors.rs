@@ -1,6 +1,6 @@
 //! The `door` check: closed doors, and the barriers of houses.
 
-use footfall_builder::{Landscape, models, outdoors};
+use footfall_builder::{House, Landscape, frame, models, outdoors};
 use footfall_engine::host::{Check, HouseAccess, Object, Spawn, Update, Verdict};
 use footfall_physics::{Body, Kind, ObjectId, Profile, State, Surface};
 
@@ -112,4 +112,21 @@ fn a_sealed_room_is_sealed_from_any_distance() {
     let mut world = TestWorld::at_the_door().enforcing();
     world.arrive([60.0, -100.0, 900.0]);
     assert_rejected(&world.stand(30.0, INSIDE), Check::Way);
+}
+
+#[test]
+fn a_jump_in_place_on_a_houses_grounds_does_not_keep_a_door_open() {
+    let middle = 21.13 + House::DOORWAY_WIDTH / 2.0;
+    let land = yard(9.0, House::DOORWAY_WIDTH).block([24.0, 21.0, 2.4], [24.3, 23.5, 9.0]);
+    let land = land.barrier([20.0, 20.0], ObjectId(0x7000_0002));
+    let at = Body::at(land.position(frame([24.15, middle, 0.0], 90.0)));
+    let (gate, spot) = (Spawn { at, ..door_of(&land) }, [23.0, middle, 0.0]);
+    let mut world = TestWorld::furnished(land, spot, vec![gate]);
+    world.set_door(OPEN);
+    assert_accepted(&world.jump(1.0, spot, [0.0, 0.0, 5.0]));
+    assert_accepted(&world.float(0.1, [23.0, middle, 0.4]));
+    world.time += 1.0;
+    world.set_door(CLOSED);
+    assert_accepted(&world.stand(300.0, [23.7, middle, 0.0]));
+    assert_rejected(&world.stand(1.0, [26.0, middle, 0.0]), Check::Door);
 }

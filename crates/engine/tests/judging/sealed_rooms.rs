@@ -4,7 +4,7 @@ use footfall_builder::builtin::{self, Door};
 use footfall_builder::{Landscape, Plan, models};
 use footfall_engine::Engine;
 use footfall_engine::host::{Check, Judgement, Object, PlayerLimits, Report, Spawn, Teleport};
-use footfall_physics::{Body, Frame, Kind, ObjectId, Position, Profile, RuleSet, Vec3};
+use footfall_physics::{Body, CellId, Frame, Kind, ObjectId, Position, Profile, RuleSet, Vec3};
 
 use crate::test_world::*;
 
@@ -88,4 +88,16 @@ fn a_way_round_by_the_rooms_that_is_too_long_for_the_time_needs_no_search() {
             assert_accepted(&judgement);
         }
     }
+}
+
+#[test]
+fn a_player_at_rest_cannot_name_a_room_that_overlaps_its_own() {
+    let (place, spot) = (Frame::at(Vec3::new(20.0, 20.0, -10.0)), [22.0, 22.0, -10.0]);
+    let [own, other] = [["."], ["..."]].map(|rows| Plan::from_map(&rows, 4.0, 3.0));
+    let land = Landscape::flat().dungeon(&own, place).dungeon(&other, place);
+    let mut world = TestWorld::new(land, [22.5, 22.0, -10.0]);
+    assert_accepted(&world.stand(1.0, spot));
+    let mut report = world.standing(spot);
+    report.at.cell = CellId::new(report.at.cell.raw() + 1).unwrap();
+    assert_rejected(&world.report(1.0, report), Check::Way);
 }

@@ -49,16 +49,11 @@ impl Examination<'_> {
         let mut support = Support::at(probe, &to)?;
         let mut bearing = None;
         if self.report.claims_ground() {
-            let is_on_footing = support.footing().as_ref().is_some_and(is_at(to.origin.z));
             if support.footing().is_none() {
                 let wedged = can_be_stopped_dead(probe, &to)?.then_some(Bearing::Unseen);
                 bearing = creature_under(probe, &to, self.anchor.floor)?.or(wedged);
-            } else if !is_on_footing {
-                // A creature may hold it a little off the ground, and it steps up from there.
-                bearing = creature_under(probe, &to, self.anchor.floor)?;
-                bearing.take_if(|bearing| *bearing != Bearing::Here);
             }
-            if self.is_outgrown && !is_on_footing {
+            if self.is_outgrown && !support.footing().as_ref().is_some_and(is_at(to.origin.z)) {
                 bearing = bearing.max(Some(Bearing::Unseen));
             }
         }

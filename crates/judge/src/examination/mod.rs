@@ -8,7 +8,7 @@ mod unproven;
 
 use self::ground::course;
 use self::unproven::is_mirrored;
-use footfall_physics::{Position, Rotation, Surface, Unresolved, Vec3};
+use footfall_physics::{Position, Rotation, Surface, Unresolved};
 
 use crate::accounts::link::Timing;
 use crate::accounts::time::TimeAccount;
@@ -257,6 +257,7 @@ impl Examination<'_> {
             stride: &stride,
             from: &place,
             is_buried,
+            is_on_creature: self.is_on_creature(probe, &place)?,
             unproven: self.anchor.unproven,
             fit: ground.fit,
             support: ground.support,
@@ -285,7 +286,7 @@ impl Examination<'_> {
                 None
             }
             // The body that was proven to be there may have been another, of another size.
-            Outcome::Refuted { .. } if self.has_not_moved_since_it_rested() => Some(place),
+            Outcome::Refuted { .. } if self.has_not_moved_since_it_rested(&to) => Some(place),
             Outcome::Refuted { is_sealed: false, .. }
                 if could_climb && !question.is_sealed(probe)? =>
             {
@@ -350,9 +351,11 @@ impl Examination<'_> {
             && self.anchor.at.displacement_to(&self.report.at).length() <= SAME_SPOT
     }
 
-    /// It allows no rounding, which would add up over many reports.
-    fn has_not_moved_since_it_rested(&self) -> bool {
-        self.anchor.is_resting && self.anchor.at.displacement_to(&self.report.at) == Vec3::ZERO
+    /// Whether a claim is the very spot that was proven, so that it needs no way. Rooms can overlap, so
+    /// the cell counts. No rounding is allowed, since that would add up over many reports.
+    fn has_not_moved_since_it_rested(&self, to: &Position) -> bool {
+        let at = &self.anchor.at;
+        self.anchor.is_resting && at.cell == to.cell && at.origin == to.origin
     }
 
     /// Whether the client's own placement explains a claim that no way leads to.

@@ -6,7 +6,7 @@ use crate::checks::solid::{self};
 use crate::flight::{Flight, Origin};
 use crate::geometry::cells;
 use crate::geometry::probe::Probe;
-use crate::geometry::support::{Footing, Support};
+use crate::geometry::support::{Bearing, Footing, Support, creature_under};
 use crate::limits::height_of_speed;
 use crate::player::anchor::{Basis, Launch, Place};
 use crate::report::SAME_SPOT;
@@ -46,8 +46,16 @@ impl Examination<'_> {
         Ok((place, is_buried, is_in_object))
     }
 
-    /// The start of a jump straight up. A client does not report a landing on the spot that it last
-    /// reported, so it may have been standing there since.
+    /// Whether a creature may be holding the anchor a little above its footing.
+    pub(super) fn is_on_creature(&self, probe: &Probe, place: &Place) -> Result<bool, Unresolved> {
+        let is_above = |it: Footing| place.start.origin.z > it.at.origin.z + probe.shapes.layer();
+        Ok(self.anchor.is_resting
+            && place.footing.is_some_and(is_above)
+            && creature_under(probe, &place.start, self.anchor.floor)? == Some(Bearing::Here))
+    }
+
+    /// The take-off of its flight, if the anchor is straight above that. A client does not report a
+    /// landing on the spot that it last reported, so it may have been standing there since.
     fn take_off_beneath(&self) -> Option<Position> {
         let Basis::Proven(Place { flight: Some(flight), .. }) = &self.anchor.basis else {
             return None;

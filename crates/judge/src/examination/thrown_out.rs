@@ -43,6 +43,7 @@ impl Examination<'_> {
             unproven: None,
             fit,
             support: Support::Air,
+            is_on_creature: false,
             is_walked: false,
             is_flying_falsely: false,
             is_rejected: false,

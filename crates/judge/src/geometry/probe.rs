@@ -197,12 +197,13 @@ impl<'a> Probe<'a> {
                 is_fixture(object) && self.view.has_changed_since(object.profile().id, since)
             }));
         }
+        let mut is_in_object = false;
         for object in candidates {
             if self.true_pipeline().overlaps(Actor { profile: &profile, ..own }, at, object)? {
                 self.view.occupied.push(object.profile().id);
+                is_in_object = true;
             }
         }
-        let is_in_object = !self.view.occupied.is_empty();
         let house = self.layout(at.cell.landblock())?.restriction(at.cell);
         self.view.occupied.extend(house);
         Ok(is_in_object)

@@ -13,7 +13,7 @@ const MOVES_FOR_A_ROOM: f32 = 300.0;
 /// The radius of the body that those are for, in metres. For one of half that size a room has four times
 /// as many points to try, so a quarter as many rooms are looked at.
 const USUAL_RADIUS: f32 = 0.48;
-/// The moves after which a search asks. It has by then spent more than asking can cost.
+/// The moves after which a search asks. That is about as many as asking can cost.
 pub(super) const MOVES_BEFORE_ASKING: u32 = 10_000;
 
 /// Whether the rooms show that no walk from `start` meets the goal. `aim` is where the walker would

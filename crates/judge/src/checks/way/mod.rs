@@ -64,6 +64,8 @@ pub(crate) struct Question<'q> {
     pub(crate) from: &'q Place,
     /// Whether that is in a solid or a hole.
     pub(crate) is_buried: bool,
+    /// Whether a creature may hold it above its footing there.
+    pub(crate) is_on_creature: bool,
     pub(crate) unproven: Option<Unproven>,
     /// How a body fits at the claim, and what it stands on there.
     pub(crate) fit: Fit,
@@ -207,10 +209,11 @@ impl Question<'_> {
 
     fn problem(&self, continued: Option<Continued>, shapes: &Shapes) -> Problem {
         let mut from = self.from.origin();
-        // A way to a wedged body may end below it, but it steps up from where it is.
+        // A body that is wedged, or on a creature, may be above its footing, and steps up from there.
         let (stood, is_wedged) =
             (self.stride.from.origin.z, from.footing.is_some_and(|it| it.ground.is_none()));
-        if is_wedged && self.unproven.is_none() && stood > from.at.origin.z {
+        let is_held_up = is_wedged && stood > from.at.origin.z || self.is_on_creature;
+        if is_held_up && self.unproven.is_none() {
             let top = stood + shapes.step_up() + shapes.layer() - shapes.rise;
             from.arc.get_or_insert(self.stride.ability.arc(top, 0.0, 0.0));
         }
