@@ -333,15 +333,27 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// The box that holds only this point.
+    #[inline]
+    pub fn of_point(point: Vec3) -> Self {
+        Self { min: point, max: point }
+    }
+
     /// The smallest box that holds every point, or `None` if there are none.
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
-        points.into_iter().map(|point| Self { min: point, max: point }).reduce(Self::union)
+        points.into_iter().map(Self::of_point).reduce(Self::union)
     }
 
     /// The smallest box that holds both.
     #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// The least distance between the two, seen from above.
+    #[inline]
+    pub fn gap(&self, other: &Self) -> f32 {
+        (self.min - other.max).max(other.min - self.max).max(Vec3::ZERO).with_z(0.0).length()
     }
 
     /// Whether the two share a point.

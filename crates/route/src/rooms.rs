@@ -145,7 +145,7 @@ struct Flood<'f, 'a> {
 
 impl Flood<'_, '_> {
     fn is_sealed(&mut self, start: CellId, goal: CellId) -> Result<bool, Unresolved> {
-        let ([at_start, at_goal], grain) = (self.ends.map(point), self.body.gauge.grain);
+        let ([at_start, at_goal], grain) = (self.ends.map(Bounds::of_point), self.body.gauge.grain);
         let Some(room) = self.visit(start)? else { return Ok(false) };
         let parts = self.rooms[room].parts_at(&at_start, grain);
         // An opening is tried when its turn comes, so the first way through it is the shortest.
@@ -167,8 +167,8 @@ impl Flood<'_, '_> {
                 return Ok(false);
             }
             for (opening, &Opening { bounds: through, .. }) in visited.openings.iter().enumerate() {
-                let length = entry.length + (gap(&entry.through, &through) - 2.0 * grain).max(0.0);
-                if length + gap(&through, &at_goal) - grain <= self.question.longest {
+                let length = entry.length + (entry.through.gap(&through) - 2.0 * grain).max(0.0);
+                if length + through.gap(&at_goal) - grain <= self.question.longest {
                     queue.push(Reverse((length.to_bits(), steps.len())));
                     steps.push((Entry { through, length, ..entry }, Some(opening)));
                 }
@@ -185,7 +185,7 @@ impl Flood<'_, '_> {
         let (room, openings) = (from.room, Arc::clone(&from.openings));
         let Opening { beyond, bounds, points } = &openings[opening];
         let (mut entry, is_wide) = (None::<Entry>, points.is_empty());
-        let spots = points.iter().copied().map(point).chain(is_wide.then_some(*bounds));
+        let spots = points.iter().copied().map(Bounds::of_point).chain(is_wide.then_some(*bounds));
         for spot in spots.filter(|_| untried != 0) {
             let is_known = |it: Entry| self.rooms[it.room].parts_at(&spot, grain) & !it.parts == 0;
             if !self.is_in_reach(&spot)
@@ -206,7 +206,8 @@ impl Flood<'_, '_> {
 
     /// Whether a way that will do can pass through a box.
     fn is_in_reach(&self, spot: &Bounds) -> bool {
-        self.ends.iter().map(|&end| gap(spot, &point(end))).sum::<f32>() <= self.question.longest
+        self.ends.iter().map(|&end| spot.gap(&Bounds::of_point(end))).sum::<f32>()
+            <= self.question.longest
     }
 
     fn is_filled(&mut self, room: &Room, centre: Vec3) -> Result<bool, Unresolved> {
@@ -263,13 +264,4 @@ impl Flood<'_, '_> {
         let rooms = self.rooms.iter().map(|it| it.room.id()).collect();
         Sealed { rooms, obstacles, stopped_at: self.stops.into_iter().map(|(_, at)| at).collect() }
     }
-}
-
-fn point(at: Vec3) -> Bounds {
-    Bounds { min: at, max: at }
-}
-
-/// The least distance between two boxes, seen from above.
-fn gap(a: &Bounds, b: &Bounds) -> f32 {
-    (a.min - b.max).max(b.min - a.max).max(Vec3::ZERO).with_z(0.0).length()
 }

@@ -69,7 +69,8 @@ impl Face {
         near: f32,
         fall_from: impl Fn(f32) -> Arc,
     ) -> f32 {
-        let distance = (distance_to_box(point, &self.outline.0) - self.outline.1 - near).max(0.0);
+        let (bounds, beyond) = self.outline;
+        let distance = (bounds.gap(&Bounds::of_point(point)) - beyond - near).max(0.0);
         let ceiling = |top, metres| fall_from(top).after(Vec3::X * metres).ceiling();
         let Some(plane) = self.plane.filter(|_| self.tilt() > 0.0) else {
             return ceiling(self.top, distance);
@@ -104,14 +105,9 @@ impl Face {
     }
 
     fn round(middle: Vec3, radius: f32, (bottom, top): (f32, f32)) -> Self {
-        let outline = (Bounds { min: middle, max: middle }, radius);
+        let outline = (Bounds::of_point(middle), radius);
         Self { normal_z: (0.0, 1.0), plane: None, top, bottom, outline, is_terrain: false }
     }
-}
-
-/// Seen from above.
-pub(crate) fn distance_to_box(point: Vec3, Bounds { min, max }: &Bounds) -> f32 {
-    (point.max(*min).min(*max) - point).with_z(0.0).length()
 }
 
 /// The circle, in the coordinates of one landblock, and the faces found in it.
@@ -241,7 +237,9 @@ impl Survey {
         /// Metres by which a level face's plane may miss its corners.
         const ROUNDING: f32 = 0.01;
         let Some(bounds) = Bounds::around(corners.iter().copied()) else { return };
-        if distance_to_box(self.centre, &bounds) > self.radius || !self.reaches_outline(corners) {
+        if bounds.gap(&Bounds::of_point(self.centre)) > self.radius
+            || !self.reaches_outline(corners)
+        {
             return;
         }
         let plane = Plane::of_polygon(corners);

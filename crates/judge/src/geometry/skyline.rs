@@ -9,7 +9,6 @@ use footfall_physics::{
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::faces::distance_to_box;
 use super::probe::{Probe, is_fixture};
 
 /// The land cells that have been looked at.
@@ -89,7 +88,7 @@ impl CellSolids {
 
     fn top(&self, at: Vec3, step: f32, reach: f32) -> f32 {
         let ground = self.square.height_nearest(at - self.corner) + self.slope * step;
-        let is_near = |it: &&Bounds| distance_to_box(at, it) <= reach;
+        let is_near = |it: &&Bounds| it.gap(&Bounds::of_point(at)) <= reach;
         self.boxes.iter().filter(is_near).map(|it| it.max.z).fold(ground, f32::max)
     }
 }

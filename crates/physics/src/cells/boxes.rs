@@ -207,7 +207,7 @@ impl PosedPart<'_> {
 /// and the old highest only raise it, which loses nothing unless the frame is tilted.
 fn carry(bounds: &Bounds, transform: impl Fn(Vec3) -> Vec3) -> Bounds {
     let [min, others @ .., max] = bounds.corners().map(transform);
-    others.into_iter().fold(Bounds { min, max }, |all, v| all.union(Bounds { min: v, max: v }))
+    others.into_iter().fold(Bounds { min, max }, |all, v| all.union(Bounds::of_point(v)))
 }
 
 fn side(bounds: &Bounds, plane: &Plane, outward: f32) -> Side {

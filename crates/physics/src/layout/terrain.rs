@@ -61,8 +61,14 @@ impl Square {
     pub fn height_nearest(&self, point: Vec3) -> f32 {
         let x = point.x.clamp(self.sides.x, -self.sides.z);
         let y = point.y.clamp(self.sides.y, -self.sides.w);
-        let is_past_cut = (self.cut[0] + y * CELL_SIDE) + self.cut[1] * x * CELL_SIDE > 0.0;
+        let is_past_cut = self.past_cut(x * CELL_SIDE, y * CELL_SIDE) > 0.0;
         self.planes[usize::from(is_past_cut)].height_at(x, y)
+    }
+
+    /// Above 0 for a point, scaled by the side, that lies past the cut.
+    #[inline(always)]
+    fn past_cut(&self, x: f32, y: f32) -> f32 {
+        (self.cut[0] + y) + self.cut[1] * x
     }
 
     /// How far a point is within its west, south, east and north sides.
@@ -83,7 +89,7 @@ impl Square {
         const NORTH: u32 = 8;
         let scaled = point.xyxy() * Vec4::new(CELL_SIDE, CELL_SIDE, -CELL_SIDE, -CELL_SIDE);
         let past = scaled.cmplt(self.sides * CELL_SIDE).bitmask();
-        let across = (self.cut[0] + scaled.y) + self.cut[1] * scaled.x;
+        let across = self.past_cut(scaled.x, scaled.y);
         let [first, second] = if self.rising_cut {
             [SOUTH | EAST, NORTH | WEST]
         } else {
